@@ -1,0 +1,1 @@
+"""The ways in. They only translate to and from operations."""

@@ -1,0 +1,1 @@
+"""Work that spans capabilities. Each operation is written once, and every interface calls it."""

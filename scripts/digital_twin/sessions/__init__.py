@@ -1,0 +1,1 @@
+"""Conversations: their state, their messages and the claim that finalizes them."""

@@ -1,0 +1,1 @@
+"""The home folder, its database and its files."""
