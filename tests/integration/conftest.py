@@ -1,0 +1,29 @@
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.integration.rig import VERSION, Claude
+from tests.integration.sandbox import Sandbox
+
+_INSTALL = f"""
+    npm install --prefix DIR @anthropic-ai/claude-code@{VERSION}
+    export TWIN_TEST_CLAUDE=DIR/node_modules/.bin/claude"""
+
+
+@pytest.fixture
+def claude(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Claude]:
+    """The pinned client, isolated. Every process it starts ends with the test."""
+    client = Path(os.environ.get("TWIN_TEST_CLAUDE", ""))
+    if not client.is_file():
+        pytest.fail(f"TWIN_TEST_CLAUDE must be the path of Claude Code {VERSION}:{_INSTALL}", pytrace=False)
+    with closing(Sandbox()) as sandbox:
+        # Not tmp_path, which is named for the test and can be too long to hold a socket.
+        claude = Claude(client, tmp_path_factory.mktemp("claude"), sandbox)
+        if (found := claude.version()) != VERSION:
+            pytest.fail(f"TWIN_TEST_CLAUDE reports version {found!r}, not {VERSION}:{_INSTALL}", pytrace=False)
+        yield claude
