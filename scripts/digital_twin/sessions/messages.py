@@ -1,0 +1,69 @@
+"""The `messages` table."""
+
+from __future__ import annotations
+
+import sqlite3
+
+from digital_twin.sessions import registry
+from digital_twin.sessions.record import OWNER, Record
+from digital_twin.store import clock, meta
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+
+def id_of(db: sqlite3.Connection, uuid: str) -> int | None:
+    row = db.execute("SELECT id FROM messages WHERE uuid = ?", (uuid,)).fetchone()
+    return None if row is None else int(row[0])
+
+
+def insert_live(db: sqlite3.Connection, key: str, record: Record) -> int:
+    session_id = registry.open_live(db, key, record.time, record.mode)
+    message_id = meta.new_id(db, "messages")
+    db.execute(
+        "INSERT INTO messages (id, uuid, session_id, kind, speaker, text, written_at, stored_at, own, voice, private)"
+        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9, ?10)",
+        (
+            *(message_id, record.uuid, session_id, record.kind, record.speaker, record.text),
+            *(record.time, clock.now(), record.own, record.private),
+        ),
+    )
+    return message_id
+
+
+def replies(db: sqlite3.Connection, session_id: int) -> list[str]:
+    rows = db.execute("SELECT text FROM messages WHERE session_id = ? AND kind = 'reply'", (session_id,))
+    return [text for (text,) in rows]
+
+
+def listing(db: sqlite3.Connection, *, own: bool = False, session_id: int | None = None) -> Iterator[dict[str, Any]]:
+    """Oldest first; undated messages come before dated ones."""
+    owner = meta.owner_name(db)
+    rows = db.execute(
+        "SELECT m.*, s.name AS session FROM messages AS m JOIN sessions AS s ON s.id = m.session_id"
+        " WHERE m.own >= ?1 AND (?2 IS NULL OR m.session_id = ?2) ORDER BY m.written_at, m.id",
+        (own, session_id),
+    )
+    return (describe(row, owner) for row in rows)
+
+
+def describe(row: sqlite3.Row, owner: str | None) -> dict[str, Any]:
+    """A message in its public shape."""
+    return {
+        "id": row["id"],
+        "speaker": (owner or OWNER) if row["speaker"] == OWNER else row["speaker"],
+        "own": bool(row["own"]),
+        "time": row["written_at"],
+        "text": row["text"],
+        "external_id": row["external_id"],
+        "session": row["session"],
+        "kind": row["kind"],
+        "private": bool(row["private"]),
+    }
+
+
+def counts(db: sqlite3.Connection) -> dict[str, int]:
+    total, own = db.execute("SELECT count(*), coalesce(sum(own), 0) FROM messages").fetchone()
+    return {"messages": total, "own_messages": own}

@@ -1,0 +1,64 @@
+"""Tell apart, in a prompt, what the owner typed, what they pasted, and what a machine sent."""
+
+from __future__ import annotations
+
+from binascii import crc32
+
+# Every directive that exists or is reserved. A reserved one is never taken for the owner's words.
+DIRECTIVES = frozenset(
+    {
+        *("meta", "dev", "commands", "status", "interview", "mine", "remember", "private", "reveal", "end"),
+        *("study", "calibrate", "impersonate", "disclosure", "approve", "reject", "forget"),
+    }
+)
+REPORTS = frozenset({"commands", "status", "end"})  # answered by the twin, with no model call
+_PASTE_OPENS = '<pasted_content id="'
+_NOTIFICATION_OPENS = "<task-notification>"
+_SCHEDULED_PREFIX_CHARS = 500  # The client shortens a long scheduled prompt when it lists it.
+
+
+class Prompt:
+    def __init__(self, text: str) -> None:
+        self.typed, self.pasted = _split_pastes(text)
+        self.directive, self.typed = _split_directive(self.typed)
+        self.is_command = not self.directive and _is_slash_command(self.typed)
+
+
+def is_from_machine(text: str, scheduled: list[int]) -> bool:
+    return text.lstrip().startswith(_NOTIFICATION_OPENS) or (bool(scheduled) and checksum(text) in scheduled)
+
+
+def checksum(prompt: str) -> int:
+    return crc32(prompt.strip()[:_SCHEDULED_PREFIX_CHARS].encode(errors="replace"))
+
+
+def _split_pastes(text: str) -> tuple[str, list[str]]:
+    """A block whose closing tag is missing runs to the end: doubtful words are not the owner's."""
+    typed, pasted, position = [], [], 0
+    while (start := text.find(_PASTE_OPENS, position)) >= 0 and (tag_end := text.find(">", start)) >= 0:
+        closing = "</" + text[start + 1 : tag_end + 1]
+        end = text.find(closing, tag_end)
+        end = len(text) if end < 0 else end
+        typed.append(text[position:start])
+        pasted.append(text[tag_end + 1 : end].strip("\r\n"))
+        position = end + len(closing)
+    typed.append(text[position:])
+    return "\n".join(filter(None, map(str.strip, typed))), [block for block in pasted if block.strip()]
+
+
+def _split_directive(typed: str) -> tuple[str, str]:
+    if typed.startswith("#"):
+        word, *rest = typed.split(maxsplit=1)
+        # "#meta: why?" is plainly meant, and missing it would record what was meant to be off the record.
+        name = word[1:].lower().rstrip(":,.;!?")
+        if name in DIRECTIVES:
+            return name, "".join(rest)
+    return "", typed
+
+
+def _is_slash_command(typed: str) -> bool:
+    """`/review this` is one; `/etc/hosts is broken` is prose."""
+    if not typed.startswith("/"):
+        return False
+    name = typed.split(maxsplit=1)[0][1:]
+    return bool(name) and all(character.isalnum() or character in "-_:." for character in name)

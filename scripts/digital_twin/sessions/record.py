@@ -1,0 +1,63 @@
+"""One live message, as the fallback transcript and the database both receive it."""
+
+from __future__ import annotations
+
+import os
+
+from digital_twin.errors import TwinError
+from digital_twin.sessions.redaction import redact
+from digital_twin.store import clock
+from digital_twin.text import whole_characters
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MAX_MESSAGE_CHARS = 2_000_000
+OWNER, ASSISTANT = "owner", "assistant"
+
+# What the owner wrote, as against what they pasted, picked or ran, and the agent's replies.
+OWN_KINDS = frozenset({"typed", "sample", "rule"})
+
+
+class Record:
+    def __init__(self, kind: str, text: str, *, uuid: str, time: str, private: bool, mode: str) -> None:
+        self.kind = kind  # typed, sample (#mine), rule (#remember), pasted, choice, command or reply
+        self.text = text
+        self.uuid = uuid
+        self.time = time
+        self.private = private
+        self.mode = mode
+
+    @classmethod
+    def create(cls, kind: str, text: str, *, private: bool, mode: str, uuid: str | None = None) -> Record:
+        if len(text) > MAX_MESSAGE_CHARS:
+            raise TwinError(f"A message may hold {MAX_MESSAGE_CHARS:,} characters; this has {len(text):,}. Split it.")
+        return cls(kind, storable(text), uuid=uuid or new_uuid(), time=clock.now(), private=private, mode=mode)
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Record:
+        kind, text, uuid, time, private, mode = map(fields.__getitem__, _FIELDS)
+        return cls(kind, text, uuid=uuid, time=time, private=private, mode=mode)
+
+    @property
+    def own(self) -> bool:
+        return self.kind in OWN_KINDS
+
+    @property
+    def speaker(self) -> str:
+        return ASSISTANT if self.kind == "reply" else OWNER
+
+
+_FIELDS = ("kind", "text", "uuid", "time", "private", "mode")
+
+
+def storable(text: str) -> str:
+    return redact(whole_characters(text))
+
+
+def new_uuid() -> str:
+    """Version 4. The uuid module takes longer to import than a message takes to store."""
+    digits = os.urandom(16).hex()
+    variant = "89ab"[int(digits[16], 16) % 4]
+    return f"{digits[:8]}-{digits[8:12]}-4{digits[13:16]}-{variant}{digits[17:20]}-{digits[20:]}"

@@ -1,0 +1,115 @@
+"""The `sessions` table: one row a conversation, made when its first message is stored."""
+
+from __future__ import annotations
+
+import sqlite3
+
+from digital_twin.store import meta
+
+
+def by_key(db: sqlite3.Connection, key: str) -> sqlite3.Row | None:
+    row: sqlite3.Row | None = db.execute("SELECT * FROM sessions WHERE key = ?", (key,)).fetchone()
+    return row
+
+
+def find(db: sqlite3.Connection, key_or_name: str) -> sqlite3.Row | None:
+    row: sqlite3.Row | None = db.execute(
+        "SELECT * FROM sessions WHERE key = ?1 OR name = ?1 ORDER BY key != ?1", (key_or_name,)
+    ).fetchone()
+    return row
+
+
+def open_live(db: sqlite3.Connection, key: str, time: str, mode: str | None = None) -> int:
+    """Note activity at `time`. An unknown session is created, and a finalized one reopens."""
+    row = by_key(db, key)
+    if row is not None:
+        db.execute(
+            "UPDATE sessions SET status = 'open', active_at = max(active_at, ?), mode = coalesce(?, mode) WHERE id = ?",
+            (time, mode, row["id"]),
+        )
+        return int(row["id"])
+    session_id = meta.new_id(db, "sessions")
+    name = key if is_name(key) and find(db, key) is None else _new_name(db, time[:10])
+    db.execute(
+        "INSERT INTO sessions (id, name, key, kind, mode, status, started_at, active_at)"
+        " VALUES (?, ?, ?, 'live', ?, 'open', ?, ?)",
+        (session_id, name, key, mode, time, time),
+    )
+    return session_id
+
+
+def is_name(text: str) -> bool:
+    """Whether it has the shape YYYY-MM-DD-NNN."""
+    parts = text.split("-")
+    widths = [len(part) for part in parts]
+    return len(parts) == 4 and widths[:3] == [4, 2, 2] and widths[3] >= 3 and all(map(str.isdigit, parts))
+
+
+def likeliest_key(db: sqlite3.Connection, session_id: int | None = None) -> str | None:
+    """For a caller that names no session: the given one if it is live, else the open one that spoke last."""
+    row = db.execute(
+        "SELECT key FROM sessions WHERE kind = 'live' AND (id = ?1 OR status = 'open')"
+        " ORDER BY id IS ?1 DESC, active_at DESC LIMIT 1",
+        (session_id,),
+    ).fetchone()
+    return None if row is None else str(row[0])
+
+
+def live(db: sqlite3.Connection) -> list[sqlite3.Row]:
+    return db.execute(
+        "SELECT key, status, active_at, replayed_bytes, claim_token FROM sessions WHERE kind = 'live'"
+    ).fetchall()
+
+
+def mark_finalized(db: sqlite3.Connection, session_id: int, time: str, summary: str, replayed_bytes: int) -> None:
+    db.execute(
+        "UPDATE sessions SET status = 'finalized', finalized_at = ?, summary = ?, replayed_bytes = ? WHERE id = ?",
+        (time, summary, replayed_bytes, session_id),
+    )
+    meta.touch_model(db)
+
+
+def set_agent_summary(db: sqlite3.Connection, session_id: int, summary: str, *, private: bool) -> None:
+    """A summary may repeat anything said, so one private message makes it private."""
+    db.execute(
+        "UPDATE sessions SET agent_summary = ?2,"
+        " agent_summary_private = ?3 OR EXISTS (SELECT 1 FROM messages WHERE session_id = ?1 AND private)"
+        " WHERE id = ?1",
+        (session_id, summary, private),
+    )
+    meta.touch_model(db)
+
+
+def last_finalized(db: sqlite3.Connection) -> dict[str, object] | None:
+    """The newest finalized conversation in which the owner spoke on the record, without anything private."""
+    row = db.execute(
+        "SELECT * FROM sessions AS s WHERE kind = 'live' AND finalized_at IS NOT NULL"
+        " AND EXISTS (SELECT 1 FROM messages WHERE session_id = s.id AND own AND NOT private)"
+        " ORDER BY active_at DESC LIMIT 1"
+    ).fetchone()
+    if row is None:
+        return None
+    summary = None if row["agent_summary_private"] else row["agent_summary"]
+    return {"id": row["name"], "learned": row["summary"], "summary": summary}
+
+
+def count(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM sessions").fetchone()[0])
+
+
+def listing(db: sqlite3.Connection) -> list[dict[str, object]]:
+    """Every session, oldest first, without anything private."""
+    rows = db.execute(
+        "SELECT name AS id, key AS client_id, kind, title, mode, status, started_at, active_at,"
+        " (SELECT count(*) FROM messages WHERE session_id = s.id) AS messages, summary AS learned,"
+        " CASE WHEN NOT agent_summary_private THEN agent_summary END AS summary"
+        " FROM sessions AS s ORDER BY started_at, s.id"
+    )
+    return [dict(row) for row in rows]
+
+
+def _new_name(db: sqlite3.Connection, day: str) -> str:
+    while True:
+        name = f"{day}-{meta.count_up(db, f'last_session:{day}'):03}"
+        if find(db, name) is None:
+            return name

@@ -1,0 +1,143 @@
+"""A session's mode and privacy, in a file of its own, so that both hold while the database is unreachable.
+
+The file never holds anything that was said.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+
+from digital_twin.sessions import keys
+from digital_twin.store.files import FileLock, open_private, write_atomically
+from digital_twin.store.home import Home
+
+OPEN, PRIVATE, OFF = "open", "private", "off"
+
+
+class State:
+    def __init__(self) -> None:
+        self.mode = "interview"
+        self.paused = ""  # why the whole session is off the record: dev, fork or damaged
+        self.revealed = False  # the agent may read private items; lasts until the client leaves the session
+        self.saw_private = False  # outlasts `revealed`, because the agent's context does
+        self.exchange = OPEN  # how the present prompt is stored
+        self.reply = OPEN  # how the present reply is stored
+        self.replying = False
+        self.turn = ""  # the client's id for the present turn
+        self.reply_owed = False  # a queued #meta or #private may yet get a turn of its own
+        self.spoken = False
+        self.ended = False
+        self.first_conversation = False
+        self.answers = 0
+        self.answers_without_candidate = 0
+        self.scheduled: list[int] = []  # checksums of the prompts that the client will send by itself
+
+    def privacy(self, level: str) -> str:
+        """How text of that level is stored, given what holds for the whole session."""
+        if self.paused or level == OFF:
+            return OFF
+        return PRIVATE if self.saw_private else level
+
+    def describe(self) -> str:
+        """Whether the owner is being recorded, in a few words."""
+        if self.paused:
+            return "not recording (#dev)" if self.paused == "dev" else "not recording until #interview"
+        level = self.privacy(self.exchange)
+        if level == OFF:
+            return "off the record until your next message"
+        if level == PRIVATE:
+            return "recording as private" + ("" if self.saw_private else " until your next message")
+        return "recording"
+
+    def begin_turn(self, turn: str, level: str) -> None:
+        """Note a prompt that asks to be stored at `level`. One queued during a reply cannot lower the guard."""
+        if self.is_queued(turn):
+            self.reply_owed = self.reply_owed or level != OPEN
+            self.raise_guard(level)
+        else:
+            self.exchange = level
+            self.reply = _stricter(self.reply, level) if self.reply_owed else level
+            self.reply_owed = False
+        self.replying, self.turn = True, turn
+
+    def raise_guard(self, level: str) -> None:
+        self.exchange = _stricter(self.exchange, level)
+        self.reply = _stricter(self.reply, level)
+
+    def end_turn(self, turn: str) -> None:
+        if turn != self.turn:
+            self.reply_owed = False
+        self.replying = False
+
+    def is_queued(self, turn: str) -> bool:
+        """A prompt typed during a reply carries that turn's id. After Esc no Stop comes, but the id is new."""
+        return self.replying and turn == self.turn
+
+    def reset_consent(self) -> None:
+        self.revealed = False
+
+
+def _stricter(first: str, second: str) -> str:
+    return max(first, second, key=(OPEN, PRIVATE, OFF).index)
+
+
+def lock(home: Home, key: str) -> FileLock:
+    """Guards the session's state and its fallback transcript, for appending and erasing alike."""
+    return FileLock(_path(home, key, ".lock"))
+
+
+def exists(home: Home, key: str) -> bool:
+    return os.path.exists(_path(home, key, ".json"))
+
+
+def load(home: Home, key: str) -> State:
+    """An unreadable file may have said #dev, so it leaves the session off the record and grants nothing."""
+    state = State()
+    try:
+        with open(_path(home, key, ".json"), "rb") as file:
+            saved = json.loads(file.read())
+        known = {name: saved[name] for name in vars(state) if name in saved}
+        if "paused" not in known or any(type(known[name]) is not type(getattr(state, name)) for name in known):
+            raise ValueError("not a session state")
+        vars(state).update(known)
+    except FileNotFoundError:
+        pass
+    except (OSError, ValueError, TypeError):
+        state.paused, state.spoken = "damaged", True
+    return state
+
+
+def save(home: Home, key: str, state: State) -> None:
+    guarded = state.privacy(state.reply) != OPEN
+    path = _path(home, key, ".json")
+    try:
+        write_atomically(path, json.dumps(vars(state)).encode(), sync=guarded)
+    except OSError:
+        if guarded:
+            # Emptying the file needs no free space, and an unreadable state keeps the session off the record.
+            os.close(open_private(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC))
+        raise
+
+
+class Editing:
+    """`with Editing(home, key) as state:` loads the state under its lock and saves it afterwards."""
+
+    def __init__(self, home: Home, key: str) -> None:
+        self._home, self._key, self._lock = home, key, lock(home, key)
+
+    def __enter__(self) -> State:
+        self._lock.__enter__()
+        self._state = load(self._home, self._key)
+        return self._state
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        try:
+            if error_type is None:
+                save(self._home, self._key, self._state)
+        finally:
+            self._lock.__exit__()
+
+
+def _path(home: Home, key: str, suffix: str) -> str:
+    return os.path.join(home.states, keys.checked(key) + suffix)

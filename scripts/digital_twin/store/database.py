@@ -1,0 +1,104 @@
+"""The only place that opens the database and begins transactions."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+from contextlib import contextmanager
+
+from digital_twin.errors import StoreUnavailable
+from digital_twin.store.home import Home
+
+TYPE_CHECKING = False  # Importing typing would slow every prompt.
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+FORMAT_VERSION = 1
+WAIT_SECONDS = 15.0
+
+
+@contextmanager
+def connect(home: Home, *, wait: float = WAIT_SECONDS) -> Iterator[sqlite3.Connection]:
+    """Open the home's database, migrated. Raises StoreUnavailable when it is locked, damaged, full or too new."""
+    home.require()
+    with open_file(home.database, wait=wait) as db:
+        if version(db) != FORMAT_VERSION:
+            from digital_twin.store.migrations import migrate
+
+            migrate(db, wait)
+        yield db
+
+
+@contextmanager
+def open_file(path: str, *, wait: float = WAIT_SECONDS) -> Iterator[sqlite3.Connection]:
+    db = None
+    try:
+        db = sqlite3.connect(path, timeout=wait, isolation_level=None)
+        db.row_factory = sqlite3.Row
+        db.execute("PRAGMA foreign_keys = ON")
+        db.execute("PRAGMA secure_delete = ON")
+        # A power cut may undo the last commits. The fallback transcript is synced, and restores them.
+        db.execute("PRAGMA synchronous = NORMAL")
+        yield db
+    except sqlite3.DatabaseError as error:
+        explanation = _explain(error, path)
+        if explanation is None:
+            raise
+        raise StoreUnavailable(explanation) from error
+    finally:
+        if db is not None:
+            db.close()
+
+
+@contextmanager
+def writing(db: sqlite3.Connection) -> Iterator[None]:
+    """A write transaction. It takes the lock first, because a read that turns into a write does not wait."""
+    db.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+        db.commit()
+    except BaseException:
+        db.rollback()
+        raise
+
+
+@contextmanager
+def reading(db: sqlite3.Connection) -> Iterator[None]:
+    """Several reads of one snapshot."""
+    db.execute("BEGIN")
+    try:
+        yield
+    finally:
+        db.rollback()
+
+
+def version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def switch_to_wal(db: sqlite3.Connection, wait: float) -> None:
+    """The switch ignores the busy timeout when processes race, so it is retried with jitter."""
+    deadline = time.monotonic() + wait
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if "locked" not in str(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.005 + os.urandom(1)[0] / 5000)
+
+
+def _explain(error: sqlite3.DatabaseError, path: str) -> str | None:
+    """None for an error that is this program's own fault. Python has no error codes before 3.11, hence the text."""
+    cause = str(error)
+    if "locked" in cause or "busy" in cause:
+        return f"The database {path} is locked by another process. Let it finish, then try again."
+    if "disk is full" in cause or "disk I/O" in cause:
+        return f"The database {path} cannot be written: the disk is full or failing. Free some space and try again."
+    if "readonly" in cause or "unable to open" in cause:
+        return f"The database {path} cannot be opened for writing. Check the permissions of its folder."
+    if any(sign in cause for sign in ("malformed", "not a database", "no such table", "unsupported file format")):
+        return f"The database {path} is damaged ({cause}). Run `twin doctor` for the way back."
+    return None

@@ -1,0 +1,107 @@
+"""Files that only the owner can read, written whole or not at all, and a lock between processes."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from digital_twin.errors import StoreUnavailable
+
+PRIVATE_FILE = 0o600
+PRIVATE_FOLDER = 0o700
+_LOCK_WAIT_SECONDS = 5.0
+
+
+def open_private(path: str, flags: int) -> int:
+    """An `opener` for open() that creates the file, and its folder, for the owner alone."""
+    try:
+        return os.open(path, flags, PRIVATE_FILE)
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(path), PRIVATE_FOLDER, exist_ok=True)
+        return os.open(path, flags, PRIVATE_FILE)
+
+
+def write_aside(path: str, data: bytes, *, sync: bool = True) -> str:
+    """Write `data` next to `path`, and return the name to rename into place."""
+    folder, name = os.path.split(path)
+    aside = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.tmp")
+    try:
+        with open(aside, "xb", opener=open_private) as file:
+            file.write(data)
+            file.flush()
+            if sync:
+                os.fsync(file.fileno())
+    except BaseException:
+        remove(aside)
+        raise
+    return aside
+
+
+def write_atomically(path: str, data: bytes, *, sync: bool = True) -> None:
+    aside = write_aside(path, data, sync=sync)
+    try:
+        os.replace(aside, path)
+    except BaseException:
+        remove(aside)
+        raise
+
+
+def remove(path: str) -> None:
+    if os.path.lexists(path):
+        os.unlink(path)
+
+
+def remove_abandoned(folder: str, *, older_than_seconds: float = 600) -> None:
+    """Delete what killed processes wrote aside and never renamed."""
+    from contextlib import suppress
+
+    for entry in os.scandir(folder):
+        if entry.name.startswith(".") and entry.name.endswith(".tmp"):
+            with suppress(FileNotFoundError):
+                if entry.stat().st_mtime <= time.time() - older_than_seconds:
+                    os.unlink(entry.path)
+
+
+def sync_folder(folder: str) -> None:
+    """Make a new file's name survive a power cut. Windows cannot open a folder, and journals names itself."""
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+class FileLock:
+    """An exclusive lock that the system releases when its holder dies."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def __enter__(self) -> None:
+        self._descriptor = open_private(self._path, os.O_RDWR | os.O_CREAT)
+        deadline = time.monotonic() + _LOCK_WAIT_SECONDS
+        while not _try_lock(self._descriptor):
+            if time.monotonic() > deadline:
+                os.close(self._descriptor)
+                raise StoreUnavailable(f"Another process is holding {self._path}. Let it finish, then try again.")
+            time.sleep(0.005)
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self._descriptor)
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

@@ -1,0 +1,52 @@
+"""Where one person's data lives.
+
+Paths are strings throughout the hooks' code: importing pathlib would cost a prompt more than recording it does.
+"""
+
+from __future__ import annotations
+
+import os
+
+from digital_twin.errors import NoTwin
+
+PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+
+
+class Home:
+    def __init__(self, root: str | os.PathLike[str]) -> None:
+        self.root = os.path.abspath(os.path.expanduser(root))
+        self.db = os.path.join(self.root, "db")
+        self.model = os.path.join(self.root, "model")
+        self.transcripts = os.path.join(self.root, "transcripts")
+        self.workspace = os.path.join(self.root, "workspace")
+        self.database = os.path.join(self.db, "twin.db")
+        self.states = os.path.join(self.db, "sessions")
+
+    @property
+    def data_folders(self) -> tuple[str, ...]:
+        return self.db, self.model, self.transcripts, self.workspace
+
+    @property
+    def initialised(self) -> bool:
+        return os.path.exists(self.database)
+
+    @property
+    def is_checkout(self) -> bool:
+        source = checkout()
+        return source is not None and os.path.realpath(source) == os.path.realpath(self.root)
+
+    def require(self) -> None:
+        if not self.initialised:
+            raise NoTwin(f"There is no twin in {self.root} yet. Run `twin init`, or name another folder with --home.")
+
+
+def checkout() -> str | None:
+    """The repository that this code runs from, or None when it is installed."""
+    scripts = os.path.dirname(PACKAGE)
+    if os.path.basename(scripts) == "scripts" and os.path.exists(os.path.join(scripts, "twin.py")):
+        return os.path.dirname(scripts)
+    return None
+
+
+def locate(named: str | None = None) -> Home:
+    return Home(named or os.environ.get("TWIN_HOME") or checkout() or "~/digital-twin")
