@@ -1,0 +1,99 @@
+"""Candidates wait in their session from their arrival until finalization applies each exactly once."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections import Counter
+from typing import Any
+
+from digital_twin.persona import gaps, observations
+from digital_twin.persona.dimensions import DIMENSION_OF
+from digital_twin.persona.observations import Belief
+from digital_twin.persona.quotes import Receipt
+from digital_twin.persona.resolution import Resolution
+from digital_twin.store import clock, meta
+
+
+def queue(db: sqlite3.Connection, session_id: int, resolution: Resolution, receipts: list[Receipt]) -> dict[str, Any]:
+    """A new claim's id is reserved now, so that the agent can refer to it at once."""
+    action, belief, observation_id, target_id = resolution
+    if observation_id is None and action != "uncertain":
+        observation_id = meta.new_id(db, "observations")
+    candidate_id = meta.new_id(db, "candidates")
+    db.execute(
+        "INSERT INTO candidates (id, session_id, action, observation_id, target_id, dimension, facet, trait, value,"
+        " specificity, context, origin, private, receipts, proposed_at, status)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending')",
+        (
+            *(candidate_id, session_id, action, observation_id, target_id, DIMENSION_OF[belief.facet], *belief),
+            json.dumps([[each.message_id, each.quote] for each in receipts], ensure_ascii=False),
+            clock.now(),
+        ),
+    )
+    return {"candidate_id": candidate_id, "action": action, "observation_id": observation_id}
+
+
+def apply_pending(db: sqlite3.Connection, session_id: int, limit: int) -> int:
+    """Apply up to `limit` of the session's candidates, in the order of their arrival. Returns how many."""
+    rows = db.execute(
+        "SELECT * FROM candidates WHERE session_id = ? AND status = 'pending' ORDER BY id LIMIT ?", (session_id, limit)
+    ).fetchall()
+    for row in rows:
+        _apply(db, row)
+    return len(rows)
+
+
+def pending_by_facet(db: sqlite3.Connection) -> Counter[str]:
+    rows = db.execute("SELECT facet FROM candidates WHERE status = 'pending' AND action != 'uncertain' AND NOT private")
+    return Counter(facet for (facet,) in rows)
+
+
+def learned(db: sqlite3.Connection, session_id: int) -> list[dict[str, Any]]:
+    """What a session's applied candidates did, without anything private."""
+    rows = db.execute(
+        "SELECT c.action, o.id AS observation_id, o.facet, o.trait, o.value FROM candidates AS c"
+        " JOIN observations AS o ON o.id = c.observation_id"
+        " WHERE c.session_id = ? AND c.status = 'applied' AND NOT c.private AND NOT o.private"
+        " AND o.status != 'rejected' ORDER BY c.id",
+        (session_id,),
+    )
+    return [dict(row) for row in rows]
+
+
+def _apply(db: sqlite3.Connection, row: sqlite3.Row) -> None:
+    taken = db.execute("UPDATE candidates SET status = 'applied' WHERE id = ? AND status = 'pending'", (row["id"],))
+    if not taken.rowcount:
+        return
+    _apply_what_it_builds_on(db, row)
+    belief, observation_id = Belief.from_row(row), row["observation_id"]
+    target_id = row["target_id"] if row["target_id"] and observations.status_of(db, row["target_id"]) else None
+    if row["action"] == "uncertain":
+        gaps.open_doubt(db, f"doubt_{row['id']}", belief, target_id, row["session_id"])
+        return
+
+    status = observations.status_of(db, observation_id)
+    if status == "rejected" or (status is None and row["action"] == "confirm"):
+        db.execute("UPDATE candidates SET status = 'dropped' WHERE id = ?", (row["id"],))
+        return
+    if status is None:
+        observations.insert(db, observation_id, belief)
+    elif belief.context:
+        observations.set_context(db, observation_id, belief.context, private=belief.private)
+    for message_id, quote in json.loads(row["receipts"]):
+        observations.add_evidence(db, observation_id, message_id, quote, "quote")
+    if target_id is not None:
+        link = observations.supersede if row["action"] == "supersede" else observations.contradict
+        link(db, observation_id, target_id)
+    gaps.close_doubts(db, belief, row["target_id"] or observation_id)
+
+
+def _apply_what_it_builds_on(db: sqlite3.Connection, row: sqlite3.Row) -> None:
+    """A claim that this candidate refers to may still be waiting in another window's session."""
+    earlier = db.execute(
+        "SELECT * FROM candidates INDEXED BY pending_candidates WHERE status = 'pending' AND session_id != ? AND id < ?"
+        " AND observation_id IN (?, ?) ORDER BY id",
+        (row["session_id"], row["id"], row["observation_id"], row["target_id"]),
+    )
+    for each in earlier.fetchall():
+        _apply(db, each)

@@ -1,0 +1,79 @@
+"""The model cut down for an agent: the best of it, with quotes, within a budget."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import Any
+
+from digital_twin.persona.dimensions import DIMENSIONS
+from digital_twin.persona.model import Model, Observation
+from digital_twin.text import clip
+
+_MOST_PER_DIMENSION = 20
+
+
+def compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def size(value: object) -> int:
+    """In UTF-16 units, which is how the client counts characters."""
+    return len(compact(value).encode("utf-16-le")) // 2
+
+
+def within(budget: int, items: Iterable[Any]) -> list[Any]:
+    """The leading items whose JSON fits the budget."""
+    kept = []
+    for item in items:
+        budget -= size(item) + 1
+        if budget < 0:
+            break
+        kept.append(item)
+    return kept
+
+
+def entry(observation: Observation, *, width: int = 200) -> dict[str, Any]:
+    fields = {
+        "id": observation.id,
+        "facet": observation.facet,
+        "trait": observation.trait,
+        "value": clip(observation.value, width),
+        "confidence": round(observation.confidence, 2),
+    }
+    if observation.quotes[0] != observation.value:
+        fields["quote"] = clip(observation.quotes[0], width)
+    if observation.context:
+        fields["context"] = clip(observation.context, width)
+    if opposed := observation.linked("contradicts"):
+        fields["contradicted_by"] = [{"id": other.id, "value": clip(other.value, width)} for other in opposed[:2]]
+    if observation.private:
+        fields["private"] = True
+    return fields
+
+
+def rules(model: Model) -> list[Observation]:
+    """What the owner stated outright, newest first."""
+    return sorted((each for each in model.active if each.origin == "owner"), key=lambda each: -each.id)
+
+
+def best_of_each(model: Model, budget: int) -> dict[str, list[dict[str, Any]]]:
+    """Dimensions take turns, and within one its facets do, so that no part crowds out the others."""
+    ranked = [_varied(model, facets) for facets in DIMENSIONS.values()]
+    turns = _taking_turns(ranked)
+    shown = within(budget - size({name: [] for name in DIMENSIONS}), map(entry, turns))
+    best: dict[str, list[dict[str, Any]]] = {}
+    for observation, fields in zip(turns, shown):
+        best.setdefault(observation.dimension, []).append(fields)
+    return best
+
+
+def _varied(model: Model, facets: Sequence[str]) -> list[Observation]:
+    inferred = [[each for each in model.facets[name].observations if each.origin != "owner"] for name in facets]
+    strongest_first = sorted(filter(None, inferred), key=lambda members: -members[0].confidence)
+    return _taking_turns([members[:_MOST_PER_DIMENSION] for members in strongest_first])[:_MOST_PER_DIMENSION]
+
+
+def _taking_turns(groups: list[list[Observation]]) -> list[Observation]:
+    return [each for turn in zip_longest(*groups) for each in turn if each is not None]

@@ -1,0 +1,69 @@
+"""The `gaps` table: doubts to clear up, questions already put, and topics that the owner declined."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterable
+
+from digital_twin.persona.observations import Belief
+from digital_twin.persona.questions import Question
+from digital_twin.store import clock, meta
+
+
+def open_doubt(db: sqlite3.Connection, key: str, belief: Belief, observation_id: int | None, session_id: int) -> None:
+    db.execute(
+        "INSERT INTO gaps (key, kind, facet, trait, text, observation_id, session_id, status, private, updated_at)"
+        " SELECT ?1, 'doubt', ?2, ?3, ?4, ?5, ?6, 'open', ?7, ?8 WHERE NOT EXISTS (SELECT 1 FROM gaps"
+        " WHERE kind = 'doubt' AND status = 'open' AND facet = ?2 AND trait = ?3 AND text = ?4 AND private = ?7)",
+        (key, belief.facet, belief.trait, belief.value, observation_id, session_id, belief.private, clock.now()),
+    )
+    meta.touch_model(db)
+
+
+def close_doubts(db: sqlite3.Connection, belief: Belief, observation_id: int) -> None:
+    db.execute(
+        "UPDATE gaps SET status = 'closed', updated_at = ? WHERE kind = 'doubt' AND status != 'closed'"
+        " AND (observation_id = ? OR facet = ? AND trait = ?)",
+        (clock.now(), observation_id, belief.facet, belief.trait),
+    )
+
+
+def open_doubts(db: sqlite3.Connection) -> list[sqlite3.Row]:
+    return db.execute(
+        "SELECT * FROM gaps WHERE kind = 'doubt' AND status = 'open' AND NOT private ORDER BY updated_at DESC, key"
+    ).fetchall()
+
+
+def mark(db: sqlite3.Connection, questions: Iterable[Question], status: str) -> None:
+    """Note that questions were asked, skipped or declined. None of them is offered again."""
+    for question in questions:
+        db.execute(
+            "INSERT INTO gaps (key, kind, facet, status, updated_at) VALUES (?1, ?2, ?3, ?4, ?5)"
+            " ON CONFLICT (key) DO UPDATE SET status = ?4, updated_at = ?5 WHERE status IN ('open', 'asked')",
+            (question.id, question.kind, question.facet, status, clock.now()),
+        )
+        meta.touch_model(db)
+
+
+def used(db: sqlite3.Connection) -> dict[str, str]:
+    """The facet of every question that was put, by the question's id."""
+    return dict(db.execute("SELECT key, facet FROM gaps WHERE kind != 'topic' AND status != 'open'").fetchall())
+
+
+def decline(db: sqlite3.Connection, topic: str, *, private: bool) -> None:
+    db.execute(
+        "INSERT OR IGNORE INTO gaps (key, kind, text, status, private, updated_at)"
+        " VALUES ('topic:' || ?1, 'topic', ?1, 'declined', ?2, ?3)",
+        (topic, private, clock.now()),
+    )
+    meta.touch_model(db)
+
+
+def allow(db: sqlite3.Connection, topic: str) -> bool:
+    meta.touch_model(db)
+    return db.execute("DELETE FROM gaps WHERE key = 'topic:' || ?", (topic,)).rowcount > 0
+
+
+def declined(db: sqlite3.Connection, *, private: bool) -> list[str]:
+    rows = db.execute("SELECT text FROM gaps WHERE kind = 'topic' AND private <= ? ORDER BY key", (private,))
+    return [topic for (topic,) in rows]

@@ -1,0 +1,174 @@
+"""The scored model of the owner, as of a day. Private items are left out unless asked for."""
+
+from __future__ import annotations
+
+import sqlite3
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, NamedTuple
+
+from digital_twin.persona import scoring
+from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
+
+EXPORTED_QUOTES = 5
+
+
+class Evidence(NamedTuple):
+    message_id: int
+    kind: str
+    quote: str
+    text_hash: int
+    day: str
+
+
+class Observation:
+    __slots__ = (
+        *("context", "dimension", "evidence", "facet", "factors", "id", "links"),
+        *("origin", "private", "specificity", "status", "trait", "value"),
+    )
+    factors: scoring.Factors
+
+    def __init__(self, row: sqlite3.Row) -> None:
+        self.id: int = row["id"]
+        self.dimension: str = row["dimension"]
+        self.facet: str = row["facet"]
+        self.trait: str = row["trait"]
+        self.value: str = row["value"]
+        self.specificity: str = row["specificity"]
+        self.context: str | None = row["context"]
+        self.origin: str = row["origin"]
+        self.status: str = row["status"]
+        self.private = bool(row["private"])
+        self.evidence: list[Evidence] = []  # newest first
+        self.links: tuple[tuple[str, Observation], ...] = ()
+
+    @property
+    def confidence(self) -> float:
+        return self.factors.confidence
+
+    @property
+    def evidence_count(self) -> int:
+        return len({each.text_hash for each in self.evidence})
+
+    @property
+    def quotes(self) -> list[str]:
+        return list(dict.fromkeys(each.quote for each in self.evidence))
+
+    def linked(self, kind: str) -> list[Observation]:
+        return [other for link, other in self.links if link == kind]
+
+    def score(self, as_of: date) -> None:
+        self.factors = scoring.factors(
+            messages=self.evidence_count,
+            owner_stated=any(each.kind == "owner" for each in self.evidence),
+            days=(as_of - date.fromisoformat(self.evidence[0].day)).days,
+            contradictions=len(self.linked("contradicts")),
+            specificity=self.specificity,
+        )
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "trait": self.trait,
+            "value": self.value,
+            "confidence": self.confidence,
+            "tentative": self.confidence < scoring.TENTATIVE_BELOW,
+            "evidence_count": self.evidence_count,
+            "specificity": self.specificity,
+            "context": self.context,
+            "origin": self.origin,
+            "last_seen": self.evidence[0].day,
+            "quotes": self.quotes[:EXPORTED_QUOTES],
+            "links": [
+                {"kind": kind, "id": other.id, "value": other.value, "context": other.context}
+                for kind, other in self.links
+            ],
+        }
+
+
+class Facet(NamedTuple):
+    observations: list[Observation]  # active ones, best first
+    messages: int
+    score: float
+
+
+@dataclass(frozen=True)
+class Model:
+    as_of: date
+    observations: dict[int, Observation]  # history included
+    facets: dict[str, Facet]
+    per_dimension: dict[str, float]
+    readiness: float
+
+    @property
+    def strategy(self) -> str:
+        return scoring.strategy(self.readiness, self.per_dimension)
+
+    @property
+    def active(self) -> list[Observation]:
+        return [each for facet in self.facets.values() for each in facet.observations]
+
+    def best_of(self, dimension: str) -> list[Observation]:
+        return sorted((each for facet in DIMENSIONS[dimension] for each in self.facets[facet].observations), key=rank)
+
+    def contradictions(self) -> list[tuple[Observation, Observation]]:
+        """Those that no context explains, newest first."""
+        pairs = [(one, other) for one in self.active for other in one.linked("contradicts") if one.id < other.id]
+        return sorted(pairs, key=lambda pair: (-pair[1].id, pair[0].id))
+
+
+def rank(observation: Observation) -> tuple[bool, float, int]:
+    """What the owner stated comes before anything inferred."""
+    return observation.origin != "owner", -observation.confidence, -observation.id
+
+
+def load(db: sqlite3.Connection, as_of: date, *, private: bool = False) -> Model:
+    """Call it inside one transaction, so that its reads agree."""
+    observations = _read_observations(db, private)
+    _read_links(db, observations)
+    by_facet: dict[str, list[Observation]] = {facet: [] for facet in DIMENSION_OF}
+    for observation in observations.values():
+        observation.score(as_of)
+        if observation.status == "active":
+            by_facet[observation.facet].append(observation)
+    facets = {name: _pool(members) for name, members in by_facet.items()}
+    scores = {name: scoring.mean([facets[facet].score for facet in own]) for name, own in DIMENSIONS.items()}
+    readiness = round(scoring.mean(list(scores.values())), 4)
+    return Model(as_of, observations, facets, {name: round(score, 4) for name, score in scores.items()}, readiness)
+
+
+def _read_observations(db: sqlite3.Connection, private: bool) -> dict[int, Observation]:
+    rows = db.execute("SELECT * FROM observations WHERE status != 'rejected' AND private <= ? ORDER BY id", (private,))
+    observations = {row["id"]: Observation(row) for row in rows}
+    # CROSS JOIN keeps SQLite from starting at the far larger table of messages.
+    evidence = db.execute(
+        "SELECT e.observation_id, e.message_id, e.kind, e.quote, e.text_hash,"
+        " substr(coalesce(m.written_at, m.stored_at), 1, 10)"
+        " FROM evidence AS e CROSS JOIN messages AS m ON m.id = e.message_id WHERE m.private <= ? ORDER BY e.id",
+        (private,),
+    )
+    for observation_id, *fields in evidence:
+        if observation_id in observations:
+            observations[observation_id].evidence.append(Evidence(*fields))
+    for observation in observations.values():
+        observation.evidence.sort(key=lambda each: (each.day, each.message_id), reverse=True)
+    return {key: observation for key, observation in observations.items() if observation.evidence}
+
+
+def _read_links(db: sqlite3.Connection, observations: dict[int, Observation]) -> None:
+    for from_id, to_id, kind in db.execute("SELECT from_id, to_id, kind FROM links ORDER BY from_id, to_id"):
+        newer, older = observations.get(from_id), observations.get(to_id)
+        if newer is None or older is None:
+            continue
+        if kind == "supersedes":
+            newer.links += ((kind, older),)
+            older.links += (("superseded_by", newer),)
+        elif newer.status == older.status == "active":
+            newer.links += ((kind, older),)
+            older.links += ((kind, newer),)
+
+
+def _pool(observations: list[Observation]) -> Facet:
+    messages = len({evidence.text_hash for each in observations for evidence in each.evidence})
+    score = scoring.facet_score(messages, [each.factors for each in observations])
+    return Facet(sorted(observations, key=rank), messages, score)

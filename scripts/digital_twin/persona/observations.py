@@ -1,0 +1,104 @@
+"""Writes to observations, their evidence and their links."""
+
+from __future__ import annotations
+
+import hashlib
+import sqlite3
+from typing import NamedTuple
+
+from digital_twin.persona.dimensions import DIMENSION_OF
+from digital_twin.store import clock, meta
+from digital_twin.text import squeeze
+
+MAX_VALUE_CHARS = 1000
+
+
+class Belief(NamedTuple):
+    """What an observation says, apart from its evidence."""
+
+    facet: str
+    trait: str
+    value: str
+    specificity: str
+    context: str | None = None
+    origin: str = "agent"
+    private: bool = False
+
+    @classmethod
+    def from_row(cls, row: sqlite3.Row) -> Belief:
+        return cls(*(row[field] for field in cls._fields))
+
+
+def comparable(text: str) -> str:
+    return squeeze(text).casefold().rstrip(".!")
+
+
+def status_of(db: sqlite3.Connection, observation_id: int) -> str | None:
+    row = db.execute("SELECT status FROM observations WHERE id = ?", (observation_id,)).fetchone()
+    return None if row is None else str(row[0])
+
+
+def insert(db: sqlite3.Connection, observation_id: int, belief: Belief) -> None:
+    db.execute(
+        "INSERT INTO observations (id, dimension, facet, trait, value, specificity, context, origin, private, status,"
+        " created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'active', ?)",
+        (observation_id, DIMENSION_OF[belief.facet], *belief, clock.now()),
+    )
+    meta.touch_model(db)
+
+
+def add_evidence(db: sqlite3.Connection, observation_id: int, message_id: int, quote: str, kind: str) -> None:
+    (text,) = db.execute("SELECT text FROM messages WHERE id = ?", (message_id,)).fetchone()
+    digest = hashlib.blake2b(squeeze(text).casefold().encode(), digest_size=8).digest()
+    db.execute(
+        "INSERT OR IGNORE INTO evidence (observation_id, message_id, kind, quote, text_hash) VALUES (?, ?, ?, ?, ?)",
+        (observation_id, message_id, kind, quote, int.from_bytes(digest, "big", signed=True)),
+    )
+    meta.touch_model(db)
+
+
+def remember(db: sqlite3.Connection, message_id: int, text: str, *, private: bool) -> None:
+    """File what the owner stated outright. Stating it again adds evidence, not a second rule."""
+    stated = db.execute(
+        "SELECT id, value FROM observations"
+        " WHERE facet = 'preferences' AND origin = 'owner' AND status = 'active' AND private <= ?",
+        (private,),
+    ).fetchall()
+    observation_id = next((row["id"] for row in stated if comparable(row["value"]) == comparable(text)), None)
+    if observation_id is None:
+        observation_id = meta.new_id(db, "observations")
+        trait = f"remembered_{observation_id}"
+        insert(db, observation_id, Belief("preferences", trait, text, "precise", origin="owner", private=private))
+    add_evidence(db, observation_id, message_id, text, "owner")
+
+
+def contradict(db: sqlite3.Connection, observation_id: int, other_id: int) -> None:
+    db.execute(
+        "INSERT OR IGNORE INTO links VALUES (?, ?, 'contradicts')",
+        (max(observation_id, other_id), min(observation_id, other_id)),
+    )
+    _explain_contradictions(db, observation_id)
+
+
+def supersede(db: sqlite3.Connection, observation_id: int, old_id: int) -> None:
+    db.execute("INSERT OR REPLACE INTO links VALUES (?, ?, 'supersedes')", (observation_id, old_id))
+    db.execute("UPDATE observations SET status = 'superseded' WHERE id = ? AND status = 'active'", (old_id,))
+    meta.touch_model(db)
+
+
+def set_context(db: sqlite3.Connection, observation_id: int, context: str, *, private: bool) -> None:
+    """A context learned in private is not written on an observation that is public."""
+    db.execute("UPDATE observations SET context = ? WHERE id = ? AND private >= ?", (context, observation_id, private))
+    _explain_contradictions(db, observation_id)
+
+
+def _explain_contradictions(db: sqlite3.Connection, observation_id: int) -> None:
+    """Two claims stop contradicting each other when they hold in different contexts."""
+    db.execute(
+        "UPDATE links SET kind = CASE"
+        " WHEN (SELECT lower(context) FROM observations WHERE id = from_id)"
+        " IS (SELECT lower(context) FROM observations WHERE id = to_id) THEN 'contradicts' ELSE 'contextualizes' END"
+        " WHERE kind != 'supersedes' AND (from_id = ?1 OR to_id = ?1)",
+        (observation_id,),
+    )
+    meta.touch_model(db)

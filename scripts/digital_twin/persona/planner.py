@@ -1,0 +1,92 @@
+"""Choose what to ask next, from the owner's purpose, the model's readiness, its doubts and its contradictions."""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from digital_twin.persona import candidates, gaps, questions
+from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
+from digital_twin.persona.model import Model
+from digital_twin.persona.questions import Question
+from digital_twin.store import meta
+from digital_twin.text import clip
+
+_PURPOSE_WEIGHT = 1.4
+_WEAK_DIMENSION_WEIGHT = 1.2
+_WEAK_DIMENSIONS = 2
+
+
+def plan(db: sqlite3.Connection, model: Model, count: int) -> list[Question]:
+    """The next questions, most useful first. None was put before, and none touches a declined topic."""
+    used, declined = gaps.used(db), gaps.declined(db, private=True)
+    purpose = meta.get(db, "purpose")
+
+    def is_welcome(question: Question) -> bool:
+        return question.id not in used and not any(touches(question, topic) for topic in declined)
+
+    bank = questions.bank()
+    opening = [bank[key]._replace(reason="opens the first conversation") for key in questions.OPENING]
+    opening = [each for each in opening if is_welcome(each) and not (purpose and each.id == questions.PURPOSE.id)]
+    fresh = [each for each in bank.values() if each.id not in questions.OPENING and is_welcome(each)]
+
+    # A question that brought no evidence still counts, or a facet that the owner skips would be pressed on them.
+    tried = Counter(used.values())
+    heard = candidates.pending_by_facet(db) + Counter({name: facet.messages for name, facet in model.facets.items()})
+    coverage = _by_need(fresh, (heard | tried) + Counter(each.facet for each in opening), model, purpose)
+    contradictions = filter(is_welcome, _contradictions(model))
+    doubts = filter(is_welcome, _doubts(db))
+    # While little is known, breadth is worth more than any one doubt.
+    breadth_first = islice(coverage, 1 if model.strategy == "broad" else 0)
+    return list(islice(chain(contradictions, opening, breadth_first, doubts, coverage), count))
+
+
+def touches(question: Question, topic: str) -> bool:
+    if topic in (question.topic, question.facet, DIMENSION_OF[question.facet]):
+        return True
+    return re.search(rf"\b{re.escape(topic)}s?\b", question.text.replace("_", " "), re.IGNORECASE) is not None
+
+
+def _by_need(fresh: list[Question], heard: Counter[str], model: Model, purpose: str | None) -> Iterator[Question]:
+    """Each time, from the facet where one more answer is worth the most."""
+    wanted = questions.PURPOSES[purpose].dimensions if purpose else ()
+    weak = [] if model.strategy == "broad" else sorted(DIMENSIONS, key=model.per_dimension.__getitem__)
+    weak = weak[:_WEAK_DIMENSIONS]
+
+    def need(question: Question) -> tuple[float, float]:
+        dimension = DIMENSION_OF[question.facet]
+        weight = (_PURPOSE_WEIGHT if dimension in wanted else 1) * (_WEAK_DIMENSION_WEIGHT if dimension in weak else 1)
+        # Ties go to the dimension heard least, which keeps the conversation varied.
+        return weight / (1 + heard[question.facet]), -heard_of[dimension] / len(DIMENSIONS[dimension])
+
+    while fresh:
+        heard_of = {dimension: sum(heard[facet] for facet in facets) for dimension, facets in DIMENSIONS.items()}
+        question = max(fresh, key=need)
+        fresh.remove(question)
+        heard[question.facet] += 1
+        dimension = DIMENSION_OF[question.facet]
+        reason = "serves the purpose" if dimension in wanted else "little evidence in this facet"
+        yield question._replace(reason="a weak dimension" if dimension in weak else reason)
+
+
+def _contradictions(model: Model) -> Iterator[Question]:
+    for older, newer in model.contradictions():
+        yield Question(
+            f"contradiction_{older.id}_{newer.id}",
+            older.facet,
+            older.trait,
+            f'You once said "{clip(older.quotes[0], 140)}", and another time "{clip(newer.quotes[0], 140)}". '
+            "When does each hold, or has it changed?",
+            "contradiction",
+            f"observations {older.id} and {newer.id} disagree",
+        )
+
+
+def _doubts(db: sqlite3.Connection) -> Iterator[Question]:
+    for row in gaps.open_doubts(db):
+        doubt = clip(row["text"] or row["trait"].replace("_", " "), 200)
+        text = f'I am unsure about this: "{doubt}". What is a real example, one way or the other?'
+        yield Question(row["key"], row["facet"], row["trait"] or row["facet"], text, "doubt", "an open doubt")

@@ -1,0 +1,124 @@
+"""Read a candidate as the agent sent it, naming every fault in its shape together with the mend."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
+from digital_twin.persona.observations import MAX_VALUE_CHARS
+from digital_twin.persona.scoring import DEPTH
+from digital_twin.sessions.record import storable
+from digital_twin.text import clip, count_words, squeeze, suggestion
+
+ACTIONS = ("new", "confirm", "contradict", "supersede", "uncertain")
+STATING_ACTIONS = ("new", "contradict", "supersede")
+MIN_QUOTE_WORDS = 3
+_MAX_CHARS = {"trait": 80, "value": MAX_VALUE_CHARS, "context": 300, "quote": 2000}
+_MAX_SOURCES = 50
+_MAX_ID = 2**63 - 1
+
+
+@dataclass
+class Proposal:
+    """A field that is absent or faulty is empty."""
+
+    action: str = ""
+    facet: str = ""
+    trait: str = ""
+    value: str = ""
+    specificity: str = ""
+    context: str = ""
+    quote: str = ""
+    observation_id: int | None = None
+    source_message_ids: list[int] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+
+
+def parse(sent: object) -> Proposal:
+    if not isinstance(sent, dict):
+        return Proposal(faults=["A candidate is a JSON object: action, dimension, facet, trait, value, quote."])
+    given = {key: value for key, value in sent.items() if value is not None and value != ""}
+    faults: list[str] = []
+    proposal = Proposal(
+        action=_choice({"action": "new", **given}, "action", ACTIONS, faults),
+        facet=_facet(given, faults),
+        trait="_".join(_text(given, "trait", faults).lower().replace("-", " ").split()),
+        value=_text(given, "value", faults),
+        specificity=_choice(given, "specificity", tuple(DEPTH), faults),
+        context=_text(given, "context", faults),
+        quote=_text(given, "quote", faults),
+        observation_id=_id(given["observation_id"], "observation_id", faults) if "observation_id" in given else None,
+        source_message_ids=_ids(given.get("source_message_ids", []), faults),
+        faults=faults,
+    )
+    faults += [f"{name} is missing: {why}." for name, why in _required(proposal, given) if name not in given]
+    if proposal.quote and proposal.action != "uncertain" and count_words(proposal.quote) < MIN_QUOTE_WORDS:
+        faults.append(f"quote is too short: copy at least {MIN_QUOTE_WORDS} consecutive words of the owner's.")
+        proposal.quote = ""
+    return proposal
+
+
+def _required(proposal: Proposal, given: Mapping[str, Any]) -> list[tuple[str, str]]:
+    required = []
+    if "observation_id" not in given:
+        required.append(("facet", "name one, or give observation_id"))
+        if proposal.action != "uncertain":
+            required.append(("trait", "give a short snake_case name such as remote_work, or observation_id"))
+    if proposal.action in STATING_ACTIONS:
+        required.append(("value", "state the claim in a sentence"))
+        required.append(("specificity", f"use one of {', '.join(DEPTH)}"))
+    if proposal.action != "uncertain":
+        required.append(("quote", "copy the owner's exact words, or use action uncertain"))
+    elif "trait" not in given and "observation_id" not in given:
+        required.append(("value", "say what is in doubt"))
+    return required
+
+
+def _facet(given: Mapping[str, Any], faults: list[str]) -> str:
+    dimension = _choice(given, "dimension", tuple(DIMENSIONS), faults)
+    facet = given.get("facet")
+    if dimension and isinstance(facet, str) and DIMENSION_OF.get(facet, dimension) != dimension:
+        faults.append(f"facet {facet} belongs to {DIMENSION_OF[facet]}, not {dimension}: change one of them.")
+        return ""
+    return _choice(given, "facet", DIMENSIONS[dimension] if dimension else tuple(DIMENSION_OF), faults)
+
+
+def _choice(given: Mapping[str, Any], name: str, choices: tuple[str, ...], faults: list[str]) -> str:
+    if name not in given:
+        return ""
+    if given[name] in choices:
+        return str(given[name])
+    shown = clip(storable(str(given[name])), 40)
+    faults.append(f"{name} {shown!r} is unknown: use one of {', '.join(choices)}.{suggestion(shown, choices)}")
+    return ""
+
+
+def _text(given: Mapping[str, Any], name: str, faults: list[str]) -> str:
+    if name not in given:
+        return ""
+    value = given[name]
+    if not isinstance(value, str) or not value.replace("-", " ").strip():
+        faults.append(f"{name} must be text: send a string with words in it.")
+    elif len(value) > _MAX_CHARS[name]:
+        faults.append(f"{name} has {len(value):,} characters: shorten it to {_MAX_CHARS[name]:,}.")
+    else:
+        return squeeze(storable(value))
+    return ""
+
+
+def _id(value: object, name: str, faults: list[str]) -> int | None:
+    digits = str(value)
+    if digits.isascii() and digits.isdigit() and len(digits) < 20 and int(digits) <= _MAX_ID:
+        return int(digits)
+    faults.append(f"{name} must hold whole numbers: use ids as the twin gave them.")
+    return None
+
+
+def _ids(values: object, faults: list[str]) -> list[int]:
+    if not isinstance(values, list) or len(values) > _MAX_SOURCES:
+        faults.append(f"source_message_ids must be a list of at most {_MAX_SOURCES} ids: mend it or leave it out.")
+        return []
+    ids = [_id(value, "source_message_ids", faults) for value in values]
+    return [each for each in ids if each is not None]

@@ -1,0 +1,82 @@
+"""Find a quote in the owner's own messages, ignoring only white space and the shape of quotation marks."""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from digital_twin.text import is_unspaced
+
+_QUOTATION_MARKS = "'\"`´‘’‚‛ʼ“”„‟«»‹›「」『』"
+_ONE_SHAPE = str.maketrans(dict.fromkeys(_QUOTATION_MARKS, "'"))
+_VISIBLE = "own AND (NOT private OR :revealed OR session_id = :session)"
+
+
+class Receipt(NamedTuple):
+    message_id: int
+    quote: str  # as the owner wrote it, not as the agent copied it
+    private: bool
+    session_id: int
+
+
+class Reader(NamedTuple):
+    """Whose eyes: an agent sees its own session's private messages, and other private items only after #reveal."""
+
+    session_id: int | None = None
+    revealed: bool = False
+
+
+def find(db: sqlite3.Connection, quote: str, reader: Reader, message_ids: Sequence[int] = ()) -> list[Receipt]:
+    """Those of `message_ids` that hold the quote; without any, the newest message that does."""
+    receipts = []
+    for row in _messages_to_try(db, quote, reader, message_ids):
+        span = locate(quote, row["text"])
+        if span is not None:
+            receipts.append(Receipt(row["id"], span, bool(row["private"]), row["session_id"]))
+            if not message_ids:
+                break
+    return receipts
+
+
+def locate(quote: str, text: str) -> str | None:
+    """The quote as it stands in `text`, widened to whole words so that "like it" cannot hide in "dislike it"."""
+    wanted = _bare(quote)
+    offset = _bare(text).find(wanted)
+    if offset < 0 or not wanted:
+        return None
+    positions = [index for index, character in enumerate(text) if not character.isspace()]
+    start, end = positions[offset], positions[offset + len(wanted) - 1] + 1
+    while start > 0 and _is_letter(text[start - 1]) and _is_letter(text[start]):
+        start -= 1
+    while end < len(text) and _is_letter(text[end - 1]) and _is_letter(text[end]):
+        end += 1
+    return text[start:end]
+
+
+def _messages_to_try(
+    db: sqlite3.Connection, quote: str, reader: Reader, message_ids: Sequence[int]
+) -> Iterator[sqlite3.Row]:
+    select = f"SELECT id, text, private, session_id FROM messages WHERE {_VISIBLE}"
+    eyes = {"session": reader.session_id, "revealed": reader.revealed}
+    if message_ids:
+        for message_id in dict.fromkeys(message_ids):
+            yield from db.execute(f"{select} AND id = :id", {**eyes, "id": message_id})
+        return
+    yield from db.execute(f"{select} AND session_id = :session ORDER BY id DESC", eyes)
+    yield from db.execute(f"{select} AND instr(text, :cue) ORDER BY id DESC", {**eyes, "cue": _cue(quote)})
+
+
+def _cue(quote: str) -> str:
+    """A piece that a message must hold unchanged, so that SQLite can pass over the rest."""
+    longest = max(re.split(r"[\s']+", quote.translate(_ONE_SHAPE)), key=len)
+    return next(filter(is_unspaced, longest), longest)
+
+
+def _bare(text: str) -> str:
+    return "".join(text.translate(_ONE_SHAPE).split())
+
+
+def _is_letter(character: str) -> bool:
+    return character.isalnum() and not is_unspaced(character)

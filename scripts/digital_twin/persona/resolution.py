@@ -1,0 +1,117 @@
+"""Work out which claim a candidate supports, and which one it sets itself against."""
+
+from __future__ import annotations
+
+import sqlite3
+from typing import NamedTuple
+
+from digital_twin.errors import TwinError
+from digital_twin.persona.observations import Belief, comparable
+from digital_twin.persona.proposals import Proposal
+from digital_twin.persona.quotes import Receipt
+from digital_twin.text import clip
+
+_COLUMNS = ", ".join(Belief._fields)
+# Claims in force, and those waiting for finalization, so that a session can build on what it has just proposed.
+_KNOWN = f"""
+    SELECT * FROM (
+        SELECT id, {_COLUMNS} FROM observations WHERE status = 'active'
+        UNION ALL
+        SELECT observation_id, {_COLUMNS} FROM candidates WHERE status = 'pending' AND action != 'uncertain'
+            AND NOT EXISTS (SELECT 1 FROM observations WHERE id = candidates.observation_id)
+    ) WHERE id NOT IN (SELECT target_id FROM candidates WHERE status = 'pending' AND action = 'supersede')
+"""
+
+
+class Refused(TwinError):
+    """The candidate does not fit what is already known."""
+
+
+class Known(NamedTuple):
+    id: int
+    belief: Belief
+
+
+class Resolution(NamedTuple):
+    action: str
+    belief: Belief
+    supported: int | None = None  # None when the claim is new
+    target: int | None = None
+
+
+def resolve(db: sqlite3.Connection, proposal: Proposal, *, private: bool, sees_private: bool) -> Resolution:
+    """Raises Refused. An agent that may not see private claims is never told of one."""
+    addressed = _addressed(db, proposal, sees_private)
+    facet = proposal.facet or (addressed.belief.facet if addressed else "")
+    trait = proposal.trait or (addressed.belief.trait if addressed else "")
+    belief = Belief(facet, trait, proposal.value, proposal.specificity, proposal.context or None, private=private)
+    siblings = _known(db, "facet = ? AND trait = ?", facet, trait)
+    same = next((each for each in siblings if comparable(each.belief.value) == comparable(proposal.value)), None)
+    others = [each for each in siblings if each != same and (sees_private or not each.belief.private)]
+
+    if proposal.action == "uncertain":
+        doubted = addressed.belief.private if addressed else False
+        return Resolution("uncertain", belief._replace(private=private or doubted), None, addressed and addressed.id)
+    if proposal.action == "confirm":
+        return _confirmation(addressed or same or _only(others, belief), belief)
+    if proposal.action == "new":
+        if same:
+            return _confirmation(same, belief)
+        if others:
+            raise Refused(
+                f"{facet}/{trait} already says {_listed(others)}. Send it again with action confirm (the same claim), "
+                "contradict (both were said) or supersede (it has changed), or under another trait."
+            )
+        return Resolution("new", belief)
+
+    if same and (addressed.id == same.id if addressed else not others):
+        raise Refused(f"That is what #{same.id} already says. Use action confirm, or give the differing value.")
+    target = addressed or _only(others, belief)
+    if proposal.action == "supersede" and target.belief.origin == "owner":
+        raise Refused(f"The owner stated #{target.id} outright. Use action contradict, and ask them which holds.")
+    return Resolution(proposal.action, same.belief if same else belief, same and same.id, target.id)
+
+
+def refuse_rejected(db: sqlite3.Connection, belief: Belief, receipts: list[Receipt]) -> None:
+    """A rejected claim may not come back under its trait, in its words, or from its quote."""
+    rejected = db.execute(
+        "SELECT o.facet, o.trait, o.value, e.quote FROM observations AS o"
+        " LEFT JOIN evidence AS e ON e.observation_id = o.id WHERE o.status = 'rejected'"
+    )
+    quotes = {receipt.quote for receipt in receipts}
+    for facet, trait, value, quote in rejected:
+        if comparable(value) == comparable(belief.value) or (
+            facet == belief.facet and (trait == belief.trait or quote in quotes)
+        ):
+            raise Refused("The owner rejected this claim. Leave it out; they can restate it with #remember.")
+
+
+def _addressed(db: sqlite3.Connection, proposal: Proposal, sees_private: bool) -> Known | None:
+    if proposal.observation_id is None:
+        return None
+    found = _known(db, "id = ? AND private <= ?", proposal.observation_id, sees_private)
+    if not found:
+        raise Refused(f"No current observation has id {proposal.observation_id}. Read the model for its ids.")
+    return found[0]
+
+
+def _known(db: sqlite3.Connection, condition: str, *values: object) -> list[Known]:
+    rows = db.execute(f"{_KNOWN} AND {condition} ORDER BY id", values)
+    return list({row["id"]: Known(row["id"], Belief.from_row(row)) for row in rows}.values())
+
+
+def _confirmation(known: Known, proposed: Belief) -> Resolution:
+    private = known.belief.private or proposed.private
+    return Resolution("confirm", known.belief._replace(context=proposed.context, private=private), known.id)
+
+
+def _only(known: list[Known], belief: Belief) -> Known:
+    if not known:
+        raise Refused(f"Nothing is known under {belief.facet}/{belief.trait}. Use action new, or give observation_id.")
+    if len(known) > 1:
+        raise Refused(f"{belief.facet}/{belief.trait} says {_listed(known)}. Give the observation_id that you mean.")
+    return known[0]
+
+
+def _listed(known: list[Known]) -> str:
+    return " and ".join(f"#{each.id} {clip(each.belief.value, 120)!r}" for each in known[:5])
