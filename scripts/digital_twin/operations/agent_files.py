@@ -1,0 +1,68 @@
+"""Give a home outside the checkout its CLAUDE.md, .claude/ and .mcp.json, made from the checkout's own."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shlex
+import sqlite3
+import sys
+from pathlib import Path
+
+from digital_twin.store import files, meta
+from digital_twin.store.database import writing
+from digital_twin.store.home import PACKAGE, Home, checkout
+
+_SETTINGS, _MCP = ".claude/settings.json", ".mcp.json"
+_SHIPPED = ("CLAUDE.md", _MCP, _SETTINGS, ".claude/rules/*.md")
+
+
+def install(home: Home, db: sqlite3.Connection) -> dict[str, list[str]]:
+    """A file that the owner edited is kept, and the version that it would have had is put beside it."""
+    ours = meta.get(db, "agent_files", {})
+    report: dict[str, list[str]] = {"written": [], "kept": []}
+    for name, wanted in _render().items():
+        path = Path(home.root, name)
+        present = _fingerprint(path.read_bytes()) if path.exists() else None
+        if present not in (None, ours.get(name), _fingerprint(wanted)):
+            report["kept"].append(name)
+            files.write_atomically(f"{path}.new", wanted)
+            continue
+        if present != _fingerprint(wanted):
+            report["written"].append(name)
+            files.write_atomically(str(path), wanted)
+        ours[name] = _fingerprint(wanted)
+    with writing(db):
+        meta.put(db, "agent_files", ours)
+    return report
+
+
+def launcher(interface: str) -> list[str]:
+    """Run an interface by import, not by script path: Python exits 2 for a missing script, which blocks a prompt."""
+    code = f"import sys; sys.path.append(sys.argv.pop(1)); from digital_twin.interfaces.{interface} import main"
+    return [sys.executable, "-I", "-S", "-c", f"{code}; sys.exit(main())", os.path.dirname(PACKAGE)]
+
+
+def _render() -> dict[str, bytes]:
+    source = Path(checkout() or os.path.join(PACKAGE, "agent_files"))
+    paths = [path for pattern in _SHIPPED for path in sorted(source.glob(pattern))]
+    rendered = {path.relative_to(source).as_posix(): path.read_bytes() for path in paths}
+    settings, mcp = json.loads(rendered[_SETTINGS]), json.loads(rendered[_MCP])
+
+    python, *arguments = launcher("hooks")
+    for groups in settings["hooks"].values():
+        for hook in (hook for group in groups for hook in group["hooks"]):
+            hook.update(command=python, args=[*arguments, "--home", "${CLAUDE_PROJECT_DIR}"])
+    settings["statusLine"]["command"] = f'{shlex.join(launcher("hooks"))} --home "$CLAUDE_PROJECT_DIR" --status-line'
+    python, *arguments = launcher("cli")
+    mcp["mcpServers"]["twin"].update(command=python, args=[*arguments, "mcp", "--home", "."])
+    return {**rendered, _SETTINGS: _as_json(settings), _MCP: _as_json(mcp)}
+
+
+def _as_json(value: object) -> bytes:
+    return (json.dumps(value, indent=2) + "\n").encode()
+
+
+def _fingerprint(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -1,0 +1,48 @@
+"""The agent that calls an operation, and what its session allows it to see and to store."""
+
+from __future__ import annotations
+
+import sqlite3
+
+from digital_twin.errors import TwinError
+from digital_twin.sessions import registry, state
+from digital_twin.sessions.record import new_uuid
+from digital_twin.sessions.state import OFF, PRIVATE
+from digital_twin.store import clock
+from digital_twin.store.home import Home
+
+
+class Caller:
+    """Without a session's key, nothing private is given out."""
+
+    def __init__(self, home: Home, key: str | None = None) -> None:
+        self.home, self.key = home, key
+        self.state = state.load(home, key) if key else state.State()
+        self.borrowed: set[str] = set()  # keys of the sessions written to for want of its own
+
+    @property
+    def sees_private(self) -> bool:
+        return self.state.revealed
+
+    @property
+    def is_recorded(self) -> bool:
+        return self.state.privacy(self.state.reply) != OFF
+
+    @property
+    def writes_private(self) -> bool:
+        return self.state.privacy(self.state.reply) == PRIVATE
+
+    def require_recorded(self) -> None:
+        if not self.is_recorded:
+            raise TwinError("This exchange is off the record, so nothing from it is stored. Carry on without saving.")
+
+    def session_id(self, db: sqlite3.Connection) -> int | None:
+        row = registry.by_key(db, self.key) if self.key else None
+        return None if row is None else int(row["id"])
+
+    def open_session(self, db: sqlite3.Connection, quoted_session_id: int | None = None) -> int:
+        """The session that the caller's writes belong to."""
+        key = self.key or registry.likeliest_key(db, quoted_session_id) or f"agent-{new_uuid()}"
+        if not self.key:
+            self.borrowed.add(key)
+        return registry.open_live(db, key, clock.now())

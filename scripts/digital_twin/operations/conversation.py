@@ -1,0 +1,133 @@
+"""Take in what is said in a live session, and decide whose words it is and how it may be stored."""
+
+from __future__ import annotations
+
+from digital_twin.operations import recording
+from digital_twin.operations.outcome import Outcome
+from digital_twin.sessions import prompts
+from digital_twin.sessions.record import Record
+from digital_twin.sessions.state import OFF, OPEN, PRIVATE, Editing, State
+from digital_twin.store.home import Home
+
+_LEVELS = {"meta": OFF, "private": PRIVATE}
+_REMIND_AFTER_ANSWERS = 4
+_GIVE_BACK_AT_ANSWER = 3
+
+
+def receive_prompt(
+    home: Home, key: str, text: str, *, turn: str, attended: bool = False, uuid: str | None = None
+) -> Outcome:
+    prompt = prompts.Prompt(text)
+    with Editing(home, key) as state:
+        if prompts.is_from_machine(text, state.scheduled):
+            return Outcome()
+        outcome = _obey(home, key, state, prompt, attended)
+        state.spoken, state.ended = True, False
+        if outcome.refusal:
+            return outcome
+        if prompt.directive not in prompts.REPORTS:
+            _begin_turn(state, prompt, turn, outcome)
+    if prompt.directive in prompts.REPORTS:
+        from digital_twin.operations.directives import report
+
+        outcome.report = prompt.directive, report(home, key, prompt.directive, state)
+    else:
+        _keep(home, key, state, state.exchange, _parts(prompt), outcome, uuid)
+    return outcome
+
+
+def receive_reply(
+    home: Home, key: str, text: str, *, turn: str = "", scheduled: list[str] | None = None, uuid: str | None = None
+) -> Outcome:
+    """The end of the agent's turn. `scheduled` lists the prompts that the client will now send by itself."""
+    with Editing(home, key) as state:
+        state.end_turn(turn)
+        state.spoken = state.spoken or bool(text.strip() and state.privacy(state.reply) != OFF)
+        if scheduled is not None:
+            state.scheduled = [prompts.checksum(prompt) for prompt in scheduled]
+    return _keep(home, key, state, state.reply, [("reply", text)], Outcome(), uuid)
+
+
+def receive_answer(home: Home, key: str, question: str, *, chosen: str, typed: str) -> Outcome:
+    """An answer given in the client's question dialog. It can raise the guard, but can grant nothing."""
+    prompt, outcome = prompts.Prompt(typed), Outcome()
+    with Editing(home, key) as state:
+        if prompt.directive in _LEVELS:
+            state.raise_guard(_LEVELS[prompt.directive])
+        if prompt.typed:
+            _nudge_agent(state, outcome)
+    parts = [("reply", question), ("choice", chosen), ("typed", prompt.typed)]
+    return _keep(home, key, state, state.exchange, parts + [("pasted", block) for block in prompt.pasted], outcome)
+
+
+def expect_scheduled(home: Home, key: str, prompt: str) -> None:
+    with Editing(home, key) as state:
+        state.scheduled.append(prompts.checksum(prompt))
+
+
+def _obey(home: Home, key: str, state: State, prompt: prompts.Prompt, attended: bool) -> Outcome:
+    if not prompt.directive or prompt.directive in prompts.REPORTS:
+        return Outcome()
+    from digital_twin.operations import directives
+
+    return directives.obey(directives.Request(home, key, state, prompt, attended))
+
+
+def _begin_turn(state: State, prompt: prompts.Prompt, turn: str, outcome: Outcome) -> None:
+    # A slash command is no ordinary prompt, so it does not end an exchange that is private or off the record.
+    level = state.exchange if prompt.is_command else _LEVELS.get(prompt.directive, OPEN)
+    state.begin_turn(turn, level)
+    if state.privacy(state.exchange) == OFF:
+        if state.paused == "damaged":
+            outcome.notices.append("This session's state is unreadable, so it is not recorded. #interview resumes.")
+        elif level != OFF and (not state.paused or prompt.directive in ("mine", "remember", "private")):
+            outcome.notices = ["Not stored: " + (state.describe() if state.paused else "still off the record") + "."]
+            outcome.context = ["This message was not stored."]
+    elif prompt.directive in ("", "mine", "private") and not prompt.is_command:
+        _nudge_agent(state, outcome)
+
+
+def _nudge_agent(state: State, outcome: Outcome) -> None:
+    if state.mode != "interview" or state.privacy(state.exchange) == OFF:
+        return
+    state.answers += 1
+    state.answers_without_candidate += 1
+    if state.first_conversation and state.answers == _GIVE_BACK_AT_ANSWER:
+        outcome.context.append("This is the owner's third answer: time to tell them what you have noticed so far.")
+    if state.answers_without_candidate >= _REMIND_AFTER_ANSWERS:
+        state.answers_without_candidate = 0
+        outcome.context.append("Several answers have passed with no candidate; twin_propose files what they showed.")
+
+
+def _parts(prompt: prompts.Prompt) -> list[tuple[str, str]]:
+    """The prompt's messages as (kind, text), the one that matters most first."""
+    if prompt.directive == "mine":
+        samples = [("sample", block) for block in prompt.pasted]
+        return [*samples, ("typed" if samples else "sample", prompt.typed)]
+    kind = "command" if prompt.is_command else "rule" if prompt.directive == "remember" else "typed"
+    return [(kind, prompt.typed), *(("pasted", block) for block in prompt.pasted)]
+
+
+def _keep(
+    home: Home,
+    key: str,
+    state: State,
+    level: str,
+    parts: list[tuple[str, str]],
+    outcome: Outcome,
+    uuid: str | None = None,
+) -> Outcome:
+    level = state.privacy(level)
+    parts = [(kind, text) for kind, text in parts if text.strip()]
+    if level == OFF or not parts:
+        return outcome
+    # Later parts derive their UUIDs from the caller's, so that replaying the whole prompt doubles none of them.
+    uuids = [uuid and (f"{uuid}/{index}" if index else uuid) for index in range(len(parts))]
+    records = [
+        Record.create(kind, text, private=level == PRIVATE, mode=state.mode, uuid=each)
+        for (kind, text), each in zip(parts, uuids)
+    ]
+    outcome.kept = recording.keep(home, key, records)
+    if outcome.kept.warning:
+        outcome.notices.append(outcome.kept.warning)
+    return outcome

@@ -1,0 +1,134 @@
+"""What each directive does. They are enforced here, in code, and not left to the agent."""
+
+from __future__ import annotations
+
+from digital_twin.errors import StoreUnavailable
+from digital_twin.operations.outcome import Outcome
+from digital_twin.sessions import prompts
+from digital_twin.sessions.state import State
+from digital_twin.store import audit
+from digital_twin.store.database import connect, writing
+from digital_twin.store.home import Home
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+HELP = {
+    "#interview": "be interviewed",
+    "#mine TEXT": "what you paste with it is your own writing",
+    "#remember TEXT": "a fact or rule, in force at once",
+    "#private TEXT": "store this exchange as private",
+    "#reveal": "let this session's agent read private items",
+    "#meta TEXT": "off the record: this exchange is not stored",
+    "#dev": "as your first message: nothing in this session is stored",
+    "#status": "what the twin knows, and whether you are being recorded",
+    "#end": "finalize now and show what was learned",
+    "#commands": "this list",
+}
+MAX_RULE_CHARS = 1000
+
+
+class Request:
+    def __init__(self, home: Home, key: str, state: State, prompt: prompts.Prompt, attended: bool) -> None:
+        self.home, self.key, self.state, self.prompt = home, key, state, prompt
+        self.attended = attended  # a person typed it, at a client that they are watching
+
+
+def obey(request: Request) -> Outcome:
+    """Change the session's state as the directive asks. The caller holds the state's lock."""
+    name = request.prompt.directive
+    if name not in _ACTS:
+        return Outcome(refusal=f"#{name} is not available in this version. #commands lists what is.")
+    if name in _GRANTS and not request.attended:
+        return Outcome(refusal=f"#{name} counts only when you type it yourself, in an interactive session.")
+    return _ACTS[name](request)
+
+
+def report(home: Home, key: str, name: str, state: State) -> dict[str, Any]:
+    """The answer to #commands, #status or #end. It may take a while, so the state's lock is not held."""
+    if name == "commands":
+        return HELP
+    if name == "status":
+        from digital_twin.operations.reports import status
+
+        return {**status(home), "session": {"mode": state.mode, "recording": state.describe()}}
+    from digital_twin.operations.finalize import finalize
+
+    return finalize(home, key)
+
+
+def _meta(request: Request) -> Outcome:
+    return Outcome(
+        notice="Off the record: neither this message nor its reply is stored.",
+        context="This exchange is off the record. It is not stored, and nothing may be learned from it.",
+    )
+
+
+def _dev(request: Request) -> Outcome:
+    if request.state.spoken and request.state.paused != "dev":
+        return Outcome(
+            refusal="#dev works only as the first thing you type, so this was neither sent nor stored. "
+            "Type /clear and then #dev, or use #meta for one exchange."
+        )
+    request.state.paused = request.state.mode = "dev"
+    return Outcome(
+        notice="Development session: nothing is stored, also after a resume.",
+        context="This is a development session. Nothing is recorded and there is no interview.",
+    )
+
+
+def _interview(request: Request) -> Outcome:
+    if request.state.paused == "dev":
+        return Outcome(refusal="A #dev session is never recorded. Type /clear and then #interview.")
+    resumed = bool(request.state.paused)
+    request.state.paused, request.state.mode = "", "interview"
+    return Outcome(
+        notice="Recording from here on." if resumed else "",
+        context="The owner asked to be interviewed. The session is being recorded, and the next question is due.",
+    )
+
+
+def _mine(request: Request) -> Outcome:
+    if not request.prompt.typed and not request.prompt.pasted:
+        return Outcome(refusal="#mine needs your writing with it: type #mine, paste the text, then press Enter.")
+    return Outcome(context="The owner vouches that this text is their own writing, so it can be quoted as evidence.")
+
+
+def _remember(request: Request) -> Outcome:
+    if not 0 < len(request.prompt.typed) <= MAX_RULE_CHARS:
+        return Outcome(refusal=f"Type the fact or rule after #remember, in up to {MAX_RULE_CHARS:,} characters.")
+    return Outcome(context="This is the owner's own rule, in force now. The twin files it; it needs no candidate.")
+
+
+def _private(request: Request) -> Outcome:
+    return Outcome(
+        notice="Private: this message and its reply stay out of the model and of later conversations.",
+        context="This exchange is private. What is learned from it stays private; it is not for later replies.",
+    )
+
+
+def _reveal(request: Request) -> Outcome:
+    try:
+        with connect(request.home, wait=2) as db, writing(db):
+            audit.note(db, "owner", "reveal", request.key)
+    except StoreUnavailable as error:
+        return Outcome(refusal=f"Nothing was revealed, because it could not be audited. {error}")
+    request.state.revealed = request.state.saw_private = True
+    return Outcome(
+        notice="The agent can now read private items. The rest of this session is stored as private.",
+        context="The owner has opened their private items to this session; the twin's tools now include them.",
+    )
+
+
+_ACTS: dict[str, Callable[[Request], Outcome]] = {
+    "meta": _meta,
+    "dev": _dev,
+    "interview": _interview,
+    "mine": _mine,
+    "remember": _remember,
+    "private": _private,
+    "reveal": _reveal,
+}
+_GRANTS = frozenset({"reveal"})
