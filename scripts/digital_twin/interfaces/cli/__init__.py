@@ -1,0 +1,57 @@
+"""The `twin` command. Each command is a module with a docstring, an EXAMPLE, `configure` and `run`."""
+
+from __future__ import annotations
+
+import sys
+from importlib import import_module
+
+from digital_twin import __version__
+from digital_twin.interfaces import views
+from digital_twin.interfaces.cli.runner import run_module
+from digital_twin.text import suggestion
+
+GROUPS = {
+    "Begin": {
+        "start": "set up if needed, then be interviewed",
+        "init": "make a home for your twin",
+        "interview": "answer questions in the terminal, without Claude Code",
+    },
+    "Look inside": {
+        "status": "how much your twin knows",
+        "show": "what it believes about you",
+        "why": "the quotes and the score behind one belief",
+        "messages": "what was recorded",
+        "sessions": "your conversations",
+    },
+    "Run": {
+        "mcp": "serve the twin to an agent over stdio",
+        "doctor": "check the home and name what is wrong",
+    },
+}
+COMMANDS = [name for commands in GROUPS.values() for name in commands]
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    # `--home` is each command's option, but people also put it first.
+    leading = 2 if arguments[:1] == ["--home"] else 1 if arguments and arguments[0].startswith("--home=") else 0
+    name, *rest = arguments[leading:] or ["--help"]
+    if name == "help" and rest:
+        name, rest = rest[0], ["--help"]
+    if name in ("-h", "--help", "help", "--version"):
+        print(f"twin {__version__}" if name == "--version" else _overview())
+        return 0
+    if name not in COMMANDS:
+        hint = suggestion(name, COMMANDS) or " `twin --help` lists them."
+        print(f"twin: there is no command {name!r}.{hint}", file=sys.stderr)
+        return 2
+    module = import_module(f"{__name__}.commands.{'import_' if name == 'import' else name}")
+    return run_module(module, f"twin {name}", [*arguments[:leading], *rest])
+
+
+def _overview() -> str:
+    lines = ["usage: twin COMMAND [--home DIR]    (twin COMMAND --help shows an example)"]
+    width = max(map(len, COMMANDS))
+    for group, commands in GROUPS.items():
+        lines += ["", group, *views.table([(name.ljust(width), text) for name, text in commands.items()], "  ")]
+    return "\n".join(lines)

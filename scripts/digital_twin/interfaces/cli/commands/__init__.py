@@ -1,0 +1,1 @@
+"""One module for each `twin` command, imported only when it is run."""

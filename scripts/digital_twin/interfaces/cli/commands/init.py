@@ -1,0 +1,41 @@
+"""Make a home for your twin. Running it again keeps your data and refreshes the agent's files."""
+
+from __future__ import annotations
+
+import argparse
+from typing import Any
+
+from digital_twin.interfaces.cli import console
+from digital_twin.interfaces.cli.runner import text_argument
+from digital_twin.operations.setup import initialise
+from digital_twin.store.home import Home
+
+EXAMPLE = 'twin init --name "Mira Okafor" --home ~/digital-twin'
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--name", type=text_argument, help="your name")
+    console.add_json(parser)
+
+
+def run(home: Home, options: argparse.Namespace) -> None:
+    report = initialise(home, options.name)
+    if options.json:
+        console.print_json(report)
+    else:
+        console.print_lines([*describe(report), f"Next: {console.twin_command()} start{_home_flag(options)}"])
+
+
+def describe(report: dict[str, Any]) -> list[str]:
+    lines = [f"Your twin lives in {report['home']}: db/, model/, transcripts/ and workspace/, readable by you alone."]
+    if report["in_checkout"]:
+        lines.append("Git ignores that data, so `git clean -x` would erase it.")
+    if report["written"] and not report["created"]:
+        lines.append(f"Refreshed: {', '.join(report['written'])}.")
+    lines += [f"Kept your own {name}; this version's is beside it, as {name}.new." for name in report["kept"]]
+    lines.append("When Claude Code asks whether you trust this folder, say yes: nothing is recorded until you do.")
+    return lines
+
+
+def _home_flag(options: argparse.Namespace) -> str:
+    return f' --home "{options.home}"' if options.home else ""

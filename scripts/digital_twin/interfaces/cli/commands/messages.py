@@ -1,0 +1,36 @@
+"""List every stored message, private ones included, oldest first."""
+
+from __future__ import annotations
+
+import argparse
+
+from digital_twin.interfaces import views
+from digital_twin.interfaces.cli import console
+from digital_twin.interfaces.cli.runner import text_argument
+from digital_twin.operations import reports
+from digital_twin.store.home import Home
+
+EXAMPLE = "twin messages --own --json"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--own", action="store_true", help="only your own words")
+    parser.add_argument("--session", metavar="ID", type=text_argument, help="only this conversation")
+    console.add_json(parser)
+
+
+def run(home: Home, options: argparse.Namespace) -> None:
+    listed = reports.list_messages(home, own=options.own, session=options.session)
+    if options.json:
+        console.print_json_list(listed)
+        return
+    style, message = console.style(), None
+    for message in listed:
+        marks = [message["kind"]] if message["kind"] in ("pasted", "choice", "command", "sample", "rule") else []
+        marks += ["private"] if message["private"] else []
+        when = (message["time"] or "undated")[:16].replace("T", " ")
+        speaker = style(views.safe(message["speaker"]), "cyan" if message["own"] else "bold")
+        print(style(f"{message['id']:>5}  {when}", "dim"), speaker, *(f"[{mark}]" for mark in marks))
+        print(console.wrap(message["text"], " " * 7))
+    if message is None:
+        print("No messages yet.")

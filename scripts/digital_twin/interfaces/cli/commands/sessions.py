@@ -1,0 +1,31 @@
+"""List your conversations, oldest first, with what was learned in each."""
+
+from __future__ import annotations
+
+import argparse
+
+from digital_twin.interfaces import views
+from digital_twin.interfaces.cli import console
+from digital_twin.operations import reports
+from digital_twin.store.home import Home
+from digital_twin.text import clip
+
+EXAMPLE = "twin sessions"
+configure = console.add_json
+
+
+def run(home: Home, options: argparse.Namespace) -> None:
+    sessions = reports.list_sessions(home)
+    if options.json:
+        console.print_json_list(sessions)
+        return
+    rows = [
+        (
+            each["id"],
+            each["status"],
+            each["messages"],
+            views.safe(clip(str(each["learned"] or each["title"] or ""), 70)),
+        )
+        for each in sessions
+    ]
+    console.print_lines(views.table([("session", "status", "messages", "about"), *rows]) if rows else ["None yet."])

@@ -1,0 +1,50 @@
+"""Show what your twin believes about you, with each observation's id and confidence."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator
+from typing import Any
+
+from digital_twin.interfaces import views
+from digital_twin.interfaces.cli import console
+from digital_twin.operations import reports
+from digital_twin.store.home import Home
+
+EXAMPLE = "twin show values_opinions"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("part", nargs="?", help="one dimension or facet (default: all)")
+    parser.add_argument("--private", action="store_true", help="include private items")
+    console.add_json(parser)
+
+
+def run(home: Home, options: argparse.Namespace) -> None:
+    report = reports.show(home, options.part, private=options.private)
+    if options.json:
+        console.print_json(report)
+    else:
+        lines = list(_lines(report["dimensions"], console.style()))
+        console.print_lines(lines or [f"Nothing here yet. `{console.twin_command()} start` begins an interview."])
+
+
+def _lines(dimensions: dict[str, dict[str, list[Any]]], style: views.Style) -> Iterator[str]:
+    ids = [each["id"] for facets in dimensions.values() for listed in facets.values() for each in listed]
+    width = len(str(max(ids, default=0))) + 1
+    for dimension, facets in dimensions.items():
+        if any(facets.values()):
+            yield style(views.title(dimension), "bold")
+        for facet, observations in facets.items():
+            if observations:
+                yield style(f"  {views.title(facet)}", "cyan")
+            for each in observations:
+                lead = f"    {'#' + str(each['id']):>{width}}  {each['confidence']:.2f}  "
+                yield console.wrap(_sentence(each), " " * len(lead), first=lead)
+
+
+def _sentence(observation: dict[str, Any]) -> str:
+    label = "your rule" if observation["origin"] == "owner" else views.title(observation["trait"])
+    notes = [observation["context"]] if observation["context"] else []
+    notes += [f"{link['kind']} #{link['id']}" for link in observation["links"]]
+    return f"{label}: {observation['value']}" + (f" ({'; '.join(notes)})" if notes else "")

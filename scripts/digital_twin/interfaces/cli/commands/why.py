@@ -1,0 +1,55 @@
+"""Show the quotes behind an observation, their dates, and the four factors of its confidence."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator
+from typing import Any
+
+from digital_twin.interfaces import views
+from digital_twin.interfaces.cli import console
+from digital_twin.operations import reports
+from digital_twin.store.home import Home
+from digital_twin.text import counted
+
+EXAMPLE = "twin why 12"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", type=observation_id, help="as `twin show` lists it")
+    parser.add_argument("--private", action="store_true", help="include private items")
+    console.add_json(parser)
+
+
+def observation_id(text: str) -> int:
+    return int(text.lstrip("#"))
+
+
+def run(home: Home, options: argparse.Namespace) -> None:
+    report = reports.why(home, options.id, private=options.private)
+    if options.json:
+        console.print_json(report)
+    else:
+        console.print_lines(_lines(report, console.style()))
+
+
+def _lines(report: dict[str, Any], style: views.Style) -> Iterator[str]:
+    yield style(console.wrap(f"#{report['id']}  {report['value']}"), "bold")
+    place = [" / ".join(report[name] for name in ("dimension", "facet", "trait")), report["status"], report["context"]]
+    yield style(console.wrap(", ".join(filter(None, place))), "dim")
+    yield ""
+    for each in report["evidence"]:
+        yield console.wrap(f'"{each["quote"]}" (message {each["message_id"]})', " " * 14, first=f"  {each['date']}  ")
+    for link in report["links"]:
+        yield console.wrap(f"{views.title(link['kind'])} #{link['id']}: {link['value']}", "  ")
+
+    stated = any(each["kind"] == "owner" for each in report["evidence"])
+    reasons = {
+        "sigmoid": counted(report["evidence_count"], "supporting message") + (", stated by you" if stated else ""),
+        "recency": f"last supported on {report['last_seen']}",
+        "consistency": counted(sum(link["kind"] == "contradicts" for link in report["links"]), "contradiction"),
+        "depth": report["specificity"],
+    }
+    rows = [(name, f"{value:.4f}", reasons[name]) for name, value in report["factors"].items()]
+    yield ""
+    yield from views.table([*rows, ("confidence", f"{report['confidence']:.4f}", "the four multiplied")], "  ")

@@ -1,0 +1,90 @@
+"""Output and input that every command shares."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable
+from datetime import date
+
+from digital_twin.errors import TwinError
+from digital_twin.interfaces.views import Style, safe
+from digital_twin.store.home import checkout
+
+MAX_STDIN_BYTES = 32 * 2**20
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a day. Write it as YYYY-MM-DD.") from None
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None))
+
+
+def print_json_list(items: Iterable[object]) -> None:
+    """An item a line, without holding them all in memory."""
+    separator = "["
+    for item in items:
+        print(separator, json.dumps(item, ensure_ascii=False), sep="\n", end="")
+        separator = ","
+    print("[]" if separator == "[" else "\n]")
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line)
+
+
+def warn(message: str) -> None:
+    print(safe(message), file=sys.stderr)
+
+
+def style() -> Style:
+    return Style(sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb")
+
+
+def wrap(text: str, indent: str = "", first: str | None = None) -> str:
+    """Stored text, made safe and folded to the terminal's width."""
+    width = max(40, min(shutil.get_terminal_size().columns, 110) - 1)
+    paragraphs = safe(text).splitlines() or [""]
+    starts = [indent if first is None else first] + [indent] * len(paragraphs)
+    folded = [
+        textwrap.fill(line, width, initial_indent=start, subsequent_indent=indent, break_long_words=False)
+        for line, start in zip(paragraphs, starts)
+    ]
+    return "\n".join(folded)
+
+
+def is_interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def twin_command() -> str:
+    """How the owner runs `twin` here."""
+    return "python3 scripts/twin.py" if checkout() else "twin"
+
+
+def read_stdin() -> str:
+    data = sys.stdin.buffer.read(MAX_STDIN_BYTES + 1)
+    if len(data) > MAX_STDIN_BYTES:
+        raise TwinError(f"Standard input is over {MAX_STDIN_BYTES >> 20} MiB. Send it in parts.")
+    try:
+        # PowerShell writes UTF-16, with a mark that says so.
+        text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise TwinError(f"Standard input is not UTF-8 (byte {error.start}). Convert it and send it again.") from None
+    if not text.strip():
+        raise TwinError("Standard input is empty. Pipe the text in.")
+    return text

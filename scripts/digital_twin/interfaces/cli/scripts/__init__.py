@@ -1,0 +1,1 @@
+"""The stand-alone scripts, which programs call."""

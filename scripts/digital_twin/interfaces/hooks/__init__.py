@@ -1,0 +1,79 @@
+"""Claude Code's hooks. One payload comes on stdin, and whatever goes wrong, the owner's prompt goes through."""
+
+from __future__ import annotations
+
+import json
+import sys
+
+from digital_twin.errors import TwinError, describe_os_error
+from digital_twin.store.home import Home, locate
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MAX_PAYLOAD_BYTES = 32 * 2**20
+
+
+def main() -> int:
+    """Takes `--home DIR` and `--status-line`. argparse is avoided: it is slow, and its exit 2 would block a prompt."""
+    arguments = sys.argv[1:]
+    if "--help" in arguments:
+        print("usage: hook.py [--home DIR] [--status-line]\n\nexample: hook.py < payload.json")
+        return 0
+    home = locate(dict(zip(arguments, arguments[1:])).get("--home"))
+    data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
+    if not home.initialised:
+        return 0
+    if "--status-line" in arguments:
+        sys.stdout.buffer.write(_status_line(home, data).encode() + b"\n")
+    elif answer := _answer(home, data):
+        print(json.dumps(answer))
+    return 0
+
+
+def _answer(home: Home, data: bytes) -> dict[str, Any]:
+    from digital_twin.interfaces.hooks import events
+
+    event = None
+    try:
+        payload = _parse(data)
+        event = payload.get("hook_event_name")
+        answer = events.handle(home, payload)
+        if not data.isascii() and data.decode(errors="replace").encode() != data:
+            answer.setdefault("systemMessage", "Some bytes were not UTF-8; the twin read them as \ufffd.")
+        return answer
+    except Exception as error:
+        return events.failed(event, _describe(error))
+
+
+def _status_line(home: Home, data: bytes) -> str:
+    from digital_twin.sessions import keys, state
+
+    try:
+        session = state.load(home, keys.checked(_parse(data).get("session_id")))
+    except TwinError:
+        return "twin | state unknown"
+    lamp = "○" if session.privacy(session.exchange) == state.OFF else "●"
+    return f"twin | {session.mode} | {lamp} {session.describe()}"
+
+
+def _parse(data: bytes) -> dict[str, Any]:
+    if len(data) > MAX_PAYLOAD_BYTES:
+        raise TwinError(f"The hook's input is over {MAX_PAYLOAD_BYTES >> 20} MiB. Send long text in parts.")
+    try:
+        payload = json.loads(data.removeprefix(b"\xef\xbb\xbf").decode(errors="replace"))
+    except (ValueError, RecursionError):
+        payload = None
+    if not isinstance(payload, dict):
+        raise TwinError("The hook's input is empty or not a JSON object. If this recurs, run `twin doctor`.")
+    return payload
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, TwinError):
+        return str(error)
+    if isinstance(error, OSError):
+        return describe_os_error(error)
+    # The error's own text is left out, because it may hold what the owner said.
+    return f"An unexpected {type(error).__name__} occurred. Run `twin doctor`, and please report it."

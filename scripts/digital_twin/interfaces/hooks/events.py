@@ -1,0 +1,153 @@
+"""Translate each hook event into an operation, and its outcome into what the client understands."""
+
+from __future__ import annotations
+
+import os
+
+from digital_twin.errors import TwinError
+from digital_twin.operations import conversation
+from digital_twin.operations.outcome import Outcome
+from digital_twin.sessions import keys, state
+from digital_twin.store.home import Home
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Json = dict[str, Any]
+
+TOOL_PREFIX = "mcp__twin__"
+_SCHEDULING_TOOLS = ("CronCreate", "ScheduleWakeup")
+
+
+def handle(home: Home, payload: Json) -> Json:
+    event = _text(payload, "hook_event_name")
+    if event not in _HANDLERS:
+        return {}
+    return _HANDLERS[event](home, keys.checked(payload.get("session_id")), payload)
+
+
+def failed(event: object, cause: str) -> Json:
+    """Recording fails open, and the gate fails closed."""
+    if event == "PreToolUse":
+        return _for_event("PreToolUse", permissionDecision="deny", permissionDecisionReason=f"The twin: {cause}")
+    lead = "could not start" if event == "SessionStart" else "could not record this"
+    return {"systemMessage": f"The twin {lead}. {cause}"}
+
+
+def _session_start(home: Home, key: str, payload: Json) -> Json:
+    from digital_twin.operations import lifecycle
+
+    outcome = lifecycle.start(home, key, str(payload.get("source")))
+    if outcome.report:
+        outcome.notices.insert(0, _rendered(outcome.report))
+    return _passing_on("SessionStart", outcome)
+
+
+def _prompt(home: Home, key: str, payload: Json) -> Json:
+    text, turn = _text(payload, "prompt"), _turn(payload)
+    _keep_interrupted_reply(home, key, payload, running=turn)
+    outcome = conversation.receive_prompt(home, key, text, turn=turn, attended=_is_attended())
+    if outcome.refusal:
+        return {"decision": "block", "reason": outcome.refusal}
+    if outcome.report:
+        # A block would put the prompt back into the input box, in front of whatever is typed next.
+        return {"continue": False, "stopReason": _rendered(outcome.report)}
+    return _passing_on("UserPromptSubmit", outcome)
+
+
+def _stop(home: Home, key: str, payload: Json) -> Json:
+    from digital_twin.interfaces.hooks.client_transcript import said_in_turn
+
+    turn, last = _turn(payload), str(payload.get("last_assistant_message") or "")
+    # Stop names only the turn's last text. After another hook made the agent go on, the rest was logged already.
+    earlier = [] if payload.get("stop_hook_active") else said_in_turn(payload.get("transcript_path"), turn)
+    text = "\n\n".join([*(each for each in earlier if each.strip() not in last), last]).strip()
+    scheduled = [str(cron.get("prompt")) for cron in payload.get("session_crons") or []]
+    return _passing_on("Stop", conversation.receive_reply(home, key, text, turn=turn, scheduled=scheduled))
+
+
+def _stop_failure(home: Home, key: str, payload: Json) -> Json:
+    conversation.receive_reply(home, key, "", turn=_turn(payload))
+    return {}
+
+
+def _before_tool(home: Home, key: str, payload: Json) -> Json:
+    """The MCP server's own idea of the session goes stale after /clear, so each call is told."""
+    if not _text(payload, "tool_name").startswith(TOOL_PREFIX):
+        return {}
+    return _for_event("PreToolUse", updatedInput={**payload.get("tool_input", {}), "session_id": key})
+
+
+def _after_tool(home: Home, key: str, payload: Json) -> Json:
+    tool, outcome = _text(payload, "tool_name"), Outcome()
+    if tool in _SCHEDULING_TOOLS:
+        conversation.expect_scheduled(home, key, str(payload.get("tool_input", {}).get("prompt")))
+    elif tool == "AskUserQuestion":
+        from digital_twin.interfaces.hooks.dialog import answers
+
+        for question, chosen, typed in answers(payload.get("tool_response")):
+            received = conversation.receive_answer(home, key, question, chosen=chosen, typed=typed)
+            outcome.notices += received.notices
+            outcome.context += received.context
+    return _passing_on("PostToolUse", outcome)
+
+
+def _session_end(home: Home, key: str, payload: Json) -> Json:
+    from digital_twin.operations import lifecycle
+
+    _keep_interrupted_reply(home, key, payload, running=None)
+    lifecycle.end(home, key)
+    return {}
+
+
+def _keep_interrupted_reply(home: Home, key: str, payload: Json, running: str | None) -> None:
+    """Esc fires no hook, so what the agent had said by then is fetched at the next event."""
+    session = state.load(home, key)
+    if session.replying and session.turn != running:
+        from digital_twin.interfaces.hooks.client_transcript import said_in_turn
+
+        if said := said_in_turn(payload.get("transcript_path"), session.turn):
+            conversation.receive_reply(home, key, "\n\n".join(said), turn=session.turn)
+
+
+def _is_attended() -> bool:
+    attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
+    return os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "cli" if attended is None else attended == "1"
+
+
+def _passing_on(event: str, outcome: Outcome) -> Json:
+    answer = _for_event(event, additionalContext="\n".join(outcome.context)) if outcome.context else {}
+    return {**answer, "systemMessage": "\n".join(outcome.notices)} if outcome.notices else answer
+
+
+def _for_event(event: str, **fields: object) -> Json:
+    return {"hookSpecificOutput": {"hookEventName": event, **fields}}
+
+
+def _rendered(report: tuple[str, Json]) -> str:
+    from digital_twin.interfaces import views
+
+    return views.render(*report)
+
+
+def _turn(payload: Json) -> str:
+    return str(payload.get("prompt_id") or "")[:100]
+
+
+def _text(payload: Json, field: str) -> str:
+    value = payload.get(field)
+    if not isinstance(value, str):
+        raise TwinError(f"The hook's input has no text in `{field}`. If this recurs, run `twin doctor`.")
+    return value
+
+
+_HANDLERS = {
+    "SessionStart": _session_start,
+    "UserPromptSubmit": _prompt,
+    "Stop": _stop,
+    "StopFailure": _stop_failure,
+    "PreToolUse": _before_tool,
+    "PostToolUse": _after_tool,
+    "SessionEnd": _session_end,
+}

@@ -1,0 +1,1 @@
+"""The agent's way in: a Model Context Protocol server over stdio."""

@@ -1,0 +1,109 @@
+"""JSON-RPC over stdio, one UTF-8 message a line. Nothing else is ever written to stdout."""
+
+from __future__ import annotations
+
+import json
+import traceback
+from typing import Any, BinaryIO
+
+from digital_twin import __version__
+from digital_twin.errors import TwinError, describe_os_error
+from digital_twin.interfaces.mcp import schema
+from digital_twin.interfaces.mcp.tools import INSTRUCTIONS, TOOLS
+from digital_twin.operations.caller import Caller
+from digital_twin.operations.finalize import finalize
+from digital_twin.persona.digest import compact
+from digital_twin.store.home import Home
+
+PROTOCOL_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
+MAX_LINE_BYTES = 4 * 2**20
+_PARSE_ERROR, _INVALID_REQUEST, _NO_SUCH_METHOD, _INVALID_PARAMS = -32700, -32600, -32601, -32602
+
+Json = dict[str, Any]
+
+
+class Server:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._borrowed: set[str] = set()
+
+    def serve(self, requests: BinaryIO, replies: BinaryIO) -> None:
+        while line := requests.readline(MAX_LINE_BYTES + 1):
+            if len(line) > MAX_LINE_BYTES:
+                while line and not line.endswith(b"\n"):
+                    line = requests.readline(MAX_LINE_BYTES)
+                reply: object = _error(None, _INVALID_REQUEST, f"A message may have {MAX_LINE_BYTES >> 20} MiB.")
+            else:
+                reply = self._answer_line(line) if line.strip() else None
+            if reply:
+                replies.write(json.dumps(reply).encode() + b"\n")
+                replies.flush()
+        # A client without the hooks ends no session, so what it proposed is applied when it leaves.
+        for key in sorted(self._borrowed):
+            finalize(self._home, key)
+
+    def _answer_line(self, line: bytes) -> object:
+        try:
+            message = json.loads(line)
+        except (ValueError, RecursionError):
+            return _error(None, _PARSE_ERROR, "Send one JSON message a line, in UTF-8.")
+        if isinstance(message, list) and message:
+            return [reply for reply in map(self._answer, message) if reply]
+        return self._answer(message)
+
+    def _answer(self, message: object) -> Json | None:
+        if not isinstance(message, dict):
+            return _error(None, _INVALID_REQUEST, "A request is a JSON object.")
+        if "id" not in message or "result" in message or "error" in message:
+            return None
+        request_id, method, params = message["id"], message.get("method"), message.get("params") or {}
+        if not isinstance(method, str) or not isinstance(params, dict):
+            return _error(request_id, _INVALID_REQUEST, "A request has a method, and its params are an object.")
+        if method == "initialize":
+            result = _handshake(params.get("protocolVersion"))
+        elif method == "ping":
+            result = {}
+        elif method == "tools/list":
+            result = {"tools": [tool.describe(name) for name, tool in TOOLS.items()]}
+        elif method != "tools/call":
+            return _error(request_id, _NO_SUCH_METHOD, f"There is no method {method[:60]}.")
+        elif str(params.get("name")) not in TOOLS:
+            return _error(request_id, _INVALID_PARAMS, f"No such tool. The tools are {', '.join(TOOLS)}.")
+        else:
+            result = self._call(params["name"], params.get("arguments") or {})
+        return {"jsonrpc": "2.0", "id": request_id, "result": result}
+
+    def _call(self, name: str, arguments: object) -> Json:
+        tool = TOOLS[name]
+        try:
+            self._home.require()
+            if not isinstance(arguments, dict):
+                raise TwinError("A tool's arguments are a JSON object.")
+            caller = Caller(self._home, arguments.pop("session_id", None))
+            reply = tool.run(caller, **schema.checked(arguments, tool.parameters, tool.required))
+            self._borrowed |= caller.borrowed
+            return _text(compact(reply), failed=bool(reply.get("refused")))
+        except TwinError as error:
+            return _text(str(error), failed=True)
+        except OSError as error:
+            return _text(describe_os_error(error), failed=True)
+        except Exception as error:
+            traceback.print_exc()
+            return _text(f"The twin hit an unexpected {type(error).__name__}. Tell the owner.", failed=True)
+
+
+def _handshake(asked: object) -> Json:
+    return {
+        "protocolVersion": asked if asked in PROTOCOL_VERSIONS else PROTOCOL_VERSIONS[-1],
+        "capabilities": {"tools": {}},
+        "serverInfo": {"name": "twin", "version": __version__},
+        "instructions": INSTRUCTIONS,
+    }
+
+
+def _text(text: str, *, failed: bool) -> Json:
+    return {"content": [{"type": "text", "text": text}], "isError": failed}
+
+
+def _error(request_id: object, code: int, message: str) -> Json:
+    return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}}

@@ -1,0 +1,164 @@
+"""Drive a throw-away twin as its users do: through real processes."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import uuid
+from contextlib import closing
+from pathlib import Path
+
+from digital_twin.store.home import Home
+
+ROOT = Path(__file__).resolve().parent.parent
+SCRIPTS = ROOT / "scripts"
+OWNER = "Mira Okafor"  # invented
+
+
+def candidate(quote, **fields):
+    defaults = {"action": "new", "facet": "stances", "trait": "remote_work", "value": "Prefers remote work"}
+    return {**defaults, "specificity": "specific", "quote": quote, **fields}
+
+
+class Twin:
+    def __init__(self, scratch):
+        self.scratch = Path(scratch)
+        self.path = self.scratch / "twin home"
+        self.home = Home(self.path)
+        (self.scratch / "user").mkdir(parents=True, exist_ok=True)
+        # A PATH of its own, so that no test can reach a real client.
+        self.env = {"PATH": os.defpath, "HOME": str(self.scratch / "user"), "TWIN_HOME": str(self.path)}
+
+    def command(self, script, *args):
+        return [sys.executable, str(SCRIPTS / f"{script}.py"), *map(str, args)]
+
+    def attempt(self, script, *args, stdin="", env=None):
+        """Run a script. Whatever happens, it must not end in a traceback."""
+        done = subprocess.run(
+            self.command(script, *args),
+            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
+            env={**self.env, **(env or {})},
+            cwd=self.scratch,
+            capture_output=True,
+            timeout=120,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def run(self, script, *args, **options):
+        done = self.attempt(script, *args, **options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def cli(self, *args, **options):
+        return self.run("twin", *args, **options)
+
+    def refusal(self, *args, **options):
+        done = self.attempt("twin", *args, **options)
+        assert done.returncode == 1, done.stdout + done.stderr
+        return done.stderr
+
+    def report(self, *args, **options):
+        return json.loads(self.cli(*args, "--json", **options))
+
+    def log(self, text, session="s1", role="user", *extra):
+        arguments = ("--session", session, "--role", role, "--content-stdin", *extra)
+        return json.loads(self.run("log_message", *arguments, stdin=text))
+
+    def propose(self, candidates, session="s1"):
+        """The result for each candidate."""
+        arguments = ("--session", session, "--observation-candidate", "--content-stdin")
+        done = self.attempt("log_message", *arguments, stdin=json.dumps(candidates))
+        report = json.loads(done.stdout)
+        assert done.returncode == bool(report["refused"])
+        return report["results"]
+
+    def finalize(self, session="s1", *extra):
+        return json.loads(self.run("session_end", "--session", session, *extra))
+
+    def learn(self, said, session="s1", **fields):
+        """Say something, file it and finalize. Returns the observation's id."""
+        self.log(said, session)
+        [result] = self.propose(candidate(said, **fields), session)
+        assert result["accepted"], result
+        self.finalize(session)
+        return result["observation_id"]
+
+    def texts(self, *flags):
+        return [message["text"] for message in self.report("messages", *flags)]
+
+    def exported(self, name="personality"):
+        return json.loads((self.path / "model" / f"{name}.json").read_bytes())
+
+    def observations(self):
+        dimensions = self.exported()["dimensions"]
+        return [each for facets in dimensions.values() for listed in facets.values() for each in listed]
+
+    def sql(self, query, *values):
+        with closing(sqlite3.connect(self.home.database, timeout=30)) as db, db:
+            return db.execute(query, values).fetchall()
+
+    def files_holding(self, text):
+        return [path for path in self.path.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]
+
+    def mcp(self, *messages):
+        lines = "".join(json.dumps({"jsonrpc": "2.0", **message}) + "\n" for message in messages)
+        return [json.loads(line) for line in self.cli("mcp", stdin=lines).splitlines()]
+
+    def tool(self, name, /, **arguments):
+        """A tool's reply: parsed if it is JSON, else the text of its error."""
+        [reply] = self.mcp({"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}})
+        text = reply["result"]["content"][0]["text"]
+        return json.loads(text) if text.startswith("{") else text
+
+    def window(self, **options):
+        return Window(self, **options)
+
+
+class Window:
+    """One client session, played by sending the hook the payloads that Claude Code sends."""
+
+    def __init__(self, twin, *, source="startup", key=None, attended=True):
+        self.twin, self.key, self.turn = twin, key or str(uuid.uuid4()), None
+        self.env = {"CLAUDE_CODE_SESSION_ATTENDED": "1" if attended else "0"}
+        self.start(source)
+
+    def hook(self, event, **fields):
+        payload = {"session_id": self.key, "prompt_id": self.turn, "hook_event_name": event, **fields}
+        return json.loads(self.twin.run("hook", stdin=json.dumps(payload), env=self.env) or "{}")
+
+    def start(self, source):
+        self.started = self.hook("SessionStart", source=source)
+        self.brief = json.loads(context_of(self.started))
+
+    def say(self, prompt, *, queued=False, **fields):
+        self.turn = self.turn if queued else str(uuid.uuid4())
+        return self.hook("UserPromptSubmit", prompt=prompt, **fields)
+
+    def reply(self, text, **fields):
+        return self.hook("Stop", last_assistant_message=text, **fields)
+
+    def exchange(self, prompt, reply="Go on."):
+        answer = self.say(prompt)
+        self.reply(reply)
+        return answer
+
+    def tool(self, name, /, **arguments):
+        before = self.hook("PreToolUse", tool_name=f"mcp__twin__{name}", tool_input=arguments)
+        return self.twin.tool(name, **before["hookSpecificOutput"]["updatedInput"])
+
+    def end(self):
+        return self.hook("SessionEnd", reason="prompt_input_exit")
+
+    def status_line(self):
+        return self.twin.run("hook", "--status-line", stdin=json.dumps({"session_id": self.key})).strip()
+
+
+def context_of(answer):
+    return answer.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+
+def pasted(text):
+    return f'\n\n<pasted_content id="0ab7">\n{text}\n</pasted_content id="0ab7">\n'
