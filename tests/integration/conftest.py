@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.integration.homes import TwinAt, commit_work_tree, fresh_clone
 from tests.integration.rig import VERSION, Claude
 from tests.integration.sandbox import Sandbox
+from tests.support import OWNER
 
 _INSTALL = f"""
     npm install --prefix DIR @anthropic-ai/claude-code@{VERSION}
@@ -27,3 +29,22 @@ def claude(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Claude]:
         if (found := claude.version()) != VERSION:
             pytest.fail(f"TWIN_TEST_CLAUDE reports version {found!r}, not {VERSION}:{_INSTALL}", pytrace=False)
         yield claude
+
+
+@pytest.fixture(scope="session")
+def repository(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    folder = tmp_path_factory.mktemp("repository")
+    commit_work_tree(folder)
+    return folder
+
+
+@pytest.fixture
+def clone(repository: Path, tmp_path: Path) -> TwinAt:
+    """A fresh clone that has not been initialised."""
+    return fresh_clone(repository.as_uri(), tmp_path)
+
+
+@pytest.fixture
+def cloned_twin(clone: TwinAt) -> TwinAt:
+    clone.cli("init", "--name", OWNER)
+    return clone

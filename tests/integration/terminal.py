@@ -31,6 +31,10 @@ class Terminal(Run):
         lines = self._tmux("capture-pane", "-p", "-J", "-S", "-").splitlines()
         return "\n".join(line.rstrip() for line in lines if line.strip())
 
+    @property
+    def status_line(self) -> str:
+        return next((line.strip() for line in reversed(self.screen.splitlines()) if "twin | " in line), "")
+
     def type(self, text: str) -> None:
         """Type the text and press Enter."""
         self._send(text)
@@ -49,24 +53,28 @@ class Terminal(Run):
     def wait_for(self, text: str, timeout: float = TIMEOUT) -> None:
         """Wait until the text is on the screen, however its lines are wrapped."""
         wanted = " ".join(text.split())
-        self._wait(lambda: wanted in " ".join(self.screen.split()), repr(text), timeout)
+        self.wait_until(lambda: wanted in " ".join(self.screen.split()), repr(text), timeout)
         time.sleep(_DIALOG_PAUSE)
+
+    def ask(self, text: str, reply: str) -> None:
+        self.type(text)
+        self.wait_for(reply)
 
     def exit(self) -> None:
         """Leave by /exit, and wait until the client has ended."""
         self.type("/exit")
-        self._wait(self._has_ended, "the client to exit")
+        self.wait_until(self.has_ended, "the client to exit")
 
     def kill(self) -> None:
         """End the client by SIGKILL, so that no hook fires."""
-        if not self._has_ended():
+        if not self.has_ended():
             self._tmux("run-shell", "kill -KILL #{pane_pid}")
-            self._wait(self._has_ended, "the client to die")
+            self.wait_until(self.has_ended, "the client to die")
 
-    def _has_ended(self) -> bool:
+    def has_ended(self) -> bool:
         return self._tmux("display-message", "-p", "#{pane_dead}").strip() == "1"
 
-    def _wait(self, condition: Callable[[], bool], what: str, timeout: float = TIMEOUT) -> None:
+    def wait_until(self, condition: Callable[[], bool], what: str, timeout: float = TIMEOUT) -> None:
         deadline = time.monotonic() + timeout
         while not condition():
             if time.monotonic() > deadline:
