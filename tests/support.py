@@ -9,6 +9,7 @@ import uuid
 from contextlib import closing
 from pathlib import Path
 
+from digital_twin.store import clock
 from digital_twin.store.home import Home
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -99,6 +100,11 @@ class Twin:
     def sql(self, query, *values):
         with closing(sqlite3.connect(self.home.database, timeout=30)) as db, db:
             return db.execute(query, values).fetchall()
+
+    def age_sessions(self, minutes):
+        self.sql("UPDATE sessions SET active_at = ?", clock.now(minutes=-minutes))
+        for path in (self.path / "transcripts").glob("*.log"):
+            os.utime(path, (path.stat().st_mtime - minutes * 60,) * 2)
 
     def files_holding(self, text):
         return [path for path in self.path.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]

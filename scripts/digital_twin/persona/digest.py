@@ -12,6 +12,7 @@ from digital_twin.persona.model import Model, Observation
 from digital_twin.text import clip
 
 _MOST_PER_DIMENSION = 20
+_WIDTHS = (200, 80, 30)  # Text is cut shorter until every dimension has a place.
 
 
 def compact(value: object) -> str:
@@ -34,7 +35,7 @@ def within(budget: int, items: Iterable[Any]) -> list[Any]:
     return kept
 
 
-def entry(observation: Observation, *, width: int = 200) -> dict[str, Any]:
+def entry(observation: Observation, *, width: int) -> dict[str, Any]:
     fields = {
         "id": observation.id,
         "facet": observation.facet,
@@ -62,7 +63,11 @@ def best_of_each(model: Model, budget: int) -> dict[str, list[dict[str, Any]]]:
     """Dimensions take turns, and within one its facets do, so that no part crowds out the others."""
     ranked = [_varied(model, facets) for facets in DIMENSIONS.values()]
     turns = _taking_turns(ranked)
-    shown = within(budget - size({name: [] for name in DIMENSIONS}), map(entry, turns))
+    room = budget - size({name: [] for name in DIMENSIONS})
+    for width in _WIDTHS:
+        shown = within(room, (entry(observation, width=width) for observation in turns))
+        if len(shown) >= sum(map(bool, ranked)):
+            break
     best: dict[str, list[dict[str, Any]]] = {}
     for observation, fields in zip(turns, shown):
         best.setdefault(observation.dimension, []).append(fields)
