@@ -181,3 +181,27 @@ def test_the_agent_is_reminded_when_answers_pass_with_no_candidate(twin):
     for number in range(5):
         assert context_of(window.say(f"further answer {number}")) == ""
         window.tool("twin_propose", candidates=[candidate(f"further answer {number}")])
+
+
+@pytest.mark.parametrize("opening", ["#private:", "#Private—", "#remember #private ", "#private #mine "])
+def test_a_guard_counts_however_it_is_punctuated_or_stacked(twin, opening):
+    twin.window().say(opening + SECRET)
+    assert [(each["text"], each["private"]) for each in twin.report("messages")] == [(SECRET, True)]
+    assert SECRET not in str(twin.window().brief)
+
+
+def test_replaying_an_old_message_does_not_end_meta(twin):
+    twin.log("one", "s1", "user", "--uuid", "u-1")
+    twin.log("#meta hush")
+    twin.log("one", "s1", "user", "--uuid", "u-1")
+    assert not twin.log(SECRET, role="assistant")["stored"]
+
+
+def test_doubts_and_declined_topics_after_a_private_exchange_are_private(twin):
+    window = twin.window()
+    window.exchange(f"#private {SECRET}")
+    window.say("on to other things")
+    window.tool("twin_next_questions", decline=[SECRET])
+    window.tool("twin_propose", candidates=[{"action": "uncertain", "facet": "goals", "value": SECRET}])
+    window.end()
+    assert SECRET not in str([twin.window().brief, twin.exported("gaps")])

@@ -16,8 +16,12 @@ def test_init_is_idempotent_and_says_where_the_data_lives(blank):
     assert "trust" in said
     blank.log("hello")
     assert blank.report("init") == {
-        **{"home": str(blank.path), "created": False, "owner": OWNER},
-        **{"in_checkout": False, "written": [], "kept": []},
+        "home": str(blank.path),
+        "created": False,
+        "owner": OWNER,
+        "in_checkout": False,
+        "written": [],
+        "kept": [],
     }
     assert blank.texts() == ["hello"]
     assert (blank.path / "CLAUDE.md").read_bytes() == (ROOT / "CLAUDE.md").read_bytes()

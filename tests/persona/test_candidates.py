@@ -170,3 +170,22 @@ def test_the_agent_cannot_supersede_what_the_owner_stated(twin):
 def test_credentials_are_redacted_in_candidates_too(twin):
     twin.learn(SAID, value="Says my password is hunter2xyz")
     assert twin.files_holding("hunter2xyz") == []
+
+
+def test_older_words_cannot_supersede_newer_ones(twin):
+    twin.log("I love my office desk")
+    twin.learn(SAID)
+    assert "older than" in faults(twin, candidate("love my office", action="supersede", value="Loves the office"))
+
+
+def test_spacing_cannot_turn_one_word_into_three(twin):
+    twin.log("my therapist says so")
+    assert "not in the owner's" in faults(twin, candidate("t h e"))
+
+
+def test_a_claim_once_made_in_private_can_be_learned_in_public(twin):
+    twin.log(f"#private {SAID}", "s0")
+    twin.propose(candidate(SAID), "s0")
+    twin.finalize("s0")
+    twin.learn("home is where I work")
+    assert [each["quotes"] for each in twin.observations()] == [["home is where I work"]]

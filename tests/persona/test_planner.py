@@ -39,12 +39,12 @@ def test_a_question_that_the_agent_took_from_the_brief_is_not_repeated(twin):
 
 def test_a_declined_topic_is_dropped_until_the_owner_allows_it(twin):
     about_money = next(each for each in questions.bank().values() if each.topic == "money")
-    ask(twin, decline=[about_money.id, "Teacher", "humor_wit"])
+    ask(twin, decline=[about_money.id, "My teachers", "humor_wit"])
     rest = [each for _ in range(12) for each in ask(twin, 20)]
     assert len(rest) > 100
     assert not [each for each in rest if each["topic"] == "money" or "teacher" in each["question"]]
     assert not [each for each in rest if each["dimension"] == "humor_wit"]
-    assert twin.window().brief["declined_topics"] == ["humor_wit", "money", "teacher"]
+    assert twin.window().brief["declined_topics"] == ["humor_wit", "money", "my teachers"]
     twin.cli("interview", "--allow", "money")
     assert ask(twin)[0]["topic"] == "money"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 
 from digital_twin.errors import TwinError
-from digital_twin.sessions import registry, state
+from digital_twin.sessions import messages, registry, state
 from digital_twin.sessions.record import new_uuid
 from digital_twin.sessions.state import OFF, PRIVATE
 from digital_twin.store import clock
@@ -40,9 +40,14 @@ class Caller:
         row = registry.by_key(db, self.key) if self.key else None
         return None if row is None else int(row["id"])
 
+    def has_heard_private(self, db: sqlite3.Connection) -> bool:
+        """Words that need no quote, such as a doubt or a topic, could come from anything said in the session."""
+        return self.writes_private or messages.any_private(db, self.session_id(db))
+
     def open_session(self, db: sqlite3.Connection, quoted_session_id: int | None = None) -> int:
         """The session that the caller's writes belong to."""
         key = self.key or registry.likeliest_key(db, quoted_session_id) or f"agent-{new_uuid()}"
         if not self.key:
+            Caller(self.home, key).require_recorded()
             self.borrowed.add(key)
         return registry.open_live(db, key, clock.now())

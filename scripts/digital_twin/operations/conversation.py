@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from digital_twin.operations import recording
 from digital_twin.operations.outcome import Outcome
-from digital_twin.sessions import prompts
+from digital_twin.sessions import prompts, transcript
 from digital_twin.sessions.record import Record
 from digital_twin.sessions.state import OFF, OPEN, PRIVATE, Editing, State
 from digital_twin.store.home import Home
@@ -25,7 +25,7 @@ def receive_prompt(
         state.spoken, state.ended = True, False
         if outcome.refusal:
             return outcome
-        if prompt.directive not in prompts.REPORTS:
+        if prompt.directive not in prompts.REPORTS and not _is_replay_under_guard(home, key, state, uuid):
             _begin_turn(state, prompt, turn, outcome)
     if prompt.directive in prompts.REPORTS:
         from digital_twin.operations.directives import report
@@ -51,9 +51,12 @@ def receive_reply(
 def receive_answer(home: Home, key: str, question: str, *, chosen: str, typed: str) -> Outcome:
     """An answer given in the client's question dialog. It can raise the guard, but can grant nothing."""
     prompt, outcome = prompts.Prompt(typed), Outcome()
+    if prompt.directive != prompt.guard:
+        return Outcome(notice=f"That answer was not stored: #{prompt.directive} works only at the prompt.")
     with Editing(home, key) as state:
-        if prompt.directive in _LEVELS:
-            state.raise_guard(_LEVELS[prompt.directive])
+        if prompt.guard:
+            state.raise_guard(_LEVELS[prompt.guard])
+            outcome.notices.append(f"The twin is {state.describe()}.")
         if prompt.typed:
             _nudge_agent(state, outcome)
     parts = [("reply", question), ("choice", chosen), ("typed", prompt.typed)]
@@ -73,9 +76,16 @@ def _obey(home: Home, key: str, state: State, prompt: prompts.Prompt, attended: 
     return directives.obey(directives.Request(home, key, state, prompt, attended))
 
 
+def _is_replay_under_guard(home: Home, key: str, state: State, uuid: str | None) -> bool:
+    """Sending an old message again must not end an exchange that is private or off the record."""
+    if not uuid or state.reply == OPEN:
+        return False
+    return any(record.uuid == uuid for record in transcript.decode(transcript.read(home, key))[0])
+
+
 def _begin_turn(state: State, prompt: prompts.Prompt, turn: str, outcome: Outcome) -> None:
     # A slash command is no ordinary prompt, so it does not end an exchange that is private or off the record.
-    level = state.exchange if prompt.is_command else _LEVELS.get(prompt.directive, OPEN)
+    level = state.exchange if prompt.is_command else _LEVELS.get(prompt.guard, OPEN)
     state.begin_turn(turn, level)
     if state.privacy(state.exchange) == OFF:
         if state.paused == "damaged":

@@ -69,7 +69,7 @@ def _meta(request: Request) -> Outcome:
 def _dev(request: Request) -> Outcome:
     if request.state.spoken and request.state.paused != "dev":
         return Outcome(
-            refusal="#dev works only as the first thing you type, so this was neither sent nor stored. "
+            refusal="#dev works only as the first thing in a session, so this was neither sent nor stored. "
             "Type /clear and then #dev, or use #meta for one exchange."
         )
     request.state.paused = request.state.mode = "dev"

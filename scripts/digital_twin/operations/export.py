@@ -82,7 +82,9 @@ def publish(home: Home, db: sqlite3.Connection, snapshot: Snapshot) -> None:
 
 def _digest(db: sqlite3.Connection, scored: model.Model, plan: Sequence[Question]) -> dict[str, Any]:
     rules, last = digest.rules(scored), registry.last_finalized(db)
-    shown_rules = digest.within(_RULES_CHARS, ({"id": rule.id, "text": rule.value} for rule in rules))
+    shown_rules = digest.within(
+        _RULES_CHARS, filter(_fits_rules, ({"id": rule.id, "text": rule.value} for rule in rules))
+    )
     questions = [{"id": each.id, "facet": each.facet, "question": each.text} for each in plan[:_BRIEFED_QUESTIONS]]
     head = {
         "identity": {"name": meta.owner_name(db), "purpose": meta.get(db, "purpose")},
@@ -98,3 +100,7 @@ def _digest(db: sqlite3.Connection, scored: model.Model, plan: Sequence[Question
     }
     room = brief.DIGEST_CHARS - digest.size({**head, "model": {}})
     return {**head, "model": digest.best_of_each(scored, room)}
+
+
+def _fits_rules(rule: object) -> bool:
+    return digest.size(rule) < _RULES_CHARS

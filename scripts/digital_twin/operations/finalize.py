@@ -9,7 +9,7 @@ from typing import Any
 
 from digital_twin.errors import ClaimLost, TwinError
 from digital_twin.operations import export, recording
-from digital_twin.persona import candidates, gaps, questions
+from digital_twin.persona import candidates, gaps, planner
 from digital_twin.sessions import backlog, claims, messages, registry, state, transcript
 from digital_twin.sessions.record import Record
 from digital_twin.store import clock
@@ -74,7 +74,7 @@ def _finalize_one(home: Home, db: sqlite3.Connection, key: str, claim_timeout: f
     elif claim := claims.take(db, row["id"], claim_timeout):
         try:
             result["replayed"] = _replay(claim, key, records)
-            result["applied"] = _apply_and_close(claim, len(data))
+            result["applied"] = _apply_and_close(claim, len(data), state.load(home, key).briefed)
             result["status"] = "finalized"
         except ClaimLost:
             pass
@@ -91,9 +91,9 @@ def _replay(claim: claims.Claim, key: str, records: list[Record]) -> int:
     return replayed
 
 
-def _apply_and_close(claim: claims.Claim, replayed_bytes: int) -> int:
+def _apply_and_close(claim: claims.Claim, replayed_bytes: int, briefed: list[str]) -> int:
     db, session_id, applied = claim.db, claim.session_id, 0
-    asked = questions.asked_in(messages.replies(db, session_id))
+    asked = planner.overheard(db, session_id, briefed)
     while True:
         with claim.writing():
             count = candidates.apply_pending(db, session_id, _ROWS_PER_TRANSACTION)

@@ -15,8 +15,8 @@ from digital_twin.persona.observations import MAX_VALUE_CHARS, Belief
 from digital_twin.persona.questions import Question
 from digital_twin.persona.quotes import Receipt
 from digital_twin.persona.resolution import Resolution
-from digital_twin.sessions import messages
-from digital_twin.sessions.record import new_uuid, storable
+from digital_twin.sessions import prompts
+from digital_twin.sessions.record import Record, new_uuid, storable
 from digital_twin.store import clock, meta
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
@@ -35,13 +35,13 @@ def next_questions(
     with connect(caller.home) as db:
         scored = _load(db)
         session_id = caller.session_id(db)
-        overheard = questions.asked_in(messages.replies(db, session_id)) if session_id else []
+        overheard = planner.overheard(db, session_id, caller.state.briefed) if session_id else []
         with writing(db):
             known = {**questions.bank(), **{each.id: each for each in planner.plan(db, scored, _RECENT_PLAN)}}
             if purpose:
                 _set_purpose(db, purpose)
             for subject in decline:
-                _decline(db, known.get(subject, subject), private=caller.writes_private)
+                _decline(db, known.get(subject, subject), private=caller.has_heard_private(db))
             if caller.is_recorded:
                 gaps.mark(db, [*overheard, *(known[key] for key in asked if key in known)], "asked")
             plan = planner.plan(db, scored, count)
@@ -59,22 +59,31 @@ def upcoming(home: Home) -> Question | None:
 
 def answer(home: Home, key: str, question: Question, text: str) -> Outcome:
     """File the answer under the question's facet, in the owner's own words. Directives work as anywhere else."""
-    conversation.receive_reply(home, key, question.text)
+    prompt = prompts.Prompt(text)
+    is_answer = prompt.directive in ("", "mine", "private") and prompt.guard != "meta" and not prompt.is_command
+    if is_answer:
+        conversation.receive_reply(home, key, question.text)
     outcome = conversation.receive_prompt(home, key, text, turn=new_uuid())
-    if outcome.kept is None or outcome.kept.record.kind not in ("typed", "sample"):
-        return outcome
-    record = outcome.kept.record
+    if is_answer and outcome.kept:
+        record = outcome.kept.record
+        with connect(home) as db, writing(db):
+            [(message_id, _)] = recording.store(db, key, [record])
+            session_id = Caller(home, key).open_session(db)
+            receipt = Receipt(message_id, record.text[:MAX_VALUE_CHARS], record.private, session_id)
+            candidates.queue(db, session_id, _filing(question, record), [receipt])
+            gaps.mark(db, [question], "asked")
+    return outcome
+
+
+def _filing(question: Question, record: Record) -> Resolution:
+    """The answer to a contradiction is the context that explains it. Any other answer is a claim."""
     words = count_words(record.text)
     specificity = next((name for below, name in _SPECIFICITY_BY_WORDS if words < below), "specific")
     value = clip(record.text, MAX_VALUE_CHARS)
     belief = Belief(question.facet, question.id, value, specificity, origin="interview", private=record.private)
-    with connect(home) as db, writing(db):
-        [(message_id, _)] = recording.store(db, key, [record])
-        session_id = Caller(home, key).open_session(db)
-        receipt = Receipt(message_id, record.text[:MAX_VALUE_CHARS], record.private, session_id)
-        candidates.queue(db, session_id, Resolution("new", belief), [receipt])
-        gaps.mark(db, [question], "asked")
-    return outcome
+    if question.observation_id:
+        return Resolution("confirm", belief._replace(context=clip(value, 300)), question.observation_id)
+    return Resolution("new", belief)
 
 
 def pass_over(home: Home, question: Question, *, whole_topic: bool) -> None:
@@ -108,8 +117,6 @@ def _set_purpose(db: sqlite3.Connection, purpose: str) -> None:
 
 
 def _decline(db: sqlite3.Connection, subject: Question | str, *, private: bool) -> None:
-    if isinstance(subject, Question):
-        gaps.mark(db, [subject], "declined")
-        subject = subject.topic
-    if topic := clip(storable(subject), 60).lower():
+    named = subject.topic if isinstance(subject, Question) else subject
+    if topic := clip(storable(named), 60).lower():
         gaps.decline(db, topic, private=private)

@@ -16,6 +16,7 @@ from digital_twin.store.database import connect, writing
 from digital_twin.text import squeeze
 
 MAX_CANDIDATES = 200
+_EXPLAINED_REFUSALS = 20
 MAX_SUMMARY_CHARS = 1000
 _QUOTE_NOT_FOUND = (
     "quote is not in the owner's own messages: copy their words exactly, with their capitals, spelling and "
@@ -33,6 +34,8 @@ def propose(caller: Caller, candidates: object) -> dict[str, Any]:
         if caller.key:
             recording.catch_up(caller.home, db, caller.key)
         results = [_consider(caller, db, proposals.parse(each)) for each in listed]
+    for result in [each for each in results if not each["accepted"]][_EXPLAINED_REFUSALS:]:
+        result["faults"] = ["Refused too: mend those above first."]
     accepted = sum(result["accepted"] for result in results)
     if caller.key and accepted:
         with state.Editing(caller.home, caller.key) as session:
@@ -55,8 +58,8 @@ def leave_summary(caller: Caller, summary: str) -> dict[str, Any]:
 
 def _consider(caller: Caller, db: sqlite3.Connection, proposal: proposals.Proposal) -> dict[str, Any]:
     faults, receipts = list(proposal.faults), []
+    reader = quotes.Reader(caller.session_id(db), caller.sees_private)
     if proposal.quote:
-        reader = quotes.Reader(caller.session_id(db), caller.sees_private)
         receipts = quotes.find(db, proposal.quote, reader, proposal.source_message_ids)
         if not receipts and proposal.action != "uncertain":
             elsewhere = proposal.source_message_ids and quotes.find(db, proposal.quote, reader)
@@ -64,10 +67,12 @@ def _consider(caller: Caller, db: sqlite3.Connection, proposal: proposals.Propos
     if proposal.faults:
         return {"accepted": False, "faults": faults}
 
-    private = caller.writes_private or any(receipt.private for receipt in receipts)
+    private = caller.has_heard_private(db) if proposal.action == "uncertain" else caller.writes_private
+    private = private or any(receipt.private for receipt in receipts)
     with writing(db):
         try:
-            resolved = resolution.resolve(db, proposal, private=private, sees_private=caller.sees_private)
+            resolved = resolution.resolve(db, proposal, reader, private=private)
+            resolution.refuse_outdated(db, resolved, receipts)
             resolution.refuse_rejected(db, resolved.belief, receipts)
         except resolution.Refused as refusal:
             faults.append(str(refusal))

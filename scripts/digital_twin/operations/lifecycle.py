@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _WAIT_SECONDS = 3.0
+_OPENERS = 2
 
 
 def start(home: Home, key: str, source: str) -> Outcome:
@@ -36,6 +37,7 @@ def start(home: Home, key: str, source: str) -> Outcome:
             state.reset_consent()
             state.ended = False
             state.first_conversation = bool(digest.get("first_conversation"))
+            state.briefed = [question["id"] for question in digest.get("next_questions", [])[:_OPENERS]]
     outcome.context.append(brief.compose(digest, state))
     if source != "compact":
         outcome.report = "banner", {**digest, "recording": state.describe(), "paused": state.paused}

@@ -13,6 +13,7 @@ from digital_twin.persona.observations import Belief
 from digital_twin.persona.quotes import Receipt
 from digital_twin.persona.resolution import Resolution
 from digital_twin.store import clock, meta
+from digital_twin.text import clip
 
 
 def queue(db: sqlite3.Connection, session_id: int, resolution: Resolution, receipts: list[Receipt]) -> dict[str, Any]:
@@ -31,7 +32,8 @@ def queue(db: sqlite3.Connection, session_id: int, resolution: Resolution, recei
             clock.now(),
         ),
     )
-    return {"candidate_id": candidate_id, "action": action, "observation_id": observation_id}
+    queued = {"candidate_id": candidate_id, "action": action, "observation_id": observation_id}
+    return {**queued, "confirms": clip(belief.value, 80)} if action == "confirm" else queued
 
 
 def apply_pending(db: sqlite3.Connection, session_id: int, limit: int) -> int:
@@ -47,6 +49,10 @@ def apply_pending(db: sqlite3.Connection, session_id: int, limit: int) -> int:
 def pending_by_facet(db: sqlite3.Connection) -> Counter[str]:
     rows = db.execute("SELECT facet FROM candidates WHERE status = 'pending' AND action != 'uncertain' AND NOT private")
     return Counter(facet for (facet,) in rows)
+
+
+def facets_heard(db: sqlite3.Connection, session_id: int) -> set[str]:
+    return {facet for (facet,) in db.execute("SELECT facet FROM candidates WHERE session_id = ?", (session_id,))}
 
 
 def learned(db: sqlite3.Connection, session_id: int) -> list[dict[str, Any]]:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable
+from datetime import date, timedelta
 
 from digital_twin.persona.observations import Belief
 from digital_twin.persona.questions import Question
 from digital_twin.store import clock, meta
+
+_CONTRADICTION_RESTS = timedelta(days=7)
 
 
 def open_doubt(db: sqlite3.Connection, key: str, belief: Belief, observation_id: int | None, session_id: int) -> None:
@@ -35,7 +38,7 @@ def open_doubts(db: sqlite3.Connection) -> list[sqlite3.Row]:
 
 
 def mark(db: sqlite3.Connection, questions: Iterable[Question], status: str) -> None:
-    """Note that questions were asked, skipped or declined. None of them is offered again."""
+    """Note that questions were asked or skipped, so that they are not offered again."""
     for question in questions:
         db.execute(
             "INSERT INTO gaps (key, kind, facet, status, updated_at) VALUES (?1, ?2, ?3, ?4, ?5)"
@@ -45,9 +48,14 @@ def mark(db: sqlite3.Connection, questions: Iterable[Question], status: str) -> 
         meta.touch_model(db)
 
 
-def used(db: sqlite3.Connection) -> dict[str, str]:
-    """The facet of every question that was put, by the question's id."""
-    return dict(db.execute("SELECT key, facet FROM gaps WHERE kind != 'topic' AND status != 'open'").fetchall())
+def used(db: sqlite3.Connection, as_of: date) -> dict[str, str]:
+    """The facet of every question that was put, by its id. A contradiction that still stands comes up again."""
+    rows = db.execute(
+        "SELECT key, facet FROM gaps WHERE kind != 'topic' AND status != 'open'"
+        " AND NOT (kind = 'contradiction' AND status = 'asked' AND updated_at < ?)",
+        ((as_of - _CONTRADICTION_RESTS).isoformat(),),
+    )
+    return dict(rows.fetchall())
 
 
 def decline(db: sqlite3.Connection, topic: str, *, private: bool) -> None:

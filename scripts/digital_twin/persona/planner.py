@@ -12,17 +12,22 @@ from digital_twin.persona import candidates, gaps, questions
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
 from digital_twin.persona.model import Model
 from digital_twin.persona.questions import Question
+from digital_twin.sessions import messages
 from digital_twin.store import meta
 from digital_twin.text import clip
 
 _PURPOSE_WEIGHT = 1.4
 _WEAK_DIMENSION_WEIGHT = 1.2
 _WEAK_DIMENSIONS = 2
+_LITTLE_WORDS = (
+    "a about an and any anything at for from her his i in it life me my not of on or our question stuff talk talking "
+    "that the their this thing to what with you your it's"
+)
 
 
 def plan(db: sqlite3.Connection, model: Model, count: int) -> list[Question]:
     """The next questions, most useful first. None was put before, and none touches a declined topic."""
-    used, declined = gaps.used(db), gaps.declined(db, private=True)
+    used, declined = gaps.used(db, model.as_of), gaps.declined(db, private=True)
     purpose = meta.get(db, "purpose")
 
     def is_welcome(question: Question) -> bool:
@@ -44,10 +49,23 @@ def plan(db: sqlite3.Connection, model: Model, count: int) -> list[Question]:
     return list(islice(chain(contradictions, opening, breadth_first, doubts, coverage), count))
 
 
+def overheard(db: sqlite3.Connection, session_id: int, briefed: list[str]) -> list[Question]:
+    """Questions that a session has dealt with, though the agent did not say so."""
+    heard, bank = candidates.facets_heard(db, session_id), questions.bank()
+    answered = [bank[key] for key in briefed if key in bank and bank[key].facet in heard]
+    return answered + questions.asked_in(messages.replies(db, session_id))
+
+
 def touches(question: Question, topic: str) -> bool:
     if topic in (question.topic, question.facet, DIMENSION_OF[question.facet]):
         return True
-    return re.search(rf"\b{re.escape(topic)}s?\b", question.text.replace("_", " "), re.IGNORECASE) is not None
+    # A topic may come in the owner's words, such as "my family". Any telling word of it is enough.
+    telling = _words(topic) - _words(_LITTLE_WORDS)
+    return bool(telling & _words(f"{question.topic} {question.text}"))
+
+
+def _words(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in re.findall(r"\w+", text.lower())}
 
 
 def _by_need(fresh: list[Question], heard: Counter[str], model: Model, purpose: str | None) -> Iterator[Question]:
@@ -82,6 +100,7 @@ def _contradictions(model: Model) -> Iterator[Question]:
             "When does each hold, or has it changed?",
             "contradiction",
             f"observations {older.id} and {newer.id} disagree",
+            newer.id,
         )
 
 

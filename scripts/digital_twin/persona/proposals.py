@@ -8,13 +8,13 @@ from typing import Any
 
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
 from digital_twin.persona.observations import MAX_VALUE_CHARS
+from digital_twin.persona.quotes import MIN_WORDS
 from digital_twin.persona.scoring import DEPTH
 from digital_twin.sessions.record import storable
 from digital_twin.text import clip, count_words, squeeze, suggestion
 
 ACTIONS = ("new", "confirm", "contradict", "supersede", "uncertain")
 STATING_ACTIONS = ("new", "contradict", "supersede")
-MIN_QUOTE_WORDS = 3
 _MAX_CHARS = {"trait": 80, "value": MAX_VALUE_CHARS, "context": 300, "quote": 2000}
 _MAX_SOURCES = 50
 _MAX_ID = 2**63 - 1
@@ -54,8 +54,8 @@ def parse(sent: object) -> Proposal:
         faults=faults,
     )
     faults += [f"{name} is missing: {why}." for name, why in _required(proposal, given) if name not in given]
-    if proposal.quote and proposal.action != "uncertain" and count_words(proposal.quote) < MIN_QUOTE_WORDS:
-        faults.append(f"quote is too short: copy at least {MIN_QUOTE_WORDS} consecutive words of the owner's.")
+    if proposal.quote and proposal.action != "uncertain" and count_words(proposal.quote) < MIN_WORDS:
+        faults.append(f"quote is too short: copy at least {MIN_WORDS} consecutive words of the owner's.")
         proposal.quote = ""
     return proposal
 

@@ -18,6 +18,7 @@ class Question(NamedTuple):
     text: str
     kind: str = "question"  # or contradiction, doubt
     reason: str = ""
+    observation_id: int | None = None  # the newer side of a contradiction
 
     def describe(self) -> dict[str, Any]:
         return {

@@ -7,8 +7,9 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from digital_twin.text import is_unspaced
+from digital_twin.text import count_words, is_unspaced
 
+MIN_WORDS = 3
 _QUOTATION_MARKS = "'\"`´‘’‚‛ʼ“”„‟«»‹›「」『』"
 _ONE_SHAPE = str.maketrans(dict.fromkeys(_QUOTATION_MARKS, "'"))
 _VISIBLE = "own AND (NOT private OR :revealed OR session_id = :session)"
@@ -33,7 +34,7 @@ def find(db: sqlite3.Connection, quote: str, reader: Reader, message_ids: Sequen
     receipts = []
     for row in _messages_to_try(db, quote, reader, message_ids):
         span = locate(quote, row["text"])
-        if span is not None:
+        if span is not None and count_words(span) >= MIN_WORDS:
             receipts.append(Receipt(row["id"], span, bool(row["private"]), row["session_id"]))
             if not message_ids:
                 break

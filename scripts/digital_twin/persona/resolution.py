@@ -8,7 +8,7 @@ from typing import NamedTuple
 from digital_twin.errors import TwinError
 from digital_twin.persona.observations import Belief, comparable
 from digital_twin.persona.proposals import Proposal
-from digital_twin.persona.quotes import Receipt
+from digital_twin.persona.quotes import Reader, Receipt
 from digital_twin.text import clip
 
 _COLUMNS = ", ".join(Belief._fields)
@@ -20,6 +20,7 @@ _KNOWN = f"""
         SELECT observation_id, {_COLUMNS} FROM candidates WHERE status = 'pending' AND action != 'uncertain'
             AND NOT EXISTS (SELECT 1 FROM observations WHERE id = candidates.observation_id)
     ) WHERE id NOT IN (SELECT target_id FROM candidates WHERE status = 'pending' AND action = 'supersede')
+        AND (private <= ? OR id IN (SELECT observation_id FROM candidates WHERE session_id = ?))
 """
 
 
@@ -39,15 +40,15 @@ class Resolution(NamedTuple):
     target: int | None = None
 
 
-def resolve(db: sqlite3.Connection, proposal: Proposal, *, private: bool, sees_private: bool) -> Resolution:
+def resolve(db: sqlite3.Connection, proposal: Proposal, reader: Reader, *, private: bool) -> Resolution:
     """Raises Refused. An agent that may not see private claims is never told of one."""
-    addressed = _addressed(db, proposal, sees_private)
+    addressed = _addressed(db, proposal, reader)
     facet = proposal.facet or (addressed.belief.facet if addressed else "")
     trait = proposal.trait or (addressed.belief.trait if addressed else "")
     belief = Belief(facet, trait, proposal.value, proposal.specificity, proposal.context or None, private=private)
-    siblings = _known(db, "facet = ? AND trait = ?", facet, trait)
+    siblings = _known(db, reader, "facet = ? AND trait = ?", facet, trait)
     same = next((each for each in siblings if comparable(each.belief.value) == comparable(proposal.value)), None)
-    others = [each for each in siblings if each != same and (sees_private or not each.belief.private)]
+    others = [each for each in siblings if each != same]
 
     if proposal.action == "uncertain":
         doubted = addressed.belief.private if addressed else False
@@ -72,6 +73,19 @@ def resolve(db: sqlite3.Connection, proposal: Proposal, *, private: bool, sees_p
     return Resolution(proposal.action, same.belief if same else belief, same and same.id, target.id)
 
 
+def refuse_outdated(db: sqlite3.Connection, resolution: Resolution, receipts: list[Receipt]) -> None:
+    """Old words, met while reading an import, must not replace what the owner has said since."""
+    if resolution.action != "supersede" or not receipts:
+        return
+    newer = db.execute(
+        "SELECT 1 FROM evidence AS e JOIN messages AS m ON m.id = e.message_id WHERE e.observation_id = ?"
+        " AND NOT m.private AND m.written_at > (SELECT written_at FROM messages WHERE id = ?)",
+        (resolution.target, receipts[0].message_id),
+    )
+    if newer.fetchone():
+        raise Refused(f"The quote is older than the evidence for #{resolution.target}. Use action contradict.")
+
+
 def refuse_rejected(db: sqlite3.Connection, belief: Belief, receipts: list[Receipt]) -> None:
     """A rejected claim may not come back under its trait, in its words, or from its quote."""
     rejected = db.execute(
@@ -86,17 +100,17 @@ def refuse_rejected(db: sqlite3.Connection, belief: Belief, receipts: list[Recei
             raise Refused("The owner rejected this claim. Leave it out; they can restate it with #remember.")
 
 
-def _addressed(db: sqlite3.Connection, proposal: Proposal, sees_private: bool) -> Known | None:
+def _addressed(db: sqlite3.Connection, proposal: Proposal, reader: Reader) -> Known | None:
     if proposal.observation_id is None:
         return None
-    found = _known(db, "id = ? AND private <= ?", proposal.observation_id, sees_private)
+    found = _known(db, reader, "id = ?", proposal.observation_id)
     if not found:
         raise Refused(f"No current observation has id {proposal.observation_id}. Read the model for its ids.")
     return found[0]
 
 
-def _known(db: sqlite3.Connection, condition: str, *values: object) -> list[Known]:
-    rows = db.execute(f"{_KNOWN} AND {condition} ORDER BY id", values)
+def _known(db: sqlite3.Connection, reader: Reader, condition: str, *values: object) -> list[Known]:
+    rows = db.execute(f"{_KNOWN} AND {condition} ORDER BY id", (reader.revealed, reader.session_id, *values))
     return list({row["id"]: Known(row["id"], Belief.from_row(row)) for row in rows}.values())
 
 

@@ -67,3 +67,7 @@ def describe(row: sqlite3.Row, owner: str | None) -> dict[str, Any]:
 def counts(db: sqlite3.Connection) -> dict[str, int]:
     total, own = db.execute("SELECT count(*), coalesce(sum(own), 0) FROM messages").fetchone()
     return {"messages": total, "own_messages": own}
+
+
+def any_private(db: sqlite3.Connection, session_id: int | None) -> bool:
+    return db.execute("SELECT 1 FROM messages WHERE session_id = ? AND private", (session_id,)).fetchone() is not None

@@ -11,6 +11,7 @@ DIRECTIVES = frozenset(
         *("study", "calibrate", "impersonate", "disclosure", "approve", "reject", "forget"),
     }
 )
+GUARDS = ("meta", "private")  # the stricter first
 REPORTS = frozenset({"commands", "status", "end"})  # answered by the twin, with no model call
 _PASTE_OPENS = '<pasted_content id="'
 _NOTIFICATION_OPENS = "<task-notification>"
@@ -19,9 +20,15 @@ _SCHEDULED_PREFIX_CHARS = 500  # The client shortens a long scheduled prompt whe
 
 class Prompt:
     def __init__(self, text: str) -> None:
-        self.typed, self.pasted = _split_pastes(text)
-        self.directive, self.typed = _split_directive(self.typed)
-        self.is_command = not self.directive and _is_slash_command(self.typed)
+        typed, self.pasted = _split_pastes(text)
+        named, rest = _split_directives(typed)
+        # A guard counts wherever it was plainly meant: missing one would record what was meant to be kept back.
+        self.guard = next((name for name in GUARDS if name in named), "")
+        self.directive = next((name for name in named if name not in GUARDS), self.guard)
+        if text.lstrip().startswith(_PASTE_OPENS) and rest and not self.guard:
+            self.directive, rest = "", typed
+        self.typed = rest
+        self.is_command = not self.directive and _is_slash_command(rest)
 
 
 def is_from_machine(text: str, scheduled: list[int]) -> bool:
@@ -46,14 +53,23 @@ def _split_pastes(text: str) -> tuple[str, list[str]]:
     return "\n".join(filter(None, map(str.strip, typed))), [block for block in pasted if block.strip()]
 
 
-def _split_directive(typed: str) -> tuple[str, str]:
-    if typed.startswith("#"):
-        word, *rest = typed.split(maxsplit=1)
-        # "#meta: why?" is plainly meant, and missing it would record what was meant to be off the record.
-        name = word[1:].lower().rstrip(":,.;!?")
-        if name in DIRECTIVES:
-            return name, "".join(rest)
-    return "", typed
+def _split_directives(typed: str) -> tuple[list[str], str]:
+    """The first word, and a second when one of the two is a guard, as in "#remember #private ..."."""
+    first, rest = _leading_directive(typed)
+    second, after = _leading_directive(rest)
+    if first and second and (first in GUARDS or second in GUARDS):
+        return [first, second], after
+    return [first] if first else [], rest
+
+
+def _leading_directive(typed: str) -> tuple[str, str]:
+    if not typed.startswith("#"):
+        return "", typed
+    end = 1
+    while end < len(typed) and (typed[end].isalnum() or typed[end] in "_-'’/"):
+        end += 1
+    name = typed[1:end].lower()
+    return (name, typed[end:].lstrip(":,.;!?—–，：").strip()) if name in DIRECTIVES else ("", typed)
 
 
 def _is_slash_command(typed: str) -> bool:

@@ -29,6 +29,7 @@ class State:
         self.spoken = False
         self.ended = False
         self.first_conversation = False
+        self.briefed: list[str] = []  # ids of the questions that the agent was told to open with
         self.answers = 0
         self.answers_without_candidate = 0
         self.scheduled: list[int] = []  # checksums of the prompts that the client will send by itself

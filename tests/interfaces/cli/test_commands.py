@@ -47,7 +47,9 @@ def test_stored_text_cannot_drive_the_terminal(twin):
 
 
 def test_the_terminal_interview_files_answers_and_resumes(twin):
-    first = twin.cli("interview", stdin="2\nI grew up in Lagos and moved to Leeds to study\n\nstop\n")
+    first = twin.cli(
+        "interview", stdin="to weigh job offers\n2\nI grew up in Lagos and moved to Leeds to study\n\nstop\n"
+    )
     assert "Filed under life history" in first
     [filed] = twin.exported()["dimensions"]["knowledge_expertise"]["life_history"]
     assert filed["value"] == filed["quotes"][0] == "I grew up in Lagos and moved to Leeds to study"
@@ -69,3 +71,11 @@ def test_start_sets_up_and_interviews_here_without_claude_code(blank):
     said = blank.cli("start", stdin="to answer my mail for me\n", env={"PATH": str(blank.scratch)})
     assert "Your twin lives in" in said
     assert [each["value"] for each in blank.observations()] == ["to answer my mail for me"]
+
+
+def test_a_terminal_answer_explains_a_contradiction(twin):
+    twin.learn("never going back to an office")
+    twin.learn("I miss the office", action="contradict", value="Misses the office")
+    twin.cli("interview", stdin="I only miss it in winter\n")
+    assert twin.report("status")["contradictions"] == 0
+    assert {each["context"] for each in twin.observations()} == {None, "I only miss it in winter"}

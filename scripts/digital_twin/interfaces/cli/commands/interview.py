@@ -57,37 +57,48 @@ def converse(home: Home) -> None:
 def _ask(home: Home, key: str, question: Question, style: views.Style) -> bool:
     """Whether to go on."""
     print(f"\n{style(views.title(question.facet), 'dim')}\n{style(console.wrap(question.text), 'bold')}")
-    if question.id == questions.PURPOSE.id:
-        print("In your own words, or by number:")
-        console.print_lines(views.table(list(enumerate((p.label for p in questions.PURPOSES.values()), 1)), "  "))
     text = _read_answer()
     word = text.lower().lstrip("#/")
-    numbered = {str(number): name for number, name in enumerate(questions.PURPOSES, 1)}
     if word in _STOP_WORDS:
         return False
     if word in ("", "skip", "decline"):
         interview.pass_over(home, question, whole_topic=word == "decline")
         print(style(f"No more about {question.topic}." if word == "decline" else "Skipped.", "dim"))
-    elif question.id == questions.PURPOSE.id and word in numbered:
-        interview.choose_purpose(home, numbered[word])
-    else:
-        _file(home, key, question, text, style)
+    elif _file(home, key, question, text, style):
+        if question.id == questions.PURPOSE.id:
+            _ask_purpose(home)
+        while question.id == questions.SAMPLES.id and (text := _read_answer("Another, or Enter to go on> ")):
+            if text.lower() in _STOP_WORDS:
+                return False
+            _file(home, key, question, text, style)
     return True
 
 
-def _file(home: Home, key: str, question: Question, text: str, style: views.Style) -> None:
+def _ask_purpose(home: Home) -> None:
+    numbered = {str(number): name for number, name in enumerate(questions.PURPOSES, 1)}
+    print("Which is nearest? It steers the questions.")
+    console.print_lines(f"  {number}  {questions.PURPOSES[name].label}" for number, name in numbered.items())
+    if chosen := numbered.get(_read_answer("Its number, or Enter for none> ")):
+        interview.choose_purpose(home, chosen)
+
+
+def _file(home: Home, key: str, question: Question, text: str, style: views.Style) -> bool:
+    """Whether it was filed as an answer."""
     outcome = interview.answer(home, key, question, text)
     console.print_lines(filter(None, [outcome.refusal, *outcome.notices]))
     if outcome.report:
         print(views.render(*outcome.report, style))
-    elif outcome.kept:
-        place = "your rules" if outcome.kept.record.kind == "rule" else views.title(question.facet)
-        print(style(f'Filed under {place}: "{views.safe(clip(outcome.kept.record.text, 60))}"', "dim"))
+    if not outcome.kept or not outcome.kept.record.own:
+        return False
+    record = outcome.kept.record
+    place = "your rules" if record.kind == "rule" else views.title(question.facet)
+    print(style(f'Filed under {place}: "{views.safe(clip(record.text, 60))}"', "dim"))
+    return record.kind != "rule"
 
 
-def _read_answer() -> str:
+def _read_answer(cue: str = "> ") -> str:
     """Lines that arrive together at a terminal are one paste, not answers to questions not yet seen."""
-    lines = [input("> ")]
+    lines = [input(cue)]
     while sys.stdin.isatty() and _input_is_waiting():
         lines.append(input())
     return "\n".join(lines).strip()
