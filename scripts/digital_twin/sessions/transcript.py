@@ -48,8 +48,9 @@ def sizes(home: Home) -> dict[str, int]:
     """The size of every session's transcript, by key."""
     if not os.path.isdir(home.transcripts):
         return {}
-    named = {entry.name.removesuffix(_SUFFIX): entry for entry in os.scandir(home.transcripts)}
-    return {key: entry.stat().st_size for key, entry in named.items() if entry.name != key and keys.is_valid(key)}
+    logs = [entry for entry in os.scandir(home.transcripts) if entry.name.endswith(_SUFFIX) and entry.is_file()]
+    named = {entry.name.removesuffix(_SUFFIX): entry for entry in logs}
+    return {key: entry.stat().st_size for key, entry in named.items() if keys.is_valid(key)}
 
 
 def encode(record: Record) -> bytes:
@@ -66,7 +67,9 @@ def decode(data: bytes) -> tuple[list[Record], int]:
             if not chunk.startswith(_header(body)):
                 raise ValueError("wrong length or checksum")
             records.append(Record.from_json(json.loads(body)))
-        except ValueError:
+            # More than its newline after a body is what is left of a record that lost its separator.
+            torn += len(chunk) > _HEADER_BYTES + len(body) + 1
+        except (ValueError, LookupError, TypeError, AttributeError):
             torn += 1
     return records, torn
 

@@ -36,10 +36,7 @@ def open_file(path: str, *, wait: float = WAIT_SECONDS) -> Iterator[sqlite3.Conn
     try:
         db = sqlite3.connect(path, timeout=wait, isolation_level=None)
         db.row_factory = sqlite3.Row
-        db.execute("PRAGMA foreign_keys = ON")
-        db.execute("PRAGMA secure_delete = ON")
-        # A power cut may undo the last commits. The fallback transcript is synced, and restores them.
-        db.execute("PRAGMA synchronous = NORMAL")
+        _configure(db)
         yield db
     except sqlite3.DatabaseError as error:
         explanation = _explain(error, path)
@@ -90,9 +87,21 @@ def switch_to_wal(db: sqlite3.Connection, wait: float) -> None:
             time.sleep(0.005 + os.urandom(1)[0] / 5000)
 
 
+def _configure(db: sqlite3.Connection) -> None:
+    try:
+        db.execute("PRAGMA foreign_keys = ON")
+        db.execute("PRAGMA secure_delete = ON")
+        # A power cut may undo the last commits. The fallback transcript is synced, and restores them.
+        db.execute("PRAGMA synchronous = NORMAL")
+    except UnicodeDecodeError as error:  # SQLite's complaint about a damaged schema quotes the damaged bytes.
+        raise sqlite3.DatabaseError("malformed schema") from error
+
+
 def _explain(error: sqlite3.DatabaseError, path: str) -> str | None:
     """None for an error that is this program's own fault. Python has no error codes before 3.11, hence the text."""
     cause = str(error)
+    if cause.startswith("Could not decode"):
+        cause = "malformed text"  # The rest of that message is the text itself, which may be private.
     if "locked" in cause or "busy" in cause:
         return f"The database {path} is locked by another process. Let it finish, then try again."
     if "disk is full" in cause or "disk I/O" in cause:

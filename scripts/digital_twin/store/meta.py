@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 def get(db: sqlite3.Connection, key: str, default: Any = None) -> Any:
     row = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
-    return default if row is None else json.loads(str(row[0]))
+    try:
+        return default if row is None else json.loads(str(row[0]))
+    except ValueError as error:
+        raise sqlite3.DatabaseError(f"malformed setting {key}") from error
 
 
 def put(db: sqlite3.Connection, key: str, value: object) -> None:

@@ -7,17 +7,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from digital_twin.errors import StoreUnavailable
-from digital_twin.store.database import FORMAT_VERSION, switch_to_wal, version, writing
+from digital_twin.store.database import FORMAT_VERSION, reading, switch_to_wal, version, writing
 
 # Step N is the file whose name starts with N. A released step never changes.
 STEPS = Path(__file__).with_name("schema")
 
 
 def migrate(db: sqlite3.Connection, wait: float) -> None:
-    _refuse_newer(db)
+    with reading(db):
+        _check_version(db)
     switch_to_wal(db, wait)
     with writing(db):
-        _refuse_newer(db)
+        _check_version(db)
         # Read under the lock: another process may have migrated while this one waited.
         for step in sorted(STEPS.glob("*.sql"))[version(db) :]:
             for statement in _statements(step.read_text(encoding="utf-8")):
@@ -25,7 +26,9 @@ def migrate(db: sqlite3.Connection, wait: float) -> None:
         db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
-def _refuse_newer(db: sqlite3.Connection) -> None:
+def _check_version(db: sqlite3.Connection) -> None:
+    if version(db) < 0 or (version(db) == 0 and db.execute("SELECT 1 FROM sqlite_master").fetchone()):
+        raise sqlite3.DatabaseError("malformed format version")
     if version(db) > FORMAT_VERSION:
         raise StoreUnavailable(
             f"This twin was written by a newer version (format {version(db)}; this one reads {FORMAT_VERSION}). "
@@ -41,3 +44,4 @@ def _statements(script: str) -> Iterator[str]:
         if sqlite3.complete_statement(statement):
             yield statement
             statement = ""
+    yield statement  # The last may lack its semicolon. An empty one does nothing.
