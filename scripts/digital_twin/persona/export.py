@@ -8,13 +8,15 @@ from typing import Any
 
 from digital_twin.persona import scoring
 from digital_twin.persona.dimensions import DIMENSIONS
-from digital_twin.persona.model import Model
+from digital_twin.persona.model import Model, building_many
 from digital_twin.persona.questions import Question
 
 FORMAT = 1
 EXPORTED_GAPS = 50
+_on_one_line = json.JSONEncoder(ensure_ascii=False).encode
 
 
+@building_many()
 def render(model: Model, owner: str | None, gaps: Sequence[Question]) -> dict[str, bytes]:
     header = {"format": FORMAT, "as_of": model.as_of.isoformat()}
     documents = {
@@ -22,7 +24,7 @@ def render(model: Model, owner: str | None, gaps: Sequence[Question]) -> dict[st
         "confidence.json": {**header, **confidence(model)},
         "gaps.json": {**header, "gaps": [question.describe() for question in gaps]},
     }
-    return {name: (json.dumps(body, ensure_ascii=False, indent=2) + "\n").encode() for name, body in documents.items()}
+    return {name: (_laid_out(body) + "\n").encode() for name, body in documents.items()}
 
 
 def dimensions(model: Model) -> dict[str, dict[str, list[dict[str, Any]]]]:
@@ -40,3 +42,16 @@ def confidence(model: Model) -> dict[str, Any]:
         "per_facet": {name: round(facet.score, 4) for name, facet in model.facets.items()},
         "blocking_reasons": scoring.blocking_reasons(model.readiness, model.per_dimension),
     }
+
+
+def _laid_out(value: object, margin: str = "") -> str:
+    """Indented JSON with each item of a list on one line. `indent=` would give up the encoder written in C."""
+    inner = margin + "  "
+    if isinstance(value, dict) and value:
+        brackets, lines = "{}", [f"{_on_one_line(key)}: {_laid_out(each, inner)}" for key, each in value.items()]
+    elif isinstance(value, list) and value:
+        brackets, lines = "[]", list(map(_on_one_line, value))
+    else:
+        return _on_one_line(value)
+    body = f",\n{inner}".join(lines)
+    return f"{brackets[0]}\n{inner}{body}\n{margin}{brackets[1]}"

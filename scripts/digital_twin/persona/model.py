@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
@@ -122,6 +125,19 @@ def rank(observation: Observation) -> tuple[bool, float, int]:
     return observation.origin != "owner", -observation.confidence, -observation.id
 
 
+@contextmanager
+def building_many() -> Iterator[None]:
+    """Pause the cycle collector, which would walk a growing model again and again and find nothing to free."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@building_many()
 def load(db: sqlite3.Connection, as_of: date, *, private: bool = False) -> Model:
     """Call it inside one transaction, so that its reads agree."""
     observations = _read_observations(db, private)

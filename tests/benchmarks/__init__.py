@@ -1,0 +1,6 @@
+"""Benchmarks, each run from the checkout as `python3 -m tests.benchmarks.NAME`."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
