@@ -15,6 +15,7 @@ from digital_twin.errors import StoreUnavailable
 from digital_twin.sessions import backlog, transcript
 from digital_twin.store.database import connect
 from digital_twin.store.home import Home
+from digital_twin.store.migrations import has_expected_schema
 from digital_twin.text import counted
 
 OK, NOTE, FAULT = "ok", "note", "fault"
@@ -49,7 +50,7 @@ def _database(home: Home) -> Iterator[Finding]:
     try:
         with connect(home) as db:
             verdict = db.execute("PRAGMA integrity_check(1)").fetchone()[0]
-            if verdict != "ok" or db.execute("PRAGMA foreign_key_check").fetchone():
+            if verdict != "ok" or not has_expected_schema(db) or db.execute("PRAGMA foreign_key_check").fetchone():
                 yield Finding("database", FAULT, f"It is damaged. {_WAY_BACK}")
                 return
             yield Finding("database", OK, "intact")

@@ -32,7 +32,7 @@ def keep(home: Home, key: str, records: list[Record]) -> Kept:
     try:
         with connect(home, wait=_WAIT_SECONDS) as db, writing(db):
             message_id, duplicate = store(db, key, records)[0]
-    except StoreUnavailable as error:
+    except (StoreUnavailable, sqlite3.Error, UnicodeDecodeError) as error:
         if warning:
             raise StoreUnavailable(warning) from error
         return Kept(records[0], None, warning=f"Saved to the fallback transcript, to be replayed later. {error}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import io
 import os
+import sqlite3
 import sys
 from types import ModuleType
 
@@ -36,6 +37,8 @@ def run_module(module: ModuleType, program: str, arguments: list[str] | None = N
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         warn(f"{program}: {describe_os_error(error)}")
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        warn(f"{program}: The database answered unexpectedly ({error}). Run `twin doctor`; if it is well, report this.")
     except KeyboardInterrupt:
         warn(f"{program}: interrupted. What was saved is safe, and you can run it again.")
         return 130
