@@ -1,0 +1,64 @@
+"""Claude.ai's conversations.json."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from digital_twin.importers import json_stream, records, times
+from digital_twin.importers.assistant_chat import AssistantChat
+from digital_twin.importers.entries import Item, Options, Skipped
+from digital_twin.importers.files import File
+
+_MESSAGES = re.compile(r'(?<!\\)"chat_messages"\s*:')
+
+
+def recognises(file: File) -> bool:
+    return file.head.lstrip().startswith(("[", "{")) and bool(_MESSAGES.search(file.head))
+
+
+def companions(file: File) -> tuple[str, ...]:
+    # Notes can have a folder called "projects" too.
+    folders = ("projects/", "design_chats/") if file.near("users.json") else ()
+    return ("users.json", "projects.json", "memories.json", *folders)
+
+
+def read(file: File, options: Options) -> Iterator[Item]:
+    is_list = re.match(r'\s*(\[|\{[^\[{]*"conversations"\s*:\s*\[)', file.head)
+    for _, conversation in json_stream.values(file, *(("*", "conversations.*") if is_list else ("",))):
+        try:
+            yield from _conversation(conversation)
+        except records.SHAPE_ERRORS:
+            yield records.MALFORMED
+
+
+def _conversation(conversation: dict[str, Any]) -> Iterator[Item]:
+    title, time = conversation.get("name") or conversation.get("title"), times.from_iso(conversation.get("created_at"))
+    chat = AssistantChat(str(conversation.get("uuid") or f"{time} {title}"), title)
+    for message in conversation.get("chat_messages") or []:
+        try:
+            time = times.from_iso(message.get("created_at")) or time
+            yield from list(_message(chat, message, time)) or [Skipped("no text")]
+        except records.SHAPE_ERRORS:
+            yield records.MALFORMED
+
+
+def _message(chat: AssistantChat, message: dict[str, Any], time: str | None) -> Iterator[Item]:
+    turn = chat.turn(message.get("uuid"), time)
+    if message["sender"] == "human":
+        attached = [each.get("extracted_content") or "" for each in message.get("attachments") or []]
+        yield from chat.prompt(turn, _text(message), attached)
+    elif message["sender"] == "assistant":
+        yield from chat.answer(turn, _text(message))
+    else:
+        yield Skipped("hidden context or tool use")
+
+
+def _text(message: dict[str, Any]) -> str:
+    """The blocks come first, because `text` runs thinking and tool notices together with the words."""
+    content = message.get("content") or []
+    if isinstance(content, str):
+        return content
+    blocks = [block for block in content if isinstance(block, dict) and block.get("type") in ("text", "voice_note")]
+    return "\n\n".join(block.get("text") or "" for block in blocks).strip() or message.get("text") or ""

@@ -1,0 +1,66 @@
+"""Limitless lifelogs, as its API gives them. Only `speakerIdentifier` tells the wearer's voice."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from digital_twin.importers import json_stream, records, times
+from digital_twin.importers.entries import OWNER, SPEECH, Entry, Item, Options, Skipped
+from digital_twin.importers.files import File
+
+_MARK = re.compile(r'(?<!\\)"(?:lifelogs?"\s*:\s*[\[{]|speakerIdentifier"\s*:)')
+_LIFELOGS = ("data.lifelogs.*", "data.lifelog", "lifelogs.*", "*")  # the last is a list of lifelogs, or of pages
+
+
+def recognises(file: File) -> bool:
+    return file.head.lstrip().startswith(("[", "{")) and bool(_MARK.search(file.head))
+
+
+def read(file: File, options: Options) -> Iterator[Item]:
+    if file.suffix in (".jsonl", ".ndjson"):
+        values = records.json_lines(file.lines())
+    else:
+        is_wrapped = re.match(r"\s*\[", file.head) or re.search(r'(?<!\\)"lifelogs?"\s*:', file.head)
+        values = (value for _, value in json_stream.values(file, *(_LIFELOGS if is_wrapped else ("",))))
+    for value in values:
+        try:
+            for lifelog in value.get("data", value).get("lifelogs", [value]):
+                yield from _lifelog(lifelog)
+        except records.SHAPE_ERRORS:
+            yield records.MALFORMED
+
+
+def _lifelog(lifelog: dict[str, Any]) -> Iterator[Item]:
+    nodes = list(_flattened(lifelog.get("contents")))
+    if not nodes:
+        yield Skipped("lifelog without contents, whose Markdown does not say who spoke")
+    title, time = lifelog.get("title"), times.from_iso(lifelog.get("startTime"))
+    key = str(lifelog.get("id") or f"{time} {title}")
+    present = {_speaker(node) for node in nodes if isinstance(node, dict) and _is_speech(node)}
+    for node in nodes:
+        if not isinstance(node, dict) or not isinstance(node.get("content") or "", str):
+            yield records.MALFORMED
+        elif not _is_speech(node):
+            yield Skipped("heading or summary written by AI")
+        else:
+            time, speaker = times.from_iso(node.get("startTime")) or time, _speaker(node)
+            own, others = node.get("speakerIdentifier") == "user", tuple(sorted(present - {speaker}))
+            yield Entry(SPEECH, speaker, node.get("content") or "", time, own, key, title, recipients=others)
+
+
+def _flattened(nodes: Any) -> Iterator[Any]:
+    for node in nodes if isinstance(nodes, list) else ():
+        yield node
+        if isinstance(node, dict):
+            yield from _flattened(node.get("children"))
+
+
+def _is_speech(node: dict[str, Any]) -> bool:
+    kind = str(node.get("type"))
+    return kind == "blockquote" or (bool(node.get("speakerName")) and not kind.startswith("heading"))
+
+
+def _speaker(node: dict[str, Any]) -> str:
+    return OWNER if node.get("speakerIdentifier") == "user" else str(node.get("speakerName") or "Unknown")
