@@ -1,0 +1,1 @@
+"""Find messages, documents and observations again."""

@@ -1,0 +1,139 @@
+"""Search, and expand a hit. Both take an open twin.db connection, in a transaction or not, and only read it."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import nullcontext
+from datetime import date
+from itertools import islice
+from typing import Any, NamedTuple
+
+from digital_twin.recall import candidates, context, index, query, ranking
+from digital_twin.recall.beliefs import Beliefs
+from digital_twin.recall.conditions import between, one_of
+from digital_twin.recall.filters import EVENT, OBSERVATION, Filters, Scope, resolve, visible
+from digital_twin.recall.tables import Tables
+from digital_twin.sessions import messages
+from digital_twin.sessions.record import OWNER
+from digital_twin.store import clock, meta
+from digital_twin.store.database import reading
+
+_UNFILTERED = Filters()
+_LISTED = 4.0  # above any score that words can earn
+
+
+class _Item(NamedTuple):
+    is_observation: bool
+    id: int
+
+
+def search(
+    db: sqlite3.Connection, text: str, k: int = 10, filters: Filters = _UNFILTERED, *, today: date | None = None
+) -> list[dict[str, Any]]:
+    """The best k, each a described message or observation with a `score`. An empty query lists by time."""
+
+    def read(tables: Tables) -> list[dict[str, Any]]:
+        with nullcontext() if db.in_transaction else reading(db):
+            return _Search(db, tables, filters, k, today or clock.today()).hits(text)
+
+    return index.consult(index.home_of(db), read)
+
+
+def around(db: sqlite3.Connection, message_id: int, count: int, *, private: bool = False) -> dict[str, Any] | None:
+    """A message among up to `count` on each side, the observations resting on it, and those linked to them."""
+    scope = Scope(visible(private))
+    if not list(scope.admitted(db, [message_id])):
+        return None
+    owner, beliefs = meta.owner_name(db), Beliefs(db, scope, Filters(private=private))
+    row = db.execute("SELECT id, session_id FROM messages WHERE id = ?", (message_id,)).fetchone()
+    before, after = context.beside(db, row, count, scope.visible)
+    resting = list(beliefs.admitted(beliefs.resting_on([message_id])))
+    related = dict.fromkeys([*beliefs.successors(resting), *resting, *beliefs.linked(resting)])
+    return {
+        "messages": [_describe(db, each["id"], owner) for each in (*reversed(before), row, *after)],
+        "observations": [beliefs.describe(key, owner or OWNER) for key in beliefs.admitted(related)],
+    }
+
+
+class _Search:
+    def __init__(self, db: sqlite3.Connection, tables: Tables, filters: Filters, k: int, today: date) -> None:
+        self._db, self._tables, self._filters, self._k, self._today = db, tables, filters, max(k, 0), today
+        self._scope = resolve(db, tables, filters)
+        self._beliefs = Beliefs(db, self._scope, filters)
+
+    def hits(self, text: str) -> list[dict[str, Any]]:
+        scores = self._ranked(text) if text.strip() else dict.fromkeys(self._browsed(), 0.0)
+        owner, seen = meta.owner_name(self._db), set[_Item]()
+        placed = (
+            (each, score) for item, score in scores.items() for each in self._after_successors(item, scores, seen)
+        )
+        return [
+            {
+                **(self._beliefs.describe(key, owner or OWNER) if is_observation else _describe(self._db, key, owner)),
+                "score": round(score, 4),
+            }
+            for (is_observation, key), score in islice(placed, self._k)
+        ]
+
+    def _ranked(self, text: str) -> dict[_Item, float]:
+        db, tables, private = self._db, self._tables, self._filters.private
+        asked = query.read(db, tables, text, self._today, private=private)
+        seeds = candidates.seeds(db, tables, asked, self._scope, self._k)
+        matched = self._beliefs.matching(tables, asked, self._k)
+        found, believed = ranking.scores(db, asked, self._scope, seeds, matched, tables.size(private=private)[1])
+        scores = {_Item(False, key): score for key, score in found.items()}
+        scores.update((_Item(True, key), score) for key, score in believed.items())
+        ranked = dict.fromkeys(self._records(asked, scores), _LISTED)
+        for item in sorted(scores, key=lambda item: (-scores[item], -item.id)):
+            ranked.setdefault(item, scores[item])
+        return ranked
+
+    def _records(self, asked: query.Query, scores: dict[_Item, float]) -> list[_Item]:
+        """What "my calendar next week" or "my health records" asks for, which need not have any of those words."""
+        if asked.kind is None or asked.has_topic:
+            return []
+        scope = self._scope._replace(kind=self._scope.kind & one_of("kind", [asked.kind]))
+        if asked.period:
+            scope = scope._replace(place=scope.place & between(str(asked.period.first), str(asked.period.last)))
+        if asked.kind == EVENT:
+            start = asked.period.first if asked.period else self._agenda_start()
+            return [_Item(False, key) for key in candidates.agenda(self._db, self._tables, scope, self._k, start)]
+        # "My allergies" puts the records that speak of allergies before the rest.
+        worded = sorted((item for item in scores if not item.is_observation), key=lambda item: -scores[item])
+        keys = [*scope.admitted(self._db, (item.id for item in worded))]
+        return [_Item(False, key) for key in keys + candidates.latest(self._db, self._tables, scope, self._k)]
+
+    def _browsed(self) -> list[_Item]:
+        kinds = set(self._filters.kinds or ())
+        if kinds == {EVENT}:
+            keys = candidates.agenda(self._db, self._tables, self._scope, self._k, self._agenda_start())
+        else:
+            keys = [] if kinds == {OBSERVATION} else candidates.latest(self._db, self._tables, self._scope, self._k)
+        believed = self._beliefs.latest(self._k) if OBSERVATION in kinds else []
+        return [*(_Item(True, key) for key in believed), *(_Item(False, key) for key in keys)]
+
+    def _agenda_start(self) -> date:
+        return date.fromisoformat(self._filters.since) if self._filters.since else self._today
+
+    def _after_successors(self, item: _Item, scores: dict[_Item, float], seen: set[_Item]) -> Iterator[_Item]:
+        """The item, behind whatever replaced it, even if that has none of the query's words."""
+        if item in seen:
+            return
+        seen.add(item)
+        successors = self._beliefs.successors([item.id] if item.is_observation else self._beliefs.resting_on([item.id]))
+        for successor in successors:
+            newer = [_Item(True, key) for key in self._beliefs.admitted([successor])]
+            said = [_Item(False, key) for key in self._scope.admitted(self._db, self._beliefs.evidence(successor))]
+            # Its newest message stands in for it where observations are filtered out.
+            for each in (*(newer or said[:1]), *filter(scores.__contains__, said)):
+                yield from self._after_successors(each, scores, seen)
+        yield item
+
+
+def _describe(db: sqlite3.Connection, message_id: int, owner: str | None) -> dict[str, Any]:
+    row = db.execute(
+        "SELECT m.*, s.name AS session FROM messages AS m JOIN sessions AS s ON s.id = m.session_id WHERE m.id = ?",
+        (message_id,),
+    ).fetchone()
+    return messages.describe(row, owner)

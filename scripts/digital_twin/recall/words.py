@@ -1,0 +1,51 @@
+"""Text as the terms that are indexed and searched for. Changing them calls for a new `tables.VERSION`."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from digital_twin.recall.english import stem
+
+# Scripts that put no spaces between words, and Korean, which joins particles to them.
+_UNSPACED = "\u0e00-\u0eff\u0f40-\u109f\u1780-\u17d3\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
+_UNSPACED += "\U00020000-\U0003134f"
+_EMOJI = "\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
+_INDIC = "\u0900-\u0963\u0966-\u0dff"  # Their vowel signs are not letters to `re`.
+_RUN = re.compile(f"[{_UNSPACED}]+")
+_WORD = re.compile(f"[{_UNSPACED}]+|[\U0001f1e6-\U0001f1ff]{{2}}|[{_EMOJI}]|(?:[^\\W_{_UNSPACED}]|[{_INDIC}]){{1,64}}")
+_ASCII_WORD = re.compile(r"[a-z0-9]{1,64}")
+# Accents, Hebrew and Arabic vowel marks, invisible joiners, and what only varies an emoji.
+_MARKS = re.compile("[\xad\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u200c\u200d\ufe00-\ufe0f\U0001f3fb-\U0001f3ff]")
+_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": "'"}
+_LETTER = re.compile(f"[{''.join(_LETTERS)}]")
+
+
+def fold(text: str) -> str:
+    """Without case, accents and differences of width."""
+    if text.isascii():
+        return text.lower()
+    bare = _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", _LETTER.sub(lambda letter: _LETTERS[letter[0]], bare))
+
+
+def split(text: str, *, asking: bool = False) -> list[str]:
+    """Folded words. Unspaced text becomes pairs of characters, and single ones too unless it is a query."""
+    text = fold(text).replace("n't", "nt")
+    if text.isascii():
+        return _ASCII_WORD.findall(text)
+    words = []
+    for word in _WORD.findall(text):
+        if len(word) > 1 and _RUN.match(word):
+            words += [word[at : at + 2] for at in range(len(word) - 1)] + ([] if asking else list(word))
+        else:
+            words.append(word)
+    return words
+
+
+def terms(*texts: str | None) -> list[str]:
+    return list(map(stem, split("\n".join(filter(None, texts)))))
+
+
+def first_term(name: str) -> str:
+    return next(iter(terms(name)), "")
