@@ -101,6 +101,16 @@ class Twin:
         with closing(sqlite3.connect(self.home.database, timeout=30)) as db, db:
             return db.execute(query, values).fetchall()
 
+    def file(self, name, content):
+        """Write a file outside the home, and return its path."""
+        path = self.scratch / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def import_rows(self, rows, *flags, name="rows.jsonl"):
+        return self.report("import", self.file(name, "".join(json.dumps(row) + "\n" for row in rows)), *flags)
+
     def age_sessions(self, minutes):
         self.sql("UPDATE sessions SET active_at = ?", clock.now(minutes=-minutes))
         for path in (self.path / "transcripts").glob("*.log"):
@@ -168,3 +178,17 @@ def context_of(answer):
 
 def pasted(text):
     return f'\n\n<pasted_content id="0ab7">\n{text}\n</pasted_content id="0ab7">\n'
+
+
+def whatsapp(*lines, day=14):
+    """An Android export of "Name: text" lines, a minute apart."""
+    return "".join(f"{day}/03/2024, 10:{minute:02} - {line}\n" for minute, line in enumerate(lines))
+
+
+def mail(sender, body, message_id, *, to="Tomas Reyes <tomas@reyes.example>", day=14, **headers):
+    """One mail of an mbox."""
+    fields = {"From": sender, "To": to, "Subject": "Kiln", "Message-ID": f"<{message_id}@mail.example>"}
+    fields["Date"] = f"{day} Mar 2024 10:00:00 +0000"
+    fields["Content-Type"] = "text/plain; charset=utf-8"
+    fields.update({name.replace("_", "-"): value for name, value in headers.items()})
+    return "From x Thu Mar 14 10:00:00 2024\n" + "".join(f"{k}: {v}\n" for k, v in fields.items()) + f"\n{body}\n\n"

@@ -7,7 +7,7 @@ from tests.support import SCRIPTS
 
 PACKAGE = SCRIPTS / "digital_twin"
 LAYERS = [
-    {"errors", "text"},
+    {"errors", "text", "prompts"},
     {"store"},
     {"sessions"},
     {"persona"},

@@ -60,3 +60,10 @@ def test_doctor_names_broken_wiring_and_its_mend(twin):
     assert "twin init" in " ".join(done.stdout.split())
     twin.cli("init")
     assert twin.report("doctor")["healthy"]
+
+
+def test_a_renamed_column_is_found_by_doctor_and_loses_no_message(twin):
+    twin.sql("ALTER TABLE messages RENAME COLUMN uuid TO uuie")
+    assert twin.log("still kept")["stored"]
+    assert "twin doctor" in twin.attempt("session_end", "--session", "s1").stderr
+    assert "damaged" in twin.attempt("twin", "doctor").stdout

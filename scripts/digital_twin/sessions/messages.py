@@ -71,3 +71,23 @@ def counts(db: sqlite3.Connection) -> dict[str, int]:
 
 def any_private(db: sqlite3.Connection, session_id: int | None) -> bool:
     return db.execute("SELECT 1 FROM messages WHERE session_id = ? AND private", (session_id,)).fetchone() is not None
+
+
+def turn_before(db: sqlite3.Connection, message: sqlite3.Row, *, private: bool) -> sqlite3.Row | None:
+    """What someone else said just before it, in the same conversation."""
+    rows = db.execute(
+        "SELECT * FROM messages WHERE session_id = ? AND id < ? ORDER BY id DESC LIMIT 3",
+        (message["session_id"], message["id"]),
+    )
+    other: sqlite3.Row | None = next((row for row in rows if not row["own"]), None)
+    return other if other is not None and other["private"] <= private else None
+
+
+def sample_of_session(db: sqlite3.Connection, session_id: int, count: int) -> list[str]:
+    """The starts of its latest messages, without private ones or the agent's."""
+    rows = db.execute(
+        "SELECT substr(text, 1, 1000) FROM messages WHERE session_id = ? AND NOT private AND speaker != 'assistant'"
+        " ORDER BY id DESC LIMIT ?",
+        (session_id, count),
+    )
+    return [text for (text,) in rows]

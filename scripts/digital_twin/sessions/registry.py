@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import sqlite3
 
 from digital_twin.store import meta
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
 def by_key(db: sqlite3.Connection, key: str) -> sqlite3.Row | None:
@@ -80,6 +85,10 @@ def set_agent_summary(db: sqlite3.Connection, session_id: int, summary: str, *, 
     meta.touch_model(db)
 
 
+def set_tags(db: sqlite3.Connection, session_id: int, tags: list[str]) -> None:
+    db.execute("UPDATE sessions SET tags = ? WHERE id = ?", (json.dumps(tags, ensure_ascii=False), session_id))
+
+
 def last_finalized(db: sqlite3.Connection) -> dict[str, object] | None:
     """The newest finalized conversation in which the owner spoke on the record, without anything private."""
     row = db.execute(
@@ -97,15 +106,15 @@ def count(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT count(*) FROM sessions").fetchone()[0])
 
 
-def listing(db: sqlite3.Connection) -> list[dict[str, object]]:
+def listing(db: sqlite3.Connection) -> list[dict[str, Any]]:
     """Every session, oldest first, without anything private."""
     rows = db.execute(
         "SELECT name AS id, key AS client_id, kind, title, mode, status, started_at, active_at,"
         " (SELECT count(*) FROM messages WHERE session_id = s.id) AS messages, summary AS learned,"
-        " CASE WHEN NOT agent_summary_private THEN agent_summary END AS summary"
+        " CASE WHEN NOT agent_summary_private THEN agent_summary END AS summary, tags"
         " FROM sessions AS s ORDER BY started_at, s.id"
     )
-    return [dict(row) for row in rows]
+    return [{**row, "tags": json.loads(row["tags"])} for row in rows]
 
 
 def _new_name(db: sqlite3.Connection, day: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from digital_twin.errors import StoreUnavailable
-from digital_twin.store.database import FORMAT_VERSION, reading, switch_to_wal, version, writing
+from digital_twin.store.database import FORMAT_VERSION, open_file, reading, switch_to_wal, version, writing
 
 # Step N is the file whose name starts with N. A released step never changes.
 STEPS = Path(__file__).with_name("schema")
@@ -24,6 +24,14 @@ def migrate(db: sqlite3.Connection, wait: float) -> None:
             for statement in _statements(step.read_text(encoding="utf-8")):
                 db.execute(statement)
         db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def has_expected_schema(db: sqlite3.Connection) -> bool:
+    """A flipped byte can rename a column and still pass SQLite's own integrity check."""
+    query = "SELECT CAST(sql AS BLOB) FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY name"
+    with open_file(":memory:") as fresh:
+        migrate(fresh, 0)
+        return [row[0].split() for row in fresh.execute(query)] == [row[0].split() for row in db.execute(query)]
 
 
 def _check_version(db: sqlite3.Connection) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import shlex
 import shutil
 import sys
 import textwrap
@@ -27,6 +28,24 @@ def day(text: str) -> date:
         return date.fromisoformat(text)
     except ValueError:
         raise argparse.ArgumentTypeError(f"{text!r} is not a day. Write it as YYYY-MM-DD.") from None
+
+
+def row_id(text: str) -> int:
+    digits = text.removeprefix("#")
+    if not (digits.isascii() and digits.isdigit() and len(digits) < 19):
+        raise argparse.ArgumentTypeError(f"{text!r} is not an id. An id is a whole number.")
+    return int(digits)
+
+
+def add_period(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--since", type=day, metavar="DAY", help="from this day on (YYYY-MM-DD)")
+    parser.add_argument("--until", type=day, metavar="DAY", help="up to and including this day")
+
+
+def period(options: argparse.Namespace) -> tuple[str | None, str | None]:
+    if options.since and options.until and options.since > options.until:
+        raise TwinError("--since is after --until. Swap them.")
+    return options.since and options.since.isoformat(), options.until and options.until.isoformat()
 
 
 def print_json(value: object) -> None:
@@ -73,7 +92,11 @@ def is_interactive() -> bool:
 
 def twin_command() -> str:
     """How the owner runs `twin` here."""
-    return "python3 scripts/twin.py" if checkout() else "twin"
+    source = checkout()
+    if source is None:
+        return "twin"
+    script = os.path.join(source, "scripts", "twin.py")
+    return f"python3 {shlex.quote(script.removeprefix(os.getcwd() + os.sep))}"
 
 
 def read_stdin() -> str:

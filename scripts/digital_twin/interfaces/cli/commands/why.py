@@ -16,13 +16,9 @@ EXAMPLE = "twin why 12"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", type=observation_id, help="as `twin show` lists it")
+    parser.add_argument("id", type=console.row_id, help="as `twin show` lists it")
     parser.add_argument("--private", action="store_true", help="include private items")
     console.add_json(parser)
-
-
-def observation_id(text: str) -> int:
-    return int(text.lstrip("#"))
 
 
 def run(home: Home, options: argparse.Namespace) -> None:

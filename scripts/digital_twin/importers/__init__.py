@@ -1,0 +1,1 @@
+"""One module for each format, behind the protocol in `registry`. Importers yield entries, and never write."""

@@ -1,0 +1,26 @@
+"""Read every remembered source that has changed, as it was first imported, and add what is new."""
+
+from __future__ import annotations
+
+import argparse
+
+from digital_twin.interfaces.cli import console, importing
+from digital_twin.operations.ingest.run import refresh
+from digital_twin.store.home import Home
+
+EXAMPLE = "twin refresh --dry-run"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="count what would be stored, and store nothing")
+    console.add_json(parser)
+
+
+def run(home: Home, options: argparse.Namespace) -> int:
+    report, gone = refresh(home, importing.AtTerminal(), dry_run=options.dry_run)
+    importing.print_report(report, dry_run=options.dry_run, as_json=options.json)
+    for path in gone:
+        console.warn(f"{path}: It is no longer there. What was imported from it stays.")
+    if not report.found and not options.json:
+        print("Nothing new.")
+    return 1 if report.problems and not report.found else 0

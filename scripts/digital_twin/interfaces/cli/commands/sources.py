@@ -1,0 +1,33 @@
+"""List what you have imported, or keep a source or a period out of your voice. Its facts still count."""
+
+from __future__ import annotations
+
+import argparse
+
+from digital_twin.interfaces import views
+from digital_twin.interfaces.cli import console
+from digital_twin.operations import origins
+from digital_twin.store.home import Home
+
+EXAMPLE = "twin sources --voice off --until 2015-12-31"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", nargs="?", type=console.row_id, help="the source that --voice is about (default: all)")
+    parser.add_argument("--voice", choices=("on", "off"), help="whether your style is learned from it")
+    console.add_period(parser)
+    console.add_json(parser)
+
+
+def run(home: Home, options: argparse.Namespace) -> None:
+    if options.voice:
+        origins.set_voice(home, options.id, *console.period(options), on=options.voice == "on")
+    report = origins.list_sources(home)
+    if options.json:
+        console.print_json(report)
+        return
+    columns = ("id", "format", "messages", "own", "in_voice", "path")
+    rows = [[views.safe(str(source[name])) for name in columns] for source in report["sources"]]
+    console.print_lines(views.table([list(map(views.title, columns)), *rows]) if rows else ["Nothing imported yet."])
+    for rule in report["voice_exclusions"]:
+        print("Kept out of your voice:", ", ".join(f"{name} {value}" for name, value in rule.items() if value))

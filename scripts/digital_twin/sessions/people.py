@@ -1,0 +1,114 @@
+"""Which names and addresses are one person's. Identities are compared whole, never by substring."""
+
+from __future__ import annotations
+
+import json
+import re
+import sqlite3
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from digital_twin.store import meta
+
+_NAMED_ADDRESS = re.compile(r"(.*?)\s*<([^<>\s]+)>")
+_INVISIBLE = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"))
+
+
+@lru_cache(maxsize=2**16)
+def fold(identity: str) -> str:
+    """Without what differs between spellings of one identity: case, spacing, direction marks, a leading @ or ~."""
+    plain = unicodedata.normalize("NFKC", identity.translate(_INVISIBLE)).casefold().strip().lstrip("@~")
+    if re.fullmatch(r"\+?[\d\s().‐-]{7,}", plain):
+        return re.sub(r"[^+\d]", "", plain)
+    return " ".join(plain.split())
+
+
+def handles(label: str) -> set[str]:
+    """The identities in a speaker's or recipient's label, such as "Tomas Reyes <tomas@reyes.example>"."""
+    match = _NAMED_ADDRESS.fullmatch(label)
+    return {fold(part) for part in (match.groups() if match else [label]) if part}
+
+
+def owner_aliases(db: sqlite3.Connection) -> list[str]:
+    name = meta.owner_name(db)
+    return [*([name] if name else []), *meta.get(db, "owner_aliases", [])]
+
+
+def add_owner_aliases(db: sqlite3.Connection, aliases: Iterable[str]) -> None:
+    meta.put(db, "owner_aliases", _distinct([*meta.get(db, "owner_aliases", []), *aliases]))
+
+
+def groups(db: sqlite3.Connection) -> list[list[str]]:
+    """The identities that the owner has merged; the first of each group names the person."""
+    merged: list[list[str]] = meta.get(db, "people", [])
+    return merged
+
+
+def same_person(db: sqlite3.Connection, name: str) -> set[str]:
+    """Every folded identity that is known to be that person's."""
+    known = handles(name)
+    for group in [owner_aliases(db), *groups(db)]:
+        if known & (folded := set(map(fold, group))):
+            known |= folded
+    return known
+
+
+def merge(db: sqlite3.Connection, names: list[str]) -> list[str]:
+    folded = set(map(fold, names))
+    joined = [group for group in groups(db) if folded & set(map(fold, group))]
+    merged = _distinct([*names, *(name for group in joined for name in group)])
+    meta.put(db, "people", [merged, *(group for group in groups(db) if group not in joined)])
+    return merged
+
+
+def drop(db: sqlite3.Connection, name: str) -> bool:
+    """Take an identity out of the owner's aliases and out of every group. False if it was in none."""
+    before = [meta.get(db, "owner_aliases", []), *groups(db)]
+    aliases, *rest = after = [[each for each in group if fold(each) != fold(name)] for group in before]
+    meta.put(db, "owner_aliases", aliases)
+    meta.put(db, "people", [group for group in rest if len(group) > 1])
+    return after != before
+
+
+def correspondents(db: sqlite3.Connection) -> list[dict[str, Any]]:
+    """Everyone who wrote, or was written to by the owner, most messages first. Private messages do not count."""
+    heard = db.execute(
+        "SELECT speaker, count(*) FROM messages WHERE source_id IS NOT NULL AND NOT own AND NOT private"
+        " AND kind IN ('chat', 'mail', 'speech') GROUP BY speaker"
+    ).fetchall()
+    addressed = db.execute(
+        "SELECT recipients, count(*) FROM messages WHERE own AND NOT private AND recipients IS NOT NULL GROUP BY 1"
+    ).fetchall()
+    named = {fold(identity): group[0] for group in groups(db) for identity in group}
+    labels: dict[str, set[str]] = {}
+    received: Counter[str] = Counter()
+    sent: Counter[str] = Counter()
+    counts = [(received, label, count) for label, count in heard]
+    counts += [(sent, label, count) for listed, count in addressed for label in json.loads(listed)]
+    for counter, label, count in counts:
+        # An address tells people apart where a display name does not.
+        address = _NAMED_ADDRESS.fullmatch(label)
+        own_key = fold(address[2] if address else label)
+        person = next((named[handle] for handle in [own_key, *sorted(handles(label))] if handle in named), own_key)
+        labels.setdefault(person, set()).add(label)
+        counter[person] += count
+    ranked = sorted(labels, key=lambda person: (-received[person] - sent[person], person))
+    return [
+        {
+            "name": person if fold(person) in named else max(sorted(labels[person]), key=len),
+            "labels": sorted(labels[person]),
+            "from": received[person],
+            "to": sent[person],
+        }
+        for person in ranked
+    ]
+
+
+def _distinct(identities: list[str]) -> list[str]:
+    firsts: dict[str, str] = {}
+    for identity in identities:
+        firsts.setdefault(fold(identity), identity)
+    return list(firsts.values())
