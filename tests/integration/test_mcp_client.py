@@ -20,6 +20,8 @@ CALLS = {
         lambda reply: [each["value"] for each in reply["observations"]] == ["Keeps bees"],
     ),
     "twin_next_questions": ({"count": 2}, lambda reply: len(reply["questions"]) == 2),
+    "twin_recall": ({"query": "bees"}, lambda reply: "since I was twelve" in json.dumps(reply)),
+    "twin_study": ({}, lambda reply: [each["owner_wrote"] for each in reply["messages"]] == [SAID]),
     "twin_summary": ({"summary": "Talked about work."}, lambda reply: reply["saved"]),
 }
 

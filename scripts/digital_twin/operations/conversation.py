@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from digital_twin import prompts
 from digital_twin.operations import recording
 from digital_twin.operations.outcome import Outcome
-from digital_twin.sessions import prompts, transcript
+from digital_twin.sessions import transcript
 from digital_twin.sessions.record import Record
 from digital_twin.sessions.state import OFF, OPEN, PRIVATE, Editing, State
 from digital_twin.store.home import Home
@@ -114,7 +115,8 @@ def _parts(prompt: prompts.Prompt) -> list[tuple[str, str]]:
     if prompt.directive == "mine":
         samples = [("sample", block) for block in prompt.pasted]
         return [*samples, ("typed" if samples else "sample", prompt.typed)]
-    kind = "command" if prompt.is_command else "rule" if prompt.directive == "remember" else "typed"
+    is_setting = prompt.directive == "study" and prompt.typed.isdecimal()
+    kind = "command" if prompt.is_command or is_setting else "rule" if prompt.directive == "remember" else "typed"
     return [(kind, prompt.typed), *(("pasted", block) for block in prompt.pasted)]
 
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from digital_twin.errors import StoreUnavailable
+from digital_twin import prompts
+from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.operations.outcome import Outcome
-from digital_twin.sessions import prompts
 from digital_twin.sessions.state import State
 from digital_twin.store import audit
 from digital_twin.store.database import connect, writing
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 HELP = {
     "#interview": "be interviewed",
+    "#study [N]": "have the agent read up to N of your most telling unread messages",
     "#mine TEXT": "what you paste with it is your own writing",
     "#remember TEXT": "a fact or rule, in force at once",
     "#private TEXT": "store this exchange as private",
@@ -90,6 +91,20 @@ def _interview(request: Request) -> Outcome:
     )
 
 
+def _study(request: Request) -> Outcome:
+    from digital_twin.operations import study
+
+    if request.state.paused:
+        return Outcome(refusal=f"A study stores what it learns, and this session is {request.state.describe()}.")
+    size = request.prompt.typed.partition(" ")[0]
+    try:
+        plan = study.begin(request.home, int(size) if size.isdecimal() else None, private=request.state.revealed)
+    except TwinError as error:
+        return Outcome(refusal=str(error))
+    request.state.mode = "study"
+    return Outcome(notice=plan, context=f"The owner asked for a study. {plan} twin_study hands out the batches.")
+
+
 def _mine(request: Request) -> Outcome:
     if not request.prompt.typed and not request.prompt.pasted:
         return Outcome(refusal="#mine needs your writing with it: type #mine, paste the text, then press Enter.")
@@ -126,6 +141,7 @@ _ACTS: dict[str, Callable[[Request], Outcome]] = {
     "meta": _meta,
     "dev": _dev,
     "interview": _interview,
+    "study": _study,
     "mine": _mine,
     "remember": _remember,
     "private": _private,

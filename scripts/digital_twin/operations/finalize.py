@@ -8,7 +8,7 @@ from collections import Counter
 from typing import Any
 
 from digital_twin.errors import ClaimLost, TwinError
-from digital_twin.operations import export, recording
+from digital_twin.operations import export, recording, topics
 from digital_twin.persona import candidates, gaps, planner
 from digital_twin.sessions import backlog, claims, messages, registry, state, transcript
 from digital_twin.sessions.record import Record
@@ -94,6 +94,7 @@ def _replay(claim: claims.Claim, key: str, records: list[Record]) -> int:
 def _apply_and_close(claim: claims.Claim, replayed_bytes: int, briefed: list[str]) -> int:
     db, session_id, applied = claim.db, claim.session_id, 0
     asked = planner.overheard(db, session_id, briefed)
+    tags = topics.of_sessions(db, [session_id])
     while True:
         with claim.writing():
             count = candidates.apply_pending(db, session_id, _ROWS_PER_TRANSACTION)
@@ -101,6 +102,7 @@ def _apply_and_close(claim: claims.Claim, replayed_bytes: int, briefed: list[str
             # Closing commits with the last candidates, so that one which arrives later reopens the session.
             if count < _ROWS_PER_TRANSACTION:
                 gaps.mark(db, asked, "asked")
+                topics.store(db, tags)
                 summary = summarize(candidates.learned(db, session_id))
                 registry.mark_finalized(db, session_id, clock.now(), summary, replayed_bytes)
                 claim.release()

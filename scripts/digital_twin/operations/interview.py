@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Any
 
+from digital_twin import prompts
 from digital_twin.errors import TwinError
 from digital_twin.operations import conversation, recording
 from digital_twin.operations.caller import Caller
@@ -15,7 +16,6 @@ from digital_twin.persona.observations import MAX_VALUE_CHARS, Belief
 from digital_twin.persona.questions import Question
 from digital_twin.persona.quotes import Receipt
 from digital_twin.persona.resolution import Resolution
-from digital_twin.sessions import prompts
 from digital_twin.sessions.record import Record, new_uuid, storable
 from digital_twin.store import clock, meta
 from digital_twin.store.database import connect, reading, writing

@@ -9,6 +9,7 @@ from digital_twin.operations import brief
 from digital_twin.operations.outcome import Outcome
 from digital_twin.sessions import backlog
 from digital_twin.sessions.state import Editing
+from digital_twin.store import files
 from digital_twin.store.database import connect
 from digital_twin.store.home import Home
 
@@ -50,6 +51,7 @@ def end(home: Home, key: str) -> dict[str, Any]:
     with Editing(home, key) as state:
         state.reset_consent()
         state.ended = True  # If this process is killed, the next start finalizes the session without waiting.
+    files.remove_abandoned(home.states)
     return finalize(home, key)
 
 

@@ -87,7 +87,7 @@ def list_messages(home: Home, *, own: bool = False, session: str | None = None) 
         yield from messages.listing(db, own=own, session_id=row["id"] if row else None)
 
 
-def list_sessions(home: Home) -> list[dict[str, object]]:
+def list_sessions(home: Home) -> list[dict[str, Any]]:
     with connect(home) as db:
         return registry.listing(db)
 

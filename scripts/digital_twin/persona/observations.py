@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import hashlib
+import re
 import sqlite3
 from typing import NamedTuple
 
 from digital_twin.persona.dimensions import DIMENSION_OF
 from digital_twin.store import clock, meta
-from digital_twin.text import squeeze
+from digital_twin.text import clip, squeeze
 
 MAX_VALUE_CHARS = 1000
 
@@ -72,6 +73,34 @@ def remember(db: sqlite3.Connection, message_id: int, text: str, *, private: boo
     add_evidence(db, observation_id, message_id, text, "owner")
 
 
+def record(db: sqlite3.Connection, message_id: int, trait: str, value: str, *, private: bool) -> None:
+    """File a fact from a calendar or a health record. One that the owner rejected stays rejected."""
+    trait, value = "_".join(re.findall(r"\w+", trait.lower()))[:80], clip(value, MAX_VALUE_CHARS)
+    row = db.execute(
+        "SELECT id FROM observations WHERE facet = 'life_history' AND trait = ? AND value = ? AND origin = 'record'",
+        (trait, value),
+    ).fetchone()
+    observation_id = meta.new_id(db, "observations") if row is None else row["id"]
+    if row is None:
+        insert(db, observation_id, Belief("life_history", trait, value, "precise", origin="record", private=private))
+    (text,) = db.execute("SELECT substr(text, 1, 300) FROM messages WHERE id = ?", (message_id,)).fetchone()
+    add_evidence(db, observation_id, message_id, text, "record")
+
+
+def withdraw_evidence(db: sqlite3.Connection, message_id: int) -> None:
+    """The message turned out not to be the owner's."""
+    if db.execute("DELETE FROM evidence WHERE message_id = ?", (message_id,)).rowcount:
+        prune(db)
+
+
+def prune(db: sqlite3.Connection) -> None:
+    """Drop the observations that have nothing left to rest on."""
+    db.execute(
+        "DELETE FROM observations WHERE status != 'rejected' AND id NOT IN (SELECT observation_id FROM evidence)"
+    )
+    meta.touch_model(db)
+
+
 def contradict(db: sqlite3.Connection, observation_id: int, other_id: int) -> None:
     db.execute(
         "INSERT OR IGNORE INTO links VALUES (?, ?, 'contradicts')",
@@ -84,6 +113,22 @@ def supersede(db: sqlite3.Connection, observation_id: int, old_id: int) -> None:
     db.execute("INSERT OR REPLACE INTO links VALUES (?, ?, 'supersedes')", (observation_id, old_id))
     db.execute("UPDATE observations SET status = 'superseded' WHERE id = ? AND status = 'active'", (old_id,))
     meta.touch_model(db)
+
+
+def absorb(db: sqlite3.Connection, observation_id: int, duplicate_id: int) -> None:
+    """The duplicate's evidence and contradictions pass to the observation, and it stays as history."""
+    db.execute(
+        "INSERT OR IGNORE INTO evidence (observation_id, message_id, kind, quote, text_hash)"
+        " SELECT ?, message_id, kind, quote, text_hash FROM evidence WHERE observation_id = ?",
+        (observation_id, duplicate_id),
+    )
+    opposed = db.execute(
+        "SELECT from_id + to_id - ?1 FROM links WHERE kind != 'supersedes' AND ?1 IN (from_id, to_id)", (duplicate_id,)
+    )
+    for (other_id,) in opposed.fetchall():
+        if other_id != observation_id:
+            contradict(db, observation_id, other_id)
+    supersede(db, observation_id, duplicate_id)
 
 
 def set_context(db: sqlite3.Connection, observation_id: int, context: str, *, private: bool) -> None:

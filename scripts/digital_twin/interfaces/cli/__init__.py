@@ -16,10 +16,18 @@ GROUPS = {
         "init": "make a home for your twin",
         "interview": "answer questions in the terminal, without Claude Code",
     },
+    "Teach it": {
+        "import": "learn from chats, mail and notes that you wrote",
+        "refresh": "read imported sources again for what is new",
+        "sources": "what was imported, and what counts as your voice",
+        "people": "who you write with; merge one person's names",
+        "merge": "join observations that say the same thing",
+    },
     "Look inside": {
         "status": "how much your twin knows",
         "show": "what it believes about you",
         "why": "the quotes and the score behind one belief",
+        "recall": "search everything it holds",
         "messages": "what was recorded",
         "sessions": "your conversations",
     },

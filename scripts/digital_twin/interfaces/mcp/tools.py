@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from digital_twin.interfaces.mcp.schema import Schema, integer, listed, record, text
-from digital_twin.operations import interview, learning, reports
+from digital_twin.interfaces.mcp.schema import Schema, boolean, integer, listed, record, text
+from digital_twin.operations import interview, learning, reports, search, study
 from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.persona.proposals import ACTIONS
 from digital_twin.persona.questions import PURPOSES
@@ -66,6 +66,29 @@ TOOLS = {
             "asked": listed(text(), "ids of the brief's questions that you asked"),
             "decline": listed(text(), "question ids or topics that the owner will not discuss"),
             "purpose": text("what the owner wants a twin for", one_of=PURPOSES),
+        },
+    ),
+    "twin_recall": Tool(
+        search.recall_for_agent,
+        "Search the owner's messages, documents, calendar and observations. Only hits with own=true are their words.",
+        {
+            "query": text("plain words; may name people and dates"),
+            "k": integer("default 8", least=1, most=30),
+            "speaker": text("a name, or 'me'"),
+            "since": text("YYYY-MM-DD"),
+            "until": text("YYYY-MM-DD"),
+            "source": text("a format, or part of a path"),
+            "kind": text(one_of=search.KINDS),
+            "around": integer("a message id: get its surrounding conversation and observations instead"),
+        },
+        read_only=True,
+    ),
+    "twin_study": Tool(
+        study.next_batch,
+        "Get the next batch of the owner's unread messages. Propose candidates from each, and go on until done.",
+        {
+            "start": boolean("begin a new study, when the owner asked for one in words"),
+            "merge": listed(listed(integer()), "pairs from near_duplicates that make the same claim"),
         },
     ),
     "twin_summary": Tool(

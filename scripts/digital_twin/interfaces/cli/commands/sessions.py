@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from typing import Any
 
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
@@ -19,13 +20,10 @@ def run(home: Home, options: argparse.Namespace) -> None:
     if options.json:
         console.print_json_list(sessions)
         return
-    rows = [
-        (
-            each["id"],
-            each["status"],
-            each["messages"],
-            views.safe(clip(str(each["learned"] or each["title"] or ""), 70)),
-        )
-        for each in sessions
-    ]
+    rows = [(each["id"], each["status"], each["messages"], views.safe(_about(each))) for each in sessions]
     console.print_lines(views.table([("session", "status", "messages", "about"), *rows]) if rows else ["None yet."])
+
+
+def _about(session: dict[str, Any]) -> str:
+    tags = f" [{', '.join(session['tags'])}]" if session["tags"] else ""
+    return (clip(session["learned"] or session["title"] or "", 60) + tags).strip()

@@ -1,0 +1,91 @@
+"""A study: the agent reads a stated number of the owner's unread messages, in bounded batches, and then stops."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Sequence
+from typing import Any
+
+from digital_twin.errors import TwinError
+from digital_twin.operations import merging, topics
+from digital_twin.operations.caller import Caller
+from digital_twin.operations.finalize import finalize
+from digital_twin.persona import candidates, digest, model, unread
+from digital_twin.sessions import messages
+from digital_twin.store import clock, meta
+from digital_twin.store.database import connect, reading, writing
+from digital_twin.store.home import Home
+from digital_twin.text import clip, counted
+
+DEFAULT_MESSAGES, MAX_MESSAGES = 100, 2000
+_BATCH_MESSAGES, _BATCH_CHARS = 20, 12_000
+_MESSAGE_CHARS, _TURN_CHARS = 700, 200
+_WEAKEST_FACETS = 6
+_OFFERED_PAIRS = 10
+
+
+def begin(home: Home, size: int | None = None, *, private: bool = False) -> str:
+    """Returns what it will read, in a sentence."""
+    if size is not None and not 0 < size <= MAX_MESSAGES:
+        raise TwinError(f"A study reads 1 to {MAX_MESSAGES:,} messages. Run another afterwards for more.")
+    with connect(home, wait=3) as db:
+        available = unread.count(db, private=private)
+        planned = min(size or DEFAULT_MESSAGES, available)
+        if not planned:
+            raise TwinError("There is nothing unread to study. `twin import` brings in chats, mail and notes.")
+        with writing(db):
+            meta.put(db, "study", {"planned": planned, "read": 0})
+    return (
+        f"This study reads {planned:,} of {counted(available, 'unread message')}, up to {_BATCH_MESSAGES} at a time, "
+        f"and at most {planned * (_MESSAGE_CHARS + _TURN_CHARS):,} characters of text."
+    )
+
+
+def next_batch(caller: Caller, start: bool = False, merge: Sequence[Sequence[int]] = ()) -> dict[str, Any]:
+    caller.require_recorded()
+    if merge:
+        merging.merge(caller.home, merge, by_owner=False, private=caller.sees_private)
+        return {"merged": len(merge)}
+    with connect(caller.home) as db:
+        is_first = meta.get(db, "study") is None
+        plan = {"plan": begin(caller.home, private=caller.sees_private)} if start or is_first else {}
+        batch = _hand_out(db, caller.sees_private)
+    if batch["messages"]:
+        return {**plan, **batch}
+    if caller.key and caller.state.spoken:
+        finalize(caller.home, caller.key)  # so that this study's own candidates can be compared
+    return {
+        "done": True,
+        "note": "The study is over. Tell the owner what you learned; #study begins another.",
+        "near_duplicates": merging.offered(caller.home, private=caller.sees_private)[:_OFFERED_PAIRS],
+    }
+
+
+def _hand_out(db: sqlite3.Connection, private: bool) -> dict[str, Any]:
+    with reading(db):
+        progress = meta.get(db, "study")
+        weakest = _weakest_facets(db)
+        wanted = min(_BATCH_MESSAGES, progress["planned"] - progress["read"])
+        rows = unread.pick(db, weakest, wanted, private=private) if wanted > 0 else []
+        shown = digest.within(_BATCH_CHARS, (_shown(db, row, private) for row in rows))
+        tags = topics.of_sessions(db, {row["session_id"] for row in rows})
+    with writing(db):
+        unread.mark_read(db, [each["id"] for each in shown])
+        topics.store(db, tags)
+        progress = meta.get(db, "study")
+        progress["read"] += len(shown)
+        meta.put(db, "study", progress)
+    return {"done": False, **progress, "weakest_facets": weakest, "messages": shown}
+
+
+def _weakest_facets(db: sqlite3.Connection) -> list[str]:
+    facets, pending = model.load(db, clock.today()).facets, candidates.pending_by_facet(db)
+    # Style shows in any message, so among equals the facets that need the right message come first.
+    return sorted(reversed(facets), key=lambda name: facets[name].messages + pending[name])[:_WEAKEST_FACETS]
+
+
+def _shown(db: sqlite3.Connection, row: sqlite3.Row, private: bool) -> dict[str, Any]:
+    shown = {"id": row["id"], "kind": row["kind"], "date": (row["written_at"] or "")[:10] or None}
+    if before := messages.turn_before(db, row, private=private):
+        shown["answering"] = f"{clip(before['speaker'], 40)}: {clip(before['text'], _TURN_CHARS - 42)}"
+    return {**shown, "owner_wrote": clip(row["text"], _MESSAGE_CHARS)}
