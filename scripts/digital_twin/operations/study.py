@@ -81,7 +81,7 @@ def _hand_out(db: sqlite3.Connection, private: bool) -> dict[str, Any]:
 def _weakest_facets(db: sqlite3.Connection) -> list[str]:
     facets, pending = model.load(db, clock.today()).facets, candidates.pending_by_facet(db)
     # Style shows in any message, so among equals the facets that need the right message come first.
-    return sorted(reversed(facets), key=lambda name: facets[name].messages + pending[name])[:_WEAKEST_FACETS]
+    return sorted(list(facets)[::-1], key=lambda name: facets[name].messages + pending[name])[:_WEAKEST_FACETS]
 
 
 def _shown(db: sqlite3.Connection, row: sqlite3.Row, private: bool) -> dict[str, Any]:
