@@ -34,6 +34,12 @@ def test_sentences_like_notices_are_kept(tmp_path, text):
     assert texts(tmp_path, message(text)) == [text]
 
 
+def test_a_call_is_a_notice_only_when_it_names_the_other_person(tmp_path):
+    typed = ["You called Wen.", "You called Tomas a fool."]
+    notices = ["You called Tomas.", "Mira called Tomas."]
+    assert texts(tmp_path, *(message(text, ms) for ms, text in enumerate(typed + notices))) == typed
+
+
 def test_one_second_is_put_in_order_and_an_edit_counts_once(tmp_path):
     assert texts(tmp_path, message("c (edited)", 900), message("c", 5), message("b"), message("a")) == ["a", "b", "c"]
 

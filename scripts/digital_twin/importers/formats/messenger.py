@@ -142,19 +142,22 @@ def _items(entry: Entry, message: _Message) -> Iterator[Item]:
         return
     if shared:
         yield chat.borrowed(entry, message.shared_by, shared)
-    is_notice = _is_notice(entry.text, entry.speaker)
+    is_notice = _is_notice(entry.text, entry.speaker, entry.recipients or ())
     if is_notice and not shared:
         yield chat.NOTICE
     elif not is_notice and not (shared and entry.text in ("", shared)):
         yield from chat.without_quotes(entry)
 
 
-def _is_notice(text: str, sender: str) -> bool:
+def _is_notice(text: str, sender: str, recipients: tuple[str, ...]) -> bool:
     """A notice names whoever it is filed under, which is how it differs from news of somebody else."""
     if len(text) > 400:
         return False
     subjects = [name for name in (sender, sender.partition(" ")[0], *_YOU) if text.startswith(name + " ")]
-    return any(map(_NOTICE.fullmatch, [text, *("{sender}" + text[len(name) :] for name in subjects)]))
+    readings = [text, *("{sender}" + text[len(name) :] for name in subjects)]
+    objects = [name for each in recipients for name in (each, each.partition(" ")[0]) if name in text]
+    readings += [reading.replace(f" {name}", " {recipient}") for reading in readings for name in objects]
+    return any(map(_NOTICE.fullmatch, readings))
 
 
 def _repaired(text: str) -> str:
