@@ -134,11 +134,13 @@ CREATE TABLE trials (
     kind TEXT NOT NULL,  -- blind, retest, reply
     session_id INTEGER REFERENCES sessions (id) ON DELETE SET NULL,
     message_id INTEGER REFERENCES messages (id) ON DELETE CASCADE,
+    round INTEGER,
     item TEXT NOT NULL,
     dimension TEXT,
     facet TEXT,
     question TEXT NOT NULL,
     options TEXT,  -- JSON list
+    codes TEXT,  -- JSON list: what the predictor calls each option, until the round is sealed
     predictor TEXT,
     baseline TEXT,
     prediction TEXT,  -- NULL once sealed is an abstention
