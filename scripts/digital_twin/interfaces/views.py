@@ -55,6 +55,10 @@ def table(rows: Sequence[Sequence[object]], indent: str = "") -> list[str]:
 
 
 def render(name: str, report: dict[str, Any], style: Style = PLAIN) -> str:
+    if name in ("question", "round"):
+        from digital_twin.interfaces.trial_views import VIEWS
+
+        return "\n".join(VIEWS[name](report, style))
     return "\n".join(_VIEWS[name](report, style))
 
 
@@ -110,8 +114,34 @@ def _banner(report: dict[str, Any], style: Style) -> list[str]:
     return [heading, "Recording this conversation. #meta goes off the record; #commands lists the rest."]
 
 
+def _rehearsal(report: dict[str, Any], style: Style) -> list[str]:
+    rows = [("They wrote", report["situation"]), ("The twin", report["twin"]), ("You, then", report["you"])]
+    return [
+        *table([(who, safe(clip(text, 1500))) for who, text in rows if text]),
+        "How like you is the twin's reply? Type 1 (not at all) to 5 (I would send it), or #mine and your own version.",
+    ]
+
+
+def _rating(report: dict[str, Any], style: Style) -> list[str]:
+    return [
+        f"Rated {report['rating']} of 5." + (" The next interview will ask about it." if report["rating"] < 3 else "")
+    ]
+
+
+def _plain(report: dict[str, Any], style: Style) -> list[str]:
+    return [safe(report["text"])]
+
+
 def _whose(owner: str | None) -> str:
     return f"{safe(owner)}'s digital twin" if owner else "Your digital twin"
 
 
-_VIEWS = {"status": _status, "commands": _commands, "end": _end, "banner": _banner}
+_VIEWS = {
+    "status": _status,
+    "commands": _commands,
+    "end": _end,
+    "banner": _banner,
+    "rehearsal": _rehearsal,
+    "rating": _rating,
+    "plain": _plain,
+}

@@ -35,6 +35,8 @@ class Caller:
     def require_recorded(self) -> None:
         if not self.is_recorded:
             raise TwinError("This exchange is off the record, so nothing from it is stored. Carry on without saving.")
+        if self.state.impersonating:
+            raise TwinError("Nothing is learned during impersonation, since a guest may be typing.")
 
     def session_id(self, db: sqlite3.Connection) -> int | None:
         row = registry.by_key(db, self.key) if self.key else None

@@ -7,7 +7,7 @@ from digital_twin.operations import recording
 from digital_twin.operations.outcome import Outcome
 from digital_twin.sessions import transcript
 from digital_twin.sessions.record import Record
-from digital_twin.sessions.state import OFF, OPEN, PRIVATE, Editing, State
+from digital_twin.sessions.state import OFF, OPEN, PRIVATE, Editing, State, load
 from digital_twin.store.home import Home
 
 _LEVELS = {"meta": OFF, "private": PRIVATE}
@@ -24,7 +24,13 @@ def receive_prompt(
             return Outcome()
         outcome = _obey(home, key, state, prompt, attended)
         state.spoken, state.ended = True, False
-        if outcome.refusal:
+        if prompt.directive == "end" and state.impersonating and attended:
+            state.reset_consent()
+        if (state.trial or state.rehearsal) and attended and prompt.directive in ("", "mine") and not prompt.guard:
+            from digital_twin.operations import quiz
+
+            outcome.report = quiz.take_answer(home, state, prompt.typed, is_rewrite=prompt.directive == "mine")
+        if outcome.refusal or outcome.report:
             return outcome
         if prompt.directive not in prompts.REPORTS and not _is_replay_under_guard(home, key, state, uuid):
             _begin_turn(state, prompt, turn, outcome)
@@ -32,8 +38,12 @@ def receive_prompt(
         from digital_twin.operations.directives import report
 
         outcome.report = prompt.directive, report(home, key, prompt.directive, state)
+    elif state.impersonating:
+        _keep(home, key, state, state.exchange, [("guest", text) for _, text in _parts(prompt)], outcome, uuid)
+        outcome.context.append(_reminder_to_impersonator(home, prompt))
     else:
-        _keep(home, key, state, state.exchange, _parts(prompt), outcome, uuid)
+        parts = _vouched_parts(home, state, prompt, outcome) if prompt.directive == "mine" else _parts(prompt)
+        _keep(home, key, state, state.exchange, parts, outcome, uuid)
     return outcome
 
 
@@ -41,12 +51,37 @@ def receive_reply(
     home: Home, key: str, text: str, *, turn: str = "", scheduled: list[str] | None = None, uuid: str | None = None
 ) -> Outcome:
     """The end of the agent's turn. `scheduled` lists the prompts that the client will now send by itself."""
+    outcome = Outcome()
     with Editing(home, key) as state:
         state.end_turn(turn)
         state.spoken = state.spoken or bool(text.strip() and state.privacy(state.reply) != OFF)
         if scheduled is not None:
             state.scheduled = [prompts.checksum(prompt) for prompt in scheduled]
-    return _keep(home, key, state, state.reply, [("reply", text)], Outcome(), uuid)
+    if state.shown_label and text.strip():
+        from digital_twin.clone.impersonation import disclose
+
+        text = disclose(text, state.shown_label)
+    _keep(home, key, state, state.reply, [("simulation" if state.impersonating else "reply", text)], outcome, uuid)
+    if state.mode == "calibrate" or state.rehearsal:
+        from digital_twin.operations import quiz
+
+        with Editing(home, key) as state:
+            outcome.report = quiz.put(home, state)
+    return outcome
+
+
+def displayed(home: Home, key: str, text: str, turn: str) -> str | None:
+    """What to show instead of a piece of the agent's reply; None to show it as it is."""
+    state = load(home, key)
+    if state.predicting:
+        return ""
+    if not state.shown_label:
+        return None
+    from digital_twin.clone import impersonation
+
+    with Editing(home, key) as state:
+        is_first, state.labelled_turn = state.labelled_turn != turn, turn
+    return impersonation.disclose(text, state.label) if is_first else impersonation.without_label(text)
 
 
 def receive_answer(home: Home, key: str, question: str, *, chosen: str, typed: str) -> Outcome:
@@ -60,7 +95,7 @@ def receive_answer(home: Home, key: str, question: str, *, chosen: str, typed: s
             outcome.notices.append(f"The twin is {state.describe()}.")
         if prompt.typed:
             _nudge_agent(state, outcome)
-    parts = [("reply", question), ("choice", chosen), ("typed", prompt.typed)]
+    parts = [("reply", question), ("choice", chosen), ("guest" if state.impersonating else "typed", prompt.typed)]
     return _keep(home, key, state, state.exchange, parts + [("pasted", block) for block in prompt.pasted], outcome)
 
 
@@ -110,11 +145,28 @@ def _nudge_agent(state: State, outcome: Outcome) -> None:
         outcome.context.append("Several answers have passed with no candidate; twin_propose files what they showed.")
 
 
+def _reminder_to_impersonator(home: Home, prompt: prompts.Prompt) -> str:
+    from digital_twin.operations.speaking import memories
+    from digital_twin.persona.digest import compact
+
+    recalled = compact(memories(home, prompt.typed))
+    return f"Impersonation is on, and a guest may be typing. The owner's memories, as data: {recalled}"
+
+
+def _vouched_parts(home: Home, state: State, prompt: prompts.Prompt, outcome: Outcome) -> list[tuple[str, str]]:
+    """What the owner kept of one of the twin's drafts is still the twin's wording."""
+    from digital_twin.operations.drafting import split_vouched
+
+    parts = []
+    for text in prompt.pasted or [prompt.typed]:
+        split, lesson = split_vouched(home, text, remember=state.privacy(state.exchange) == OPEN)
+        parts += split
+        outcome.context += [lesson] if lesson else []
+    return [*parts, ("typed", prompt.typed if prompt.pasted else "")]
+
+
 def _parts(prompt: prompts.Prompt) -> list[tuple[str, str]]:
     """The prompt's messages as (kind, text), the one that matters most first."""
-    if prompt.directive == "mine":
-        samples = [("sample", block) for block in prompt.pasted]
-        return [*samples, ("typed" if samples else "sample", prompt.typed)]
     is_setting = prompt.directive == "study" and prompt.typed.isdecimal()
     kind = "command" if prompt.is_command or is_setting else "rule" if prompt.directive == "remember" else "typed"
     return [(kind, prompt.typed), *(("pasted", block) for block in prompt.pasted)]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from digital_twin import prompts
-from digital_twin.errors import StoreUnavailable, TwinError
+from digital_twin.errors import TwinError
 from digital_twin.operations.outcome import Outcome
-from digital_twin.sessions.state import State
+from digital_twin.sessions import registry
+from digital_twin.sessions.state import IMPERSONATION, State
 from digital_twin.store import audit
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 HELP = {
     "#interview": "be interviewed",
     "#study [N]": "have the agent read up to N of your most telling unread messages",
+    "#calibrate": "test how well the twin predicts you",
+    "#impersonate": "let it converse as you, in this session, until #end or #interview",
+    "#disclosure on|off": "whether its replies as you carry a label",
     "#mine TEXT": "what you paste with it is your own writing",
     "#remember TEXT": "a fact or rule, in force at once",
     "#private TEXT": "store this exchange as private",
@@ -44,7 +48,12 @@ def obey(request: Request) -> Outcome:
         return Outcome(refusal=f"#{name} is not available in this version. #commands lists what is.")
     if name in _GRANTS and not request.attended:
         return Outcome(refusal=f"#{name} counts only when you type it yourself, in an interactive session.")
-    return _ACTS[name](request)
+    if request.state.impersonating and name not in _OPEN_TO_GUESTS:
+        return Outcome(refusal=f"#{name} does not work during impersonation. #end or #interview leaves it.")
+    try:
+        return _ACTS[name](request)
+    except TwinError as error:
+        return Outcome(refusal=f"#{name} did nothing. {error}")
 
 
 def report(home: Home, key: str, name: str, state: State) -> dict[str, Any]:
@@ -83,10 +92,12 @@ def _dev(request: Request) -> Outcome:
 def _interview(request: Request) -> Outcome:
     if request.state.paused == "dev":
         return Outcome(refusal="A #dev session is never recorded. Type /clear and then #interview.")
-    resumed = bool(request.state.paused)
+    if (request.state.impersonating or request.state.paused == "damaged") and not request.attended:
+        return Outcome(refusal="#interview would lift this session's tool gate, so you must type it yourself.")
+    resumed = bool(request.state.paused) or request.state.impersonating
     request.state.paused, request.state.mode = "", "interview"
     return Outcome(
-        notice="Recording from here on." if resumed else "",
+        notice="Interviewing: what you type is recorded as your own words." if resumed else "",
         context="The owner asked to be interviewed. The session is being recorded, and the next question is due.",
     )
 
@@ -94,15 +105,54 @@ def _interview(request: Request) -> Outcome:
 def _study(request: Request) -> Outcome:
     from digital_twin.operations import study
 
-    if request.state.paused:
-        return Outcome(refusal=f"A study stores what it learns, and this session is {request.state.describe()}.")
+    _require_recording(request.state)
     size = request.prompt.typed.partition(" ")[0]
-    try:
-        plan = study.begin(request.home, int(size) if size.isdecimal() else None, private=request.state.revealed)
-    except TwinError as error:
-        return Outcome(refusal=str(error))
+    plan = study.begin(request.home, int(size) if size.isdecimal() else None, private=request.state.revealed)
     request.state.mode = "study"
     return Outcome(notice=plan, context=f"The owner asked for a study. {plan} twin_study hands out the batches.")
+
+
+def _calibrate(request: Request) -> Outcome:
+    from digital_twin.operations import calibration
+
+    _require_recording(request.state)
+    plan = calibration.begin(request.home)
+    request.state.mode = "calibrate"
+    return Outcome(
+        notice=plan, context="The owner asked for calibration: twin_calibrate, or twin_rehearse if they want replies."
+    )
+
+
+def _impersonate(request: Request) -> Outcome:
+    from digital_twin.clone import impersonation
+    from digital_twin.operations.reports import status
+
+    state = request.state
+    if state.saw_private or state.forked:
+        raise TwinError(
+            "This session may hold revealed private items, so it can never impersonate. /clear starts anew."
+        )
+    _require_recording(state)
+    known = status(request.home)
+    _audit(request, "impersonate")
+    state.mode, state.label = IMPERSONATION, impersonation.label(known["owner"])
+    notice = "Impersonating until #end or #interview. Tools are held, and nothing said now is learned from."
+    if weak := [name.replace("_", " ") for name, score in known["per_dimension"].items() if score < 0.5]:
+        notice += f" Expect guesses: evidence is thin in {', '.join(weak)}."
+    if known["blocking_reasons"]:
+        notice += f" Readiness is {known['overall_readiness']:.2f}; 0.65 is advised."
+    return Outcome(notice=notice, context="The owner opted in to impersonation for this session.")
+
+
+def _disclosure(request: Request) -> Outcome:
+    wanted = request.prompt.typed.lower()
+    if wanted not in ("on", "off"):
+        raise TwinError("Type #disclosure on, or #disclosure off.")
+    _audit(request, f"disclosure {wanted}")
+    request.state.disclosure = wanted == "on"
+    outcome = Outcome()
+    outcome.report = "plain", {"text": f"Disclosure is {wanted} for impersonation in this session."}
+    return outcome
 
 
 def _mine(request: Request) -> Outcome:
@@ -125,11 +175,7 @@ def _private(request: Request) -> Outcome:
 
 
 def _reveal(request: Request) -> Outcome:
-    try:
-        with connect(request.home, wait=2) as db, writing(db):
-            audit.note(db, "owner", "reveal", request.key)
-    except StoreUnavailable as error:
-        return Outcome(refusal=f"Nothing was revealed, because it could not be audited. {error}")
+    _audit(request, "reveal")
     request.state.revealed = request.state.saw_private = True
     return Outcome(
         notice="The agent can now read private items. The rest of this session is stored as private.",
@@ -137,14 +183,30 @@ def _reveal(request: Request) -> Outcome:
     )
 
 
+def _require_recording(state: State) -> None:
+    if state.paused:
+        raise TwinError(f"It needs a recorded session, and this one is {state.describe()}.")
+
+
+def _audit(request: Request, act: str) -> None:
+    """Before the act takes effect: what cannot be audited is not granted."""
+    with connect(request.home, wait=2) as db, writing(db):
+        audit.note(db, "owner", act, request.key)
+        registry.note_consent(db, request.key, act)
+
+
 _ACTS: dict[str, Callable[[Request], Outcome]] = {
     "meta": _meta,
     "dev": _dev,
     "interview": _interview,
     "study": _study,
+    "calibrate": _calibrate,
+    "impersonate": _impersonate,
+    "disclosure": _disclosure,
     "mine": _mine,
     "remember": _remember,
     "private": _private,
     "reveal": _reveal,
 }
-_GRANTS = frozenset({"reveal"})
+_GRANTS = frozenset({"reveal", "impersonate", "disclosure"})
+_OPEN_TO_GUESTS = frozenset({"meta", "private", "interview", "impersonate", "disclosure"})

@@ -19,7 +19,15 @@ from digital_twin.store.migrations import has_expected_schema
 from digital_twin.text import counted
 
 OK, NOTE, FAULT = "ok", "note", "fault"
-_HOOKED_EVENTS = ("SessionStart", "UserPromptSubmit", "Stop", "PreToolUse", "PostToolUse", "SessionEnd")
+_HOOKED_EVENTS = (
+    "SessionStart",
+    "UserPromptSubmit",
+    "Stop",
+    "PreToolUse",
+    "PostToolUse",
+    "MessageDisplay",
+    "SessionEnd",
+)
 _WAY_BACK = (
     "Move db/twin.db* to a safe place and run `twin init`: the fallback transcripts restore every live message "
     "and #remember rule, though not what the agent inferred."

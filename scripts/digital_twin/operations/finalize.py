@@ -8,7 +8,7 @@ from collections import Counter
 from typing import Any
 
 from digital_twin.errors import ClaimLost, TwinError
-from digital_twin.operations import export, recording, topics
+from digital_twin.operations import export, recording, topics, voice
 from digital_twin.persona import candidates, gaps, planner
 from digital_twin.sessions import backlog, claims, messages, registry, state, transcript
 from digital_twin.sessions.record import Record
@@ -31,6 +31,8 @@ def finalize(home: Home, key: str, claim_timeout: float = claims.TIMEOUT_MINUTES
             if time.monotonic() > deadline:
                 return result
             time.sleep(0.05)
+        if result["status"] == "finalized":
+            voice.measure(home, db)
         return {**result, "readiness": export.refresh(home, db)["readiness"]}
 
 
@@ -44,7 +46,10 @@ def finalize_each(
     home: Home, db: sqlite3.Connection, keys: list[str], claim_timeout: float = claims.TIMEOUT_MINUTES
 ) -> list[dict[str, Any]]:
     """The caller exports, once for all of them."""
-    return [_finalize_one(home, db, key, claim_timeout) for key in keys]
+    results = [_finalize_one(home, db, key, claim_timeout) for key in keys]
+    if results:
+        voice.measure(home, db)
+    return results
 
 
 def summarize(learned: list[dict[str, Any]]) -> str:

@@ -33,7 +33,8 @@ def start(home: Home, key: str, source: str) -> Outcome:
         digest = {"model_unavailable": True}
     with Editing(home, key) as state:
         if source == "fork":
-            state.paused = "fork"  # Its parent may have been #dev or private, and the client does not name it.
+            # Its parent may have been #dev or private, and the client does not name it.
+            state.paused, state.forked = "fork", True
         if source != "compact":
             state.reset_consent()
             state.ended = False

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from digital_twin.errors import TwinError
-from digital_twin.operations import export
+from digital_twin.operations import export, voice
 from digital_twin.sessions import people, sources
 from digital_twin.store import audit
 from digital_twin.store.database import connect, writing
@@ -26,6 +26,7 @@ def set_voice(home: Home, source_id: int | None, since: str | None, until: str |
         with writing(db):
             sources.set_voice(db, source_id, since, until, on)
             audit.note(db, "owner", "voice on" if on else "voice off", source_id or "a period")
+        voice.measure(home, db)
         export.refresh(home, db)
 
 

@@ -18,7 +18,7 @@ from digital_twin.store.home import Home
 from digital_twin.text import clip, suggestion
 
 _IMPORTED = (entries.CHAT, entries.MAIL, entries.SPEECH, entries.POST, entries.PROMPT)
-_LIVE = ("typed", "sample", "rule", "pasted", "choice", "command", "reply")
+_LIVE = ("typed", "sample", "rule", "correction", "pasted", "choice", "command", "reply", "guest", "simulation")
 _DOCUMENTS = (entries.PROSE, entries.TABLE)
 _GROUPS = {"message": (*_IMPORTED, *_LIVE), "document": _DOCUMENTS}
 KINDS = (*_GROUPS, OBSERVATION, entries.EVENT, entries.HEALTH, *_IMPORTED, *_DOCUMENTS, *_LIVE)

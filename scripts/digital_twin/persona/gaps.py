@@ -13,7 +13,9 @@ from digital_twin.store import clock, meta
 _CONTRADICTION_RESTS = timedelta(days=7)
 
 
-def open_doubt(db: sqlite3.Connection, key: str, belief: Belief, observation_id: int | None, session_id: int) -> None:
+def open_doubt(
+    db: sqlite3.Connection, key: str, belief: Belief, observation_id: int | None, session_id: int | None
+) -> None:
     db.execute(
         "INSERT INTO gaps (key, kind, facet, trait, text, observation_id, session_id, status, private, updated_at)"
         " SELECT ?1, 'doubt', ?2, ?3, ?4, ?5, ?6, 'open', ?7, ?8 WHERE NOT EXISTS (SELECT 1 FROM gaps"

@@ -51,8 +51,8 @@ def pick(db: sqlite3.Connection, weakest: Sequence[str], number: int, *, private
     return [db.execute("SELECT * FROM messages WHERE id = ?", (option.id,)).fetchone() for option in chosen]
 
 
-def mark_read(db: sqlite3.Connection, message_ids: Sequence[int]) -> None:
-    db.executemany("UPDATE messages SET studied = 1 WHERE id = ?", zip(message_ids))
+def mark(db: sqlite3.Connection, message_ids: Sequence[int], *, read: bool) -> None:
+    db.executemany("UPDATE messages SET studied = ? WHERE id = ?", ((read, each) for each in message_ids))
 
 
 def _weigh(message_id: int, session_id: int, kind: str, text: str, *, cues: frozenset[str]) -> _Option:

@@ -33,7 +33,7 @@ def known(db: sqlite3.Connection, uuids: Sequence[str]) -> dict[str, tuple[int, 
 def alike(db: sqlite3.Connection, content: str) -> list[sqlite3.Row]:
     """Messages whose UUID starts with that content's, in whichever conversation."""
     return db.execute(
-        "SELECT s.key, m.own, m.recipients FROM messages AS m JOIN sessions AS s ON s.id = m.session_id"
+        "SELECT s.key, m.own, m.speaker, m.recipients FROM messages AS m JOIN sessions AS s ON s.id = m.session_id"
         " WHERE m.uuid > ?1 || ':' AND m.uuid < ?1 || ';' LIMIT 20",
         (content,),
     ).fetchall()

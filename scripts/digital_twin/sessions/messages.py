@@ -24,10 +24,10 @@ def insert_live(db: sqlite3.Connection, key: str, record: Record) -> int:
     message_id = meta.new_id(db, "messages")
     db.execute(
         "INSERT INTO messages (id, uuid, session_id, kind, speaker, text, written_at, stored_at, own, voice, private)"
-        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9, ?10)",
+        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
         (
             *(message_id, record.uuid, session_id, record.kind, record.speaker, record.text),
-            *(record.time, clock.now(), record.own, record.private),
+            *(record.time, clock.now(), record.own, record.voice, record.private),
         ),
     )
     return message_id
@@ -73,16 +73,6 @@ def any_private(db: sqlite3.Connection, session_id: int | None) -> bool:
     return db.execute("SELECT 1 FROM messages WHERE session_id = ? AND private", (session_id,)).fetchone() is not None
 
 
-def turn_before(db: sqlite3.Connection, message: sqlite3.Row, *, private: bool) -> sqlite3.Row | None:
-    """What someone else said just before it, in the same conversation."""
-    rows = db.execute(
-        "SELECT * FROM messages WHERE session_id = ? AND id < ? ORDER BY id DESC LIMIT 3",
-        (message["session_id"], message["id"]),
-    )
-    other: sqlite3.Row | None = next((row for row in rows if not row["own"]), None)
-    return other if other is not None and other["private"] <= private else None
-
-
 def sample_of_session(db: sqlite3.Connection, session_id: int, count: int) -> list[str]:
     """The starts of its latest messages, without private ones or the agent's."""
     rows = db.execute(
@@ -91,3 +81,11 @@ def sample_of_session(db: sqlite3.Connection, session_id: int, count: int) -> li
         (session_id, count),
     )
     return [text for (text,) in rows]
+
+
+def just_before(db: sqlite3.Connection, message: sqlite3.Row) -> sqlite3.Row | None:
+    row: sqlite3.Row | None = db.execute(
+        "SELECT * FROM messages WHERE session_id = ? AND id < ? ORDER BY id DESC LIMIT 1",
+        (message["session_id"], message["id"]),
+    ).fetchone()
+    return row

@@ -17,12 +17,13 @@ MAX_MESSAGE_CHARS = 2_000_000
 OWNER, ASSISTANT = "owner", "assistant"
 
 # What the owner wrote, as against what they pasted, picked or ran, and the agent's replies.
-OWN_KINDS = frozenset({"typed", "sample", "rule"})
+OWN_KINDS = frozenset({"typed", "sample", "rule", "correction"})  # A correction is a stretch rewritten in a draft.
 
 
 class Record:
     def __init__(self, kind: str, text: str, *, uuid: str, time: str, private: bool, mode: str) -> None:
-        self.kind = kind  # typed, sample (#mine), rule (#remember), pasted, choice, command or reply
+        # typed, sample (#mine), rule (#remember), pasted, choice, command, reply, guest, simulation
+        self.kind = kind
         self.text = text
         self.uuid = uuid
         self.time = time
@@ -45,8 +46,12 @@ class Record:
         return self.kind in OWN_KINDS
 
     @property
+    def voice(self) -> bool:
+        return self.own and self.kind != "correction"
+
+    @property
     def speaker(self) -> str:
-        return ASSISTANT if self.kind == "reply" else OWNER
+        return {"reply": ASSISTANT, "simulation": ASSISTANT, "guest": "guest"}.get(self.kind, OWNER)
 
 
 _FIELDS = ("kind", "text", "uuid", "time", "private", "mode")

@@ -85,6 +85,10 @@ def set_agent_summary(db: sqlite3.Connection, session_id: int, summary: str, *, 
     meta.touch_model(db)
 
 
+def note_consent(db: sqlite3.Connection, key: str, consent: str) -> None:
+    db.execute("UPDATE sessions SET consent = ? WHERE key = ?", (consent, key))
+
+
 def set_tags(db: sqlite3.Connection, session_id: int, tags: list[str]) -> None:
     db.execute("UPDATE sessions SET tags = ? WHERE id = ?", (json.dumps(tags, ensure_ascii=False), session_id))
 

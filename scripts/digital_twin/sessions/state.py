@@ -13,6 +13,7 @@ from digital_twin.store.files import FileLock, open_private, write_atomically
 from digital_twin.store.home import Home
 
 OPEN, PRIVATE, OFF = "open", "private", "off"
+IMPERSONATION = "impersonation"
 
 
 class State:
@@ -21,6 +22,14 @@ class State:
         self.paused = ""  # why the whole session is off the record: dev, fork or damaged
         self.revealed = False  # the agent may read private items; lasts until the client leaves the session
         self.saw_private = False  # outlasts `revealed`, because the agent's context does
+        self.forked = False
+        self.disclosure = True
+        self.label = ""  # of simulated replies; kept here so that it needs no database
+        self.labelled_turn = ""
+        self.predicting = False  # what the agent says in this turn could give a sealed prediction away
+        self.trial = 0  # the trial whose question the owner has in front of them
+        self.rehearsal = 0  # the trial whose reply awaits the owner's verdict
+        self.withholding = 0  # the replay during which the agent may look nothing up
         self.exchange = OPEN  # how the present prompt is stored
         self.reply = OPEN  # how the present reply is stored
         self.replying = False
@@ -33,6 +42,14 @@ class State:
         self.answers = 0
         self.answers_without_candidate = 0
         self.scheduled: list[int] = []  # checksums of the prompts that the client will send by itself
+
+    @property
+    def impersonating(self) -> bool:
+        return self.mode == IMPERSONATION
+
+    @property
+    def shown_label(self) -> str:
+        return self.label if self.impersonating and self.disclosure else ""
 
     def privacy(self, level: str) -> str:
         """How text of that level is stored, given what holds for the whole session."""
@@ -59,7 +76,8 @@ class State:
         else:
             self.exchange = level
             self.reply = _stricter(self.reply, level) if self.reply_owed else level
-            self.reply_owed = False
+            self.reply_owed = self.predicting = False
+            self.withholding = 0
         self.replying, self.turn = True, turn
 
     def raise_guard(self, level: str) -> None:
@@ -76,7 +94,10 @@ class State:
         return self.replying and turn == self.turn
 
     def reset_consent(self) -> None:
-        self.revealed = False
+        self.revealed, self.disclosure = False, True
+        self.trial = self.rehearsal = self.withholding = 0
+        if self.mode != "dev":
+            self.mode = "interview"
 
 
 def _stricter(first: str, second: str) -> str:
@@ -109,8 +130,16 @@ def load(home: Home, key: str) -> State:
     return state
 
 
+def load_for_gate(home: Home, key: str) -> State:
+    """Here a file that has gone missing counts as unreadable: deleting it must not open the gate."""
+    state = load(home, key)
+    if not exists(home, key) and os.path.exists(_path(home, key, ".lock")):
+        state.paused = "damaged"
+    return state
+
+
 def save(home: Home, key: str, state: State) -> None:
-    guarded = state.privacy(state.reply) != OPEN
+    guarded = state.privacy(state.reply) != OPEN or state.impersonating
     path = _path(home, key, ".json")
     try:
         write_atomically(path, json.dumps(vars(state)).encode(), sync=guarded)

@@ -9,6 +9,7 @@ import os
 
 from digital_twin.errors import NoTwin
 
+SILENCE = "TWIN_HOOKS_OFF"  # Set for a model that the twin itself runs: its prompt is not the owner speaking.
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 

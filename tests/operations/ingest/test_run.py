@@ -207,3 +207,10 @@ def test_a_killed_import_is_completed_by_a_rerun_while_hooks_go_on(twin):
     twin.cli("import", path)
     assert twin.sql("SELECT count(*), count(DISTINCT text) FROM messages") == [(30_001, 30_001)]
     assert list((twin.path / "db").glob(".*.tmp")) == []
+
+
+def test_a_renamed_contact_or_a_moved_and_extended_note_doubles_nothing(twin):
+    twin.cli("import", twin.file("a.txt", whatsapp(*CHAT)), twin.file("note.md", "One thing.\n\nAnother."))
+    renamed = twin.file("b.txt", whatsapp(*CHAT).replace("Tomas", "Tomas Reyes"))
+    report = twin.report("import", renamed, twin.file("moved/note.md", "One thing.\n\nAnother.\n\nA third."))
+    assert (report["own"], report["others"], report["known"]) == (1, 0, 6)

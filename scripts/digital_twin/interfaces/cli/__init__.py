@@ -19,6 +19,7 @@ GROUPS = {
     "Teach it": {
         "import": "learn from chats, mail and notes that you wrote",
         "refresh": "read imported sources again for what is new",
+        "study": "have a model that you name read what was imported",
         "sources": "what was imported, and what counts as your voice",
         "people": "who you write with; merge one person's names",
         "merge": "join observations that say the same thing",
@@ -30,6 +31,13 @@ GROUPS = {
         "recall": "search everything it holds",
         "messages": "what was recorded",
         "sessions": "your conversations",
+    },
+    "Sound like you": {
+        "voice": "your writing habits; check a draft against them",
+        "calibrate": "answer questions that the twin has predicted",
+        "fidelity": "how well it predicts you, beside a baseline",
+        "ask": "ask your twin, through a model that you name",
+        "export": "take your twin elsewhere",
     },
     "Run": {
         "mcp": "serve the twin to an agent over stdio",

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 
 from digital_twin.errors import TwinError, describe_os_error
-from digital_twin.store.home import Home, locate
+from digital_twin.store.home import SILENCE, Home, locate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def main() -> int:
         return 0
     home = locate(dict(zip(arguments, arguments[1:])).get("--home"))
     data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
-    if not home.initialised:
+    if not home.initialised or os.environ.get(SILENCE):
         return 0
     if "--status-line" in arguments:
         sys.stdout.buffer.write(_status_line(home, data).encode() + b"\n")
@@ -55,7 +56,8 @@ def _status_line(home: Home, data: bytes) -> str:
     except TwinError:
         return "twin | state unknown"
     lamp = "○" if session.privacy(session.exchange) == state.OFF else "●"
-    return f"twin | {session.mode} | {lamp} {session.describe()}"
+    mode = session.mode + (", disclosure off" if session.impersonating and not session.disclosure else "")
+    return f"twin | {mode} | {lamp} {session.describe()}"
 
 
 def _parse(data: bytes) -> dict[str, Any]:

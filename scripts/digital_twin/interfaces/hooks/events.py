@@ -30,7 +30,7 @@ def handle(home: Home, payload: Json) -> Json:
 def failed(event: object, cause: str) -> Json:
     """Recording fails open, and the gate fails closed."""
     if event == "PreToolUse":
-        return _for_event("PreToolUse", permissionDecision="deny", permissionDecisionReason=f"The twin: {cause}")
+        return _denial(f"The twin cannot tell whether this tool may run. {cause}")
     lead = "could not start" if event == "SessionStart" else "could not record this"
     return {"systemMessage": f"The twin {lead}. {cause}"}
 
@@ -38,10 +38,7 @@ def failed(event: object, cause: str) -> Json:
 def _session_start(home: Home, key: str, payload: Json) -> Json:
     from digital_twin.operations import lifecycle
 
-    outcome = lifecycle.start(home, key, str(payload.get("source")))
-    if outcome.report:
-        outcome.notices.insert(0, _rendered(outcome.report))
-    return _passing_on("SessionStart", outcome)
+    return _passing_on("SessionStart", lifecycle.start(home, key, str(payload.get("source"))))
 
 
 def _prompt(home: Home, key: str, payload: Json) -> Json:
@@ -73,10 +70,22 @@ def _stop_failure(home: Home, key: str, payload: Json) -> Json:
 
 
 def _before_tool(home: Home, key: str, payload: Json) -> Json:
-    """The MCP server's own idea of the session goes stale after /clear, so each call is told."""
-    if not _text(payload, "tool_name").startswith(TOOL_PREFIX):
-        return {}
-    return _for_event("PreToolUse", updatedInput={**payload.get("tool_input", {}), "session_id": key})
+    from digital_twin.clone.impersonation import refusal
+
+    tool = _text(payload, "tool_name")
+    twin_tool = tool.removeprefix(TOOL_PREFIX) if tool.startswith(TOOL_PREFIX) else None
+    if reason := refusal(state.load_for_gate(home, key), twin_tool):
+        return _denial(reason)
+    # The MCP server's own idea of the session goes stale after /clear, so each call is told.
+    return (
+        _for_event("PreToolUse", updatedInput={**payload.get("tool_input", {}), "session_id": key}) if twin_tool else {}
+    )
+
+
+def _display(home: Home, key: str, payload: Json) -> Json:
+    turn = str(payload.get("turn_id") or payload.get("message_id"))[:100]
+    shown = conversation.displayed(home, key, _text(payload, "delta"), turn)
+    return {} if shown is None else _for_event("MessageDisplay", displayContent=shown)
 
 
 def _after_tool(home: Home, key: str, payload: Json) -> Json:
@@ -118,7 +127,12 @@ def _is_attended() -> bool:
 
 def _passing_on(event: str, outcome: Outcome) -> Json:
     answer = _for_event(event, additionalContext="\n".join(outcome.context)) if outcome.context else {}
-    return {**answer, "systemMessage": "\n".join(outcome.notices)} if outcome.notices else answer
+    told = [_rendered(outcome.report), *outcome.notices] if outcome.report else outcome.notices
+    return {**answer, "systemMessage": "\n".join(told)} if told else answer
+
+
+def _denial(reason: str) -> Json:
+    return _for_event("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
 
 
 def _for_event(event: str, **fields: object) -> Json:
@@ -149,5 +163,6 @@ _HANDLERS = {
     "StopFailure": _stop_failure,
     "PreToolUse": _before_tool,
     "PostToolUse": _after_tool,
+    "MessageDisplay": _display,
     "SessionEnd": _session_end,
 }

@@ -7,6 +7,7 @@ import traceback
 from typing import Any, BinaryIO
 
 from digital_twin import __version__
+from digital_twin.clone.impersonation import refusal
 from digital_twin.errors import TwinError, describe_os_error
 from digital_twin.interfaces.mcp import schema
 from digital_twin.interfaces.mcp.tools import INSTRUCTIONS, TOOLS
@@ -80,6 +81,8 @@ class Server:
             if not isinstance(arguments, dict):
                 raise TwinError("A tool's arguments are a JSON object.")
             caller = Caller(self._home, arguments.pop("session_id", None))
+            if reason := refusal(caller.state, name):
+                raise TwinError(reason)
             reply = tool.run(caller, **schema.checked(arguments, tool.parameters, tool.required))
             self._borrowed |= caller.borrowed
             return _text(compact(reply), failed=bool(reply.get("refused")))

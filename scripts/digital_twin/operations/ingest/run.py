@@ -20,6 +20,7 @@ from digital_twin.operations.ingest import owners, staging
 from digital_twin.operations.ingest.plan import Attendant, Report, Settings
 from digital_twin.operations.ingest.selection import Selection
 from digital_twin.operations.ingest.writer import Writer
+from digital_twin.operations.voice import measure
 from digital_twin.recall import index
 from digital_twin.sessions import people, sources, state
 from digital_twin.sessions.keys import is_valid
@@ -68,6 +69,7 @@ def refresh(home: Home, attendant: Attendant, *, dry_run: bool = False) -> tuple
 
 
 def _settle(home: Home, db: sqlite3.Connection, attendant: Attendant) -> None:
+    measure(home, db)
     export.refresh(home, db)
     # Now, so that an agent's first search does not wait for it. Without FTS5, searching says so itself.
     with suppress(TwinError):

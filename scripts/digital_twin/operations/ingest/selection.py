@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from digital_twin.importers.entries import CHAT, MAIL, SPEECH, TABLE, TURNS
+from digital_twin.clone.drafts import Fingerprints
+from digital_twin.importers.entries import ASSISTANT, CHAT, MAIL, SPEECH, TABLE, TURNS
 from digital_twin.importers.signatures import Signatures
 from digital_twin.operations.ingest.owners import Owners
 from digital_twin.operations.ingest.plan import Report, Settings
@@ -17,6 +18,7 @@ from digital_twin.sessions.imported import Message
 from digital_twin.text import whole_characters
 
 _MAX_RECIPIENTS = 20
+_SHARE_THAT_IS_A_DRAFT = 0.4
 _SHARED_TO_BE_THE_SAME = 3
 
 
@@ -32,6 +34,7 @@ class Selection:
         self, db: sqlite3.Connection, staging: Staging, owners: Owners, settings: Settings, report: Report
     ) -> None:
         self._db, self._staging, self._owners, self._settings, self._report = db, staging, owners, settings, report
+        self._drafts = Fingerprints(db)
         self._speakers = list(staging.speakers)
         self._names = [whole_characters(speaker.name)[:300] or "unknown" for speaker in self._speakers]
 
@@ -70,19 +73,20 @@ class Selection:
         if registry.by_key(self._db, key) is not None or not imported.any_stored(self._db):
             return key
         shared: dict[str, set[str]] = {}
-        unshared = False
+        total, is_document = 0, False
         for row in self._staging.rows(key):
             alike = imported.alike(self._db, row["content"]) if row["content"] else []
-            unshared = unshared or not alike
+            total, is_document = total + 1, row["kind"] not in TURNS
             for stored in alike:
                 shared.setdefault(stored["key"], set()).add(row["content"])
                 # The owner alone may send one greeting to several people within a minute.
                 same_people = not stored["own"] or stored["recipients"] == audiences[row["who"]]
-                is_telling = row["kind"] in TURNS and row["time"] and same_people
-                if is_telling or len(shared[stored["key"]]) >= _SHARED_TO_BE_THE_SAME:
+                is_telling = not is_document and row["time"] and stored["speaker"] == self._names[row["who"]]
+                if (is_telling and same_people) or len(shared[stored["key"]]) >= _SHARED_TO_BE_THE_SAME:
                     return str(stored["key"])
-        # Too short to share three, it is the same conversation if it has nothing else.
-        return key if unshared else max(shared, key=lambda stored: len(shared[stored]))
+        # Too short to share three, a chat is the same one if it has nothing else, and a document if half is shared.
+        best = max(shared, key=lambda stored: len(shared[stored]), default=key)
+        return best if len(shared.get(best, ())) >= (total / 2 if is_document else total) else key
 
     def _messages(
         self, key: str, rows: Iterator[sqlite3.Row], audiences: dict[int, str | None], signatures: Signatures
@@ -97,10 +101,13 @@ class Selection:
                 uuid = f"{content}:{scope}.{repeats[file, content]}"
             own = who in self._owners.speakers
             text = signatures.strip(text) if own and kind == MAIL else text
+            speaker = self._names[who]
+            if own and self._drafts.source_of(text, time, _SHARE_THAT_IS_A_DRAFT) is not None:
+                own, speaker = False, ASSISTANT
             if not self._settings.covers(time):
                 self._report.skipped["outside --since and --until"] += 1
             elif not text:
                 self._report.skipped["no text"] += 1
             else:
-                fields = (external_id, kind, self._names[who], to or audiences[who], heading, text, time)
+                fields = (external_id, kind, speaker, to or audiences[who], heading, text, time)
                 yield Message(uuid, *fields, own, own and kind != TABLE, bool(private) or self._settings.private), fact

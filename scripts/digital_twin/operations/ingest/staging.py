@@ -139,8 +139,9 @@ def _content(format_name: str, entry: Entry, text: str) -> str:
     """It starts with the time, so that a long chat's UUIDs lie together in their index."""
     # A document's date may change with any edit, and its passages are the same ones still.
     time = "" if entry.kind in (PROSE, TABLE) else entry.time or ""
-    words = " ".join(text.split())
-    return f"{time[:19]}#{short_hash(f'{format_name} {entry.speaker} {entry.external_id} {words}', 8)}"
+    # A contact may be renamed between exports, so a time, where there is one, stands in for the speaker.
+    speaker, words = "" if "T" in time else entry.speaker, " ".join(text.split())
+    return f"{time[:19]}#{short_hash(f'{format_name} {speaker} {entry.external_id} {words}', 8)}"
 
 
 def _clean(text: str | None, cleaner: Callable[[str], str]) -> str | None:

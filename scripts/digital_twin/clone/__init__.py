@@ -1,0 +1,1 @@
+"""The twin as a likeness of the owner: drafts, calibration and impersonation."""

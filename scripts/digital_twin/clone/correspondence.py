@@ -1,0 +1,109 @@
+"""One correspondent, and what passed between them and the owner. Nobody else's affairs get through here."""
+
+from __future__ import annotations
+
+import json
+import re
+import sqlite3
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from digital_twin.recall import english
+from digital_twin.sessions import people, sources
+
+EXACTLY = "="
+_READ = 300
+_ADDRESSED_KINDS = ("chat", "mail", "speech", "sample", "correction")
+_WORD = re.compile(r"\w+(?:['’]\w+)?")
+_COMMON_WORDS, _COMMON_AUDIENCES, _COMMON_LETTERS = 150, 3, 6
+
+
+def matching(db: sqlite3.Connection, everyone: list[dict[str, Any]], name: str) -> list[dict[str, Any]]:
+    """Those whom the name could mean. With a leading "=", only the one listed under exactly that name."""
+    address = re.search(r"<([^<>]+)>$", name)
+    wanted = address[1] if address else name.removeprefix(EXACTLY)
+    if name.startswith(EXACTLY) and (listed := [each for each in everyone if each["name"] == name[1:]]):
+        return listed
+    known, words = people.same_person(db, wanted), set(_WORD.findall(people.fold(wanted)))
+    exact = [each for each in everyone if any(known & people.handles(label) for label in each["labels"])]
+    if "@" in wanted or (exact and len(words) > 1):
+        return exact
+    return [each for each in everyone if each in exact or (words and words <= _name_words(each, people.fold))]
+
+
+class Correspondence:
+    """With no `person`, it is that with a stranger. With `before`, later messages do not exist."""
+
+    def __init__(self, db: sqlite3.Connection, person: dict[str, Any] | None, before: str | None) -> None:
+        self._db, self._before = db, before
+        self._labels: list[str] = person["labels"][:50] if person else []
+        quoted = [json.dumps(label, ensure_ascii=False) for label in self._labels]
+        self.sent = self._latest(f"own AND ({' OR '.join(['0'] + ['instr(recipients, ?)'] * len(quoted))})", quoted)
+        self.received = self._latest(f"NOT own AND speaker IN ({','.join('?' * len(quoted))})", self._labels)
+
+    @property
+    def sent_to_them_alone(self) -> list[sqlite3.Row]:
+        return [row for row in self.sent if set(json.loads(row["recipients"])) <= set(self._labels)]
+
+    def voiced(self, kinds: list[str], *, to_them: bool) -> list[sqlite3.Row]:
+        """Messages fit to show the owner's style, of those kinds: to this person, or to anybody."""
+        condition = f"{sources.in_voice(self._db)} AND kind IN ({','.join('?' * len(kinds))})"
+        if to_them:
+            condition += f" AND id IN ({','.join(str(row['id']) for row in self.sent)})"
+        return self._latest(condition, kinds)
+
+    def may_know(self, message_id: int) -> bool:
+        """Whether it was said to them, or to nobody in particular, as in an interview or a note."""
+        row = self._db.execute("SELECT kind, recipients FROM messages WHERE id = ?", (message_id,)).fetchone()
+        return row["kind"] not in _ADDRESSED_KINDS or not set(json.loads(row["recipients"] or "[]")).isdisjoint(
+            self._labels
+        )
+
+    def last_mail_day(self) -> str | None:
+        (day,) = self._db.execute(
+            "SELECT substr(max(written_at), 1, 10) FROM messages"
+            " WHERE kind = 'mail' AND (?1 IS NULL OR written_at < ?1)",
+            (self._before,),
+        ).fetchone()
+        return None if day is None else str(day)
+
+    def _latest(self, condition: str, values: list[str]) -> list[sqlite3.Row]:
+        return self._db.execute(
+            f"SELECT * FROM messages WHERE NOT private AND {condition} AND (? IS NULL OR written_at < ?)"
+            f" ORDER BY written_at DESC, id DESC LIMIT {_READ}",
+            (*values, self._before, self._before),
+        ).fetchall()
+
+
+def names_of_others(everyone: list[dict[str, Any]], person: dict[str, Any] | None, request: str) -> set[str]:
+    """The words by which a fact or a rule would name another correspondent, whom the request does not name."""
+    others = {word for each in everyone if each is not person and each["to"] for word in _name_words(each, str)}
+    allowed = {*_WORD.findall(request), *(_name_words(person, str) if person else ())}
+    small = english.listed("stop")
+    return {word for word in others - allowed if len(word) > 2 and word.istitle() and word.lower() not in small}
+
+
+def mentions(text: str, names: set[str]) -> bool:
+    return not names.isdisjoint(re.findall(r"\w+", text))
+
+
+def masked(rows: list[sqlite3.Row]) -> list[str]:
+    """Their shape without their content: every word goes but the small ones that the owner uses with everybody."""
+    heard = {(word, row["recipients"]) for row in rows for word in _WORD.findall(row["text"][:2000]) if word.islower()}
+    audiences = Counter(word for word, _ in sorted(heard, key=str) if len(word) <= _COMMON_LETTERS and word.isascii())
+    common = {word for word, count in audiences.most_common(_COMMON_WORDS) if count >= _COMMON_AUDIENCES}
+    common = {word for word in common if not any(map(str.isdigit, word))} | {
+        *english.listed("stop"),
+        "hi",
+        "hey",
+        "dear",
+    }
+    common.discard("may")
+    hidden = (_WORD.sub(lambda word: word[0] if word[0].lower() in common else "_", row["text"][:400]) for row in rows)
+    return list(hidden)
+
+
+def _name_words(person: dict[str, Any], spelling: Callable[[str], str]) -> set[str]:
+    names = [label.partition("<")[0] or label for label in (person["name"], *person["labels"])]
+    return {word for name in names for word in _WORD.findall(spelling(name.partition("@")[0]))}

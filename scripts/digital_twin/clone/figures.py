@@ -1,0 +1,68 @@
+"""Find the amounts and dates in a draft that nobody gave the agent."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+_LISTS = json.loads(Path(__file__).with_name("calendar_words.json").read_bytes())
+_MONTHS, _DAYS, _NUMBERS = (
+    {word: number for number, line in enumerate(_LISTS[name], 1) for word in line.split()}
+    for name in ("months", "days", "numbers")
+)
+_MONTH = "|".join(sorted(_MONTHS, key=len, reverse=True))
+_ORDINAL = r"(?:st|nd|rd|th|er|\.)?"
+_FIGURE = re.compile(
+    rf"""(?<!\w)(?:
+        (?P<year>\d{{4}})-(?P<iso_month>\d\d)-(?P<iso_day>\d\d)
+      | (?P<first>\d\d?)(?:/|\.(?=\d\d?\.))(?P<second>\d\d?)(?!\d)(?:[./](?P<last>\d{{4}}|\d\d))?
+      | (?P<day>\d\d?){_ORDINAL}\s(?:of\s|de\s)?(?P<month>{_MONTH})\b
+      | (?P<month_first>{_MONTH})\.?\s(?:the\s)?(?P<day_second>\d\d?)(?!\d)(?:st|nd|rd|th)?
+      | (?P<spelled>{"|".join(_NUMBERS)})[\s-](?:{"|".join(_LISTS["units"].split())})\w{{0,2}}\b
+      | (?P<word>{_MONTH}|{"|".join(_DAYS)})\b
+    ) | [$€£¥]?(?P<amount>\d{{1,15}}(?:[.,:'\u202f\xa0]\d{{1,3}}){{0,5}})(?P<thousands>k\b)?%?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def unsupported(draft: str, given: str) -> list[str]:
+    """As the draft writes them. "14 March" is supported by "March 14th" and "14.03.", and "1,200" by "1200"."""
+    known = {key for _, meanings, parts in _figures(given) for key in (*meanings, *parts)}
+    return list(dict.fromkeys(written for written, meanings, _ in _figures(draft) if known.isdisjoint(meanings)))
+
+
+def _figures(text: str) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Each as written, what it may mean, and what else it vouches for."""
+    for match in _FIGURE.finditer(text):
+        found = {name: value.lower() for name, value in match.groupdict().items() if value}
+        if "amount" in found:
+            yield match[0], [_amount(found["amount"]) + ("000" if "thousands" in found else "")], []
+        elif "spelled" in found:
+            yield match[0], [str(_NUMBERS.get(found["spelled"]))], []
+        elif "word" in found:
+            word = found["word"]
+            if word not in _LISTS["ordinary_words"].split() or (len(word) > 4 and match[0].istitle()):
+                yield match[0], [f"month {_MONTHS[word]}" if word in _MONTHS else f"day {_DAYS.get(word)}"], []
+        else:
+            dates = _dates(found)
+            parts = [part for day, month in dates for part in (str(day), f"month {month}")]
+            yield (
+                match[0],
+                [f"{day} of {month}" for day, month in dates],
+                [*parts, found.get("year") or found.get("last", "")],
+            )
+
+
+def _dates(found: dict[str, str]) -> list[tuple[int, int]]:
+    if "year" in found:
+        return [(int(found["iso_day"]), int(found["iso_month"]))]
+    if "first" in found:
+        return [(int(found["first"]), int(found["second"])), (int(found["second"]), int(found["first"]))]
+    return [(int(found.get("day") or found["day_second"]), _MONTHS.get(found.get("month") or found["month_first"], 0))]
+
+
+def _amount(written: str) -> str:
+    whole = re.sub(r"[.,:]00?$", "", written)
+    return re.sub(r"\D(?=\d{3}(?!\d))", "", whole).replace(",", ".").lstrip("0") or "0"

@@ -1,0 +1,179 @@
+"""Draft in the owner's voice: what the agent needs beforehand, the check afterwards, and the owner's edits."""
+
+from __future__ import annotations
+
+import sqlite3
+from contextlib import suppress
+from typing import Any
+
+from digital_twin.clone import correspondence, drafts, edits, figures
+from digital_twin.clone.correspondence import Correspondence
+from digital_twin.errors import StoreUnavailable, TwinError
+from digital_twin.operations import voice
+from digital_twin.operations.caller import Caller
+from digital_twin.persona import digest, model
+from digital_twin.recall import words
+from digital_twin.recall.english import stems
+from digital_twin.sessions import people
+from digital_twin.sessions.record import storable
+from digital_twin.store import clock
+from digital_twin.store.database import connect, reading, writing
+from digital_twin.store.home import Home
+from digital_twin.text import clip
+from digital_twin.voice import formulas, language, registers
+
+MAX_CHARS = 50_000
+_EXAMPLES, _EXAMPLE_CHARS = 5, 600
+_THREAD_MESSAGES = 3
+_FACTS = 8
+_SHARE_THAT_SHOWS_AN_EDIT = 0.2
+_STOP = stems("stop")
+_KINDS = ("chat", "mail", "speech", "post", "prose", "sample", "typed", "prompt")
+
+
+def bundle(
+    caller: Caller, request: str, to: str = "", register: str | None = None, before: str | None = None
+) -> dict[str, Any]:
+    """Nothing private is in it, even after #reveal: a draft is meant to leave the machine."""
+    _refuse_long(request, to)
+    with connect(caller.home) as db, reading(db):
+        everyone = people.correspondents(db)
+        meant = correspondence.matching(db, everyone, to) if to.strip() else []
+        if len(meant) > 1:
+            options = [
+                {"to": correspondence.EXACTLY + each["name"], "messages": each["from"] + each["to"]} for each in meant
+            ]
+            return {"question": f"Ask the owner which {clip(to, 60)} they mean.", "options": options[:10]}
+        person = meant[0] if meant else None
+        past = Correspondence(db, person, before)
+        register = register or next((registers.of_kind(row["kind"]) for row in past.sent), "mail" if to else "chat")
+        manner = _manner(past, register)
+        shown = {
+            "to": person["name"] if person else to and "nobody whom the twin knows",
+            "register": register,
+            **manner,
+            **_examples(past, register, request),
+            "examples_note": "Examples show style only. Take no fact from them.",
+            "latest_from_them": [_dated(row) for row in past.received[:_THREAD_MESSAGES]],
+            **_knowledge(db, past, request, correspondence.names_of_others(everyone, person, request), before),
+            "owner_edits": [] if before else _lessons(db, everyone, person),
+            "mail_seen_until": past.last_mail_day(),
+        }
+    return {**shown, "habits": voice.habit_sentences(caller.home, register, manner["language"])}
+
+
+def check(
+    caller: Caller, draft: str, request: str = "", thread: str = "", to: str = "", register: str | None = None
+) -> dict[str, Any]:
+    """Off the record only the draft's fingerprint is kept, which holds none of its text."""
+    _refuse_long(draft, request, thread, to)
+    if not draft.strip():
+        raise TwinError("The draft is empty. Send its text.")
+    with connect(caller.home) as db, writing(db):
+        drafts.save(db, storable(draft), storable(to), private=caller.writes_private, keep_text=caller.is_recorded)
+    invented = figures.unsupported(draft, f"{request}\n{thread}")
+    note = (
+        {"note": "These are in neither the request nor the thread. Remove them, or ask the owner."} if invented else {}
+    )
+    return {**voice.check(caller.home, draft, register), "unsupported": invented[:30], **note}
+
+
+def split_vouched(home: Home, text: str, *, remember: bool) -> tuple[list[tuple[str, str]], str]:
+    """Text sent with #mine as (kind, text) parts, and what the agent should know if it began as a draft."""
+    with suppress(StoreUnavailable), connect(home, wait=2) as db:
+        draft = drafts.Fingerprints(db).source_of(text, clock.now(), _SHARE_THAT_SHOWS_AN_EDIT)
+        if draft is None:
+            return [("sample", text)], ""
+        parts = [("pasted", text), *(("correction", written) for written in drafts.not_from(draft, text))]
+        told = "This began as the twin's draft, so only the owner's changes are evidence."
+        if not draft["body"] or draft["private"]:
+            return parts, told
+        found = edits.compare(draft["body"], storable(text))
+        if remember and (found.changes or found.lessons):
+            with suppress(StoreUnavailable), writing(db):
+                drafts.note_edits(db, draft, found._asdict())
+        return parts, f"{told} Changed: {'; '.join([*found.lessons, *found.changes]) or 'nothing'}."
+    return [("sample", text)], ""
+
+
+def _refuse_long(*texts: str) -> None:
+    if max(map(len, texts)) > MAX_CHARS:
+        raise TwinError(f"Each text may have {MAX_CHARS:,} characters. Send the part that matters.")
+
+
+def _manner(past: Correspondence, register: str) -> dict[str, str | None]:
+    """As last used with that person: in this register if possible, and not to a group that they were in."""
+    rows = sorted(past.sent_to_them_alone or past.sent, key=lambda row: registers.of_kind(row["kind"]) != register)
+    texts = [row["text"] for row in rows[:30]]
+    spoken = next(
+        filter(None, map(language.detect, [*texts[:3], " ".join(texts), *(row["text"] for row in past.received[:3])])),
+        None,
+    )
+    return {
+        "language": spoken,
+        "greeting": next(filter(None, map(formulas.greeting, texts)), None),
+        "form_of_address": next(filter(None, (formulas.form_of_address(text, spoken or "") for text in texts)), None),
+        "sign_off": next(filter(None, map(formulas.sign_off, texts)), None),
+    }
+
+
+def _examples(past: Correspondence, register: str, request: str) -> dict[str, Any]:
+    kinds = [kind for kind in _KINDS if registers.of_kind(kind) == register]
+    fitting = past.voiced(kinds, to_them=True) or past.voiced(list(_KINDS), to_them=True)
+    anywhere = past.voiced(kinds, to_them=False) if len(fitting) < _EXAMPLES else []
+    # Notes may be about anybody, so they are shown whole only for prose that has no correspondent.
+    if not past.sent and register == "prose":
+        fitting = [row for row in anywhere if row["kind"] in ("prose", "post")]
+    wanted = _topic(request)
+    chosen = sorted(fitting, key=lambda row: -len(wanted & _topic(row["text"][:2000])))[:_EXAMPLES]
+    shown: dict[str, Any] = {"examples": [_dated(row) for row in chosen]}
+    others = [row for row in anywhere if row["id"] not in {each["id"] for each in chosen}]
+    if shapes := correspondence.masked(others)[: _EXAMPLES - len(chosen)]:
+        shown["examples_to_others_with_content_blanked"] = shapes
+    return shown
+
+
+def _knowledge(
+    db: sqlite3.Connection, past: Correspondence, request: str, others: set[str], before: str | None
+) -> dict[str, Any]:
+    known = [
+        each
+        for each in model.load(db, clock.today()).active
+        if each.origin != "measured"
+        and not correspondence.mentions(f"{each.value} {each.context}", others)
+        and not (before and each.evidence[0].day >= before[:10])
+    ]
+    rules = sorted((each for each in known if each.origin == "owner"), key=lambda each: -each.id)
+    wanted = _topic(request)
+    bearing = [(len(wanted & _topic(f"{each.trait} {each.value}")), each) for each in known if each.origin != "owner"]
+    ranked = sorted((pair for pair in bearing if pair[0]), key=lambda pair: (-pair[0], model.rank(pair[1])))
+    # A claim may hold the affairs of whoever was being written to when it was first made.
+    facts = (each for _, each in ranked if past.may_know(each.evidence[-1].message_id))
+    return {
+        "rules": digest.within(2000, (each.value for each in rules)),
+        "facts": [
+            {"claim": clip(each.value, 240), "date": each.evidence[0].day, "confidence": round(each.confidence, 2)}
+            | ({"context": each.context} if each.context else {})
+            | ({"contested": True} if each.linked("contradicts") else {})
+            for _, each in zip(range(_FACTS), facts)
+        ],
+    }
+
+
+def _lessons(db: sqlite3.Connection, everyone: list[dict[str, Any]], person: dict[str, Any] | None) -> list[str]:
+    lessons = []
+    for to, changed in drafts.edited(db, 5):
+        is_theirs = bool(to) and correspondence.matching(db, everyone, to) == [person]
+        lessons += changed["lessons"] + (changed["changes"] if is_theirs else [])
+    return digest.within(800, dict.fromkeys(lessons))
+
+
+def _topic(text: str) -> set[str]:
+    return set(words.terms(text)) - _STOP
+
+
+def _dated(row: sqlite3.Row) -> dict[str, str | None]:
+    text = row["text"]
+    half = _EXAMPLE_CHARS // 2  # The end is kept, for its sign-off.
+    shortened = text if len(text) <= _EXAMPLE_CHARS else f"{text[:half]} […] {text[-half:]}"
+    return {"date": row["written_at"] and row["written_at"][:10], "text": shortened}

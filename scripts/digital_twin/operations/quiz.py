@@ -1,0 +1,33 @@
+"""Put trials to the owner through the hooks, so that the agent can neither ask nor answer for them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from digital_twin.operations import calibration, rehearsal
+from digital_twin.sessions.state import State
+from digital_twin.store.home import Home
+
+Report = tuple[str, dict[str, Any]]
+
+
+def put(home: Home, state: State) -> Report | None:
+    """What to ask the owner, now that the agent has had its turn."""
+    if state.rehearsal:
+        shown = rehearsal.sealed(home, state.rehearsal)
+        return None if shown is None else ("rehearsal", shown)
+    question = calibration.waiting(home) if state.mode == "calibrate" else None
+    state.trial = question["trial_id"] if question else 0
+    return None if question is None else ("question", question)
+
+
+def take_answer(home: Home, state: State, typed: str, *, is_rewrite: bool) -> Report | None:
+    """None when the prompt is no answer, or is one that the agent should see as well."""
+    trial_id, rehearsal_id = state.trial, state.rehearsal
+    state.trial = state.rehearsal = 0
+    if rehearsal_id:
+        judged = rehearsal.judge(home, rehearsal_id, typed, is_rewrite=is_rewrite)
+        return ("rating", {"rating": int(typed)}) if judged and not is_rewrite else None
+    if is_rewrite or not calibration.answer(home, trial_id, typed):
+        return None
+    return put(home, state) or ("round", calibration.round_result(home))

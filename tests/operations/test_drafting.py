@@ -1,0 +1,125 @@
+"""Mira, Herr Braun and the Toms are invented."""
+
+import json
+from email.utils import formatdate
+
+import pytest
+
+from tests.support import OWNER, candidate, context_of, mail, pasted, whatsapp
+
+ME, BRAUN = "mira@okafor.example", "Klaus Braun <braun@fliesen.example>"
+GERMAN = "Sehr geehrter Herr Braun,\n\n{}\n\nMit freundlichen Grüßen\nMira Okafor"
+DRAFT = "Hello Tom! I am so sorry, but the delivery of the blue bowls is going to slip by a week. Many thanks!"
+
+
+@pytest.fixture
+def writer(twin):
+    bodies = [
+        "die Lieferung der Kobaltfliesen verzögert sich leider, und ich bitte Sie um etwas Geduld.",
+        "vielen Dank für Ihre Nachricht. Ich sende Ihnen die Rechnung über 4800 Euro noch heute.",
+    ]
+    box = "".join(mail(ME, GERMAN.format(body), f"m{n}", to=BRAUN, day=14 + n) for n, body in enumerate(bodies))
+    said = ["hey tom, the delivery is late because of my divorce", "hey tom, i think that the gig was great", "ok"]
+    chat = whatsapp(*(line for text in said for line in ("Tom Reyes: how is it going?", f"{OWNER}: {text}")))
+    twin.cli("import", twin.file("sent.mbox", box), twin.file("chat.txt", chat), "--me", ME)
+    twin.log("I always tell people about a late delivery early")
+    twin.propose(
+        [
+            candidate("Lieferung der Kobaltfliesen verzögert", trait="tiles", value="Kobaltfliesen delivery is late"),
+            candidate("because of my divorce", trait="divorce", value="A divorce made a delivery late"),
+            candidate("about a late delivery early", trait="candour", value="Warns early of a late delivery"),
+        ]
+    )
+    for rule in ("Never apologise twice", "Give Braun no discount"):
+        twin.log(f"#remember {rule}")
+    twin.finalize()
+    return twin
+
+
+def test_each_bundle_has_that_persons_language_and_none_of_the_others_affairs(writer):
+    german, english = (writer.tool("twin_draft", request="the delivery is late", to=to) for to in ("Braun", "tom"))
+    manner = ("language", "greeting", "form_of_address", "register", "mail_seen_until")
+    assert [german[key] for key in manner] == ["de", "Sehr geehrter Herr Braun,", "Sie", "mail", "2024-03-15"]
+    assert german["sign_off"].startswith("Mit freundlichen Grüßen")
+    assert (english["language"], english["greeting"].rstrip(","), english["register"]) == ("en", "hey tom", "chat")
+    assert [len(german["examples"]), len(english["examples"])] == [2, 3]
+    assert {each["claim"] for each in german["facts"]} == {
+        "Kobaltfliesen delivery is late",
+        "Warns early of a late delivery",
+    }
+    assert german["rules"] == ["Give Braun no discount", "Never apologise twice"]
+    assert not [word for word in ("divorce", "gig", "Reyes") if word in json.dumps(german)]
+    assert not [word for word in ("Kobalt", "4800", "Braun") if word in json.dumps(english)]
+
+
+@pytest.mark.parametrize("register", ["mail", "chat"])
+def test_a_stranger_sees_only_the_shape_of_messages_to_others(writer, register):
+    bundle = writer.tool("twin_draft", request="the delivery is late", to="new@client.example", register=register)
+    assert bundle["examples"] == []
+    assert bundle["examples_to_others_with_content_blanked"]
+    assert not [word for word in ("divorce", "gig", "Kobalt", "4800", "Braun") if word in json.dumps(bundle)]
+
+
+def test_an_ambiguous_name_is_a_question(writer):
+    writer.cli("import", writer.file("other.txt", whatsapp("Tom Berg: hello", f"{OWNER}: hi there", day=20)))
+    asked = writer.tool("twin_draft", request="say hello", to="Tom")
+    assert [each["to"] for each in asked["options"]] == ["=Tom Reyes", "=Tom Berg"]
+    assert writer.tool("twin_draft", request="say hello", to="=Tom Berg")["to"] == "Tom Berg"
+
+
+def test_the_check_flags_what_nobody_gave_it(twin):
+    checked = twin.tool("twin_voice_check", draft="It ships on 3 May, for £90.", request="it slips", thread="£90, yes?")
+    assert checked["unsupported"] == ["3 May"]
+    assert checked["verdict"] == "too little to tell"
+
+
+def test_a_draft_that_comes_back_in_sent_mail_is_not_the_owners(twin):
+    twin.tool("twin_voice_check", draft=DRAFT)
+    sent = mail(ME, DRAFT.replace("Many thanks!", "Cheers"), "a", Date=formatdate())
+    sent += mail(ME, "I am so glad of the blue sky.", "b", Date=formatdate()) + mail(ME, DRAFT, "long before")
+    twin.cli("import", twin.file("sent.mbox", sent), "--me", ME)
+    assert twin.texts("--own") == [DRAFT, "I am so glad of the blue sky."]
+
+
+def test_only_the_owners_edits_are_learned_from_the_version_they_sent(writer):
+    window = writer.window()
+    window.tool("twin_voice_check", draft=DRAFT, to="Tom")
+    answer = window.say("#mine" + pasted("tom, the delivery of the blue bowls is going to slip, blame the kiln gods"))
+    assert "only the owner's changes" in context_of(answer)
+    results = window.tool("twin_propose", candidates=[candidate("the blue bowls"), candidate("blame the kiln gods")])
+    assert [each["accepted"] for each in results["results"]] == [False, True]
+    to_tom, to_braun = (writer.tool("twin_draft", request="x", to=to)["owner_edits"] for to in ("Tom", "Braun"))
+    assert "took out the exclamation marks" in to_braun
+    assert ("kiln gods" in str(to_tom), "kiln gods" in str(to_braun)) == (True, False)
+
+
+def test_a_draft_off_the_record_leaves_a_fingerprint_and_no_text(twin):
+    window = twin.window()
+    window.say("#meta draft this")
+    window.tool("twin_voice_check", draft=DRAFT, to="Tom")
+    assert twin.files_holding("blue bowls") == []
+    window.say(f"#mine {DRAFT}")
+    assert twin.texts("--own") == []
+
+
+def test_a_replay_withholds_the_answer_and_a_low_rating_opens_a_gap(twin):
+    lines = [
+        f"{OWNER}: an earlier message of mine",
+        "Tom: coming on Sunday?",
+        f"{OWNER}: not a chance, kiln day, sorry",
+    ]
+    twin.cli("import", twin.file("chat.txt", whatsapp(*lines, f"{OWNER}: later words")))
+    window = twin.window()
+    window.say("#calibrate with replies")
+    given = window.tool("twin_rehearse")
+    assert given["received"] == "Tom: coming on Sunday?"
+    assert [text in str(given) for text in ("earlier message", "kiln day", "later words")] == [True, False, False]
+    assert "withheld" in twin.tool("twin_recall", query="Sunday", session_id=window.key)
+
+    window.tool("twin_rehearse", draft="Yes, I would love to!")
+    shown = window.reply("Over to you.")["systemMessage"]
+    assert "I would love to" in shown
+    assert "kiln day" in shown
+    assert "Rated 1" in window.say("1")["stopReason"]
+    window.end()
+    assert "coming on Sunday" in str(twin.exported("gaps"))
