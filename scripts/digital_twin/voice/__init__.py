@@ -1,0 +1,1 @@
+"""How the owner writes: habits counted from their own words, and how like them a text is."""

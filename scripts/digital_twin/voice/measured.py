@@ -1,0 +1,74 @@
+"""Findings kept as observations, with real messages as their receipts."""
+
+from __future__ import annotations
+
+import hashlib
+import sqlite3
+from collections.abc import Sequence
+
+from digital_twin.persona import observations
+from digital_twin.persona.observations import Belief
+from digital_twin.store import meta
+from digital_twin.voice import findings, language, sample, wording
+
+_METHOD = 1  # Raise it when the same messages would be measured differently.
+_STAMP = "voice_measured"
+_ORIGIN = "measured"
+
+Wanted = dict[Belief, list[tuple[int, str]]]
+
+
+def stamp(messages: Sequence[sample.Message]) -> str:
+    """Of ids and lengths, so that nothing of the text is kept."""
+    return hashlib.sha256(repr([_METHOD, [(each.id, len(each.text)) for each in messages]]).encode()).hexdigest()[:16]
+
+
+def is_current(db: sqlite3.Connection, messages: Sequence[sample.Message]) -> bool:
+    known = meta.get(db, _STAMP)
+    return len(messages) < sample.FEWEST_MESSAGES if known is None else bool(known == stamp(messages))
+
+
+def context(register: str, code: str) -> str | None:
+    return ", ".join(filter(None, (register, language.name(code)))) or None
+
+
+def wanted(messages: Sequence[sample.Message]) -> Wanted:
+    if len(messages) < sample.FEWEST_MESSAGES:
+        return {}
+    beliefs = {}
+    for (register, code), part in sample.parts(sample.with_languages(messages)).items():
+        for each in findings.of(part):
+            trait = "_".join(filter(None, ("habit", each.key, register, code)))
+            value = wording.they(each.adverb, each.action)
+            beliefs[Belief(each.facet, trait, value, "specific", context(register, code), _ORIGIN)] = each.examples
+    return beliefs
+
+
+def store(db: sqlite3.Connection, beliefs: Wanted, of_stamp: str) -> None:
+    """Leaves alone what the owner rejected, edited or made private, and what was superseded."""
+    rows = db.execute("SELECT * FROM observations WHERE trait GLOB 'habit_*'").fetchall()
+    ours = {
+        row["trait"]: row for row in rows if (row["origin"], row["status"], row["private"]) == (_ORIGIN, "active", 0)
+    }
+    taken = {row["trait"] for row in rows} - set(ours)
+    for belief, examples in beliefs.items():
+        if belief.trait not in taken:
+            _keep(db, ours.pop(belief.trait, None), belief, examples)
+    for row in ours.values():
+        db.execute("DELETE FROM observations WHERE id = ?", (row["id"],))
+        meta.touch_model(db)
+    meta.put(db, _STAMP, of_stamp)
+
+
+def _keep(db: sqlite3.Connection, row: sqlite3.Row | None, belief: Belief, examples: list[tuple[int, str]]) -> None:
+    observation_id = meta.new_id(db, "observations") if row is None else row["id"]
+    if row is None:
+        observations.insert(db, observation_id, belief)
+    elif row["value"] != belief.value:
+        db.execute("UPDATE observations SET value = ? WHERE id = ?", (belief.value, observation_id))
+        meta.touch_model(db)
+    receipts = "FROM evidence WHERE observation_id = ? AND kind = 'measured'"
+    if set(map(tuple, db.execute(f"SELECT message_id, quote {receipts}", (observation_id,)))) != set(examples):
+        db.execute(f"DELETE {receipts}", (observation_id,))
+        for message_id, quote in examples:
+            observations.add_evidence(db, observation_id, message_id, quote, _ORIGIN)

@@ -1,0 +1,100 @@
+"""A bounded sample of the owner's own messages, and its parts by register and language."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from digital_twin.sessions import sources
+from digital_twin.text import count_words
+from digital_twin.voice import language, registers
+
+MESSAGE_CHARS = 2000
+FEWEST_MESSAGES = 20
+
+_REGISTER_MESSAGES = 1000
+_REGISTER_CHARS = 75_000
+_ENOUGH_WORDS = 800  # A few long texts are as good as many short ones.
+_SPREAD = 2654435761  # Knuth's multiplier: it shuffles ids, so that a new message displaces at most one other.
+
+
+class Message(NamedTuple):
+    id: int
+    register: str
+    text: str
+    is_whole: bool
+    people: str
+    language: str = ""
+
+
+def draw(db: sqlite3.Connection) -> list[Message]:
+    """The same messages for the same database. Each register has its own share, so that chat cannot crowd out mail."""
+    lists = ", ".join(
+        f"group_concat(CASE WHEN {registers.condition(register)} THEN (id * {_SPREAD} & 0xffffffff) << 31 | id END)"
+        for register in registers.REGISTERS
+    )
+    keys = db.execute(f"SELECT {lists} FROM messages WHERE {sources.in_voice(db)}").fetchone()
+    drawn = []
+    for register, listed in zip(registers.REGISTERS, keys):
+        shuffled = sorted(map(int, listed.split(","))) if listed else []
+        drawn += _read(db, register, [key & 0x7FFFFFFF for key in shuffled[: 2 * _REGISTER_MESSAGES]])
+    return drawn
+
+
+def still_holds(db: sqlite3.Connection, messages: Sequence[Message]) -> bool:
+    """Whether none has been erased, made private or excluded since it was drawn."""
+    ids = ", ".join(str(each.id) for each in messages)
+    (left,) = db.execute(f"SELECT count(*) FROM messages WHERE id IN ({ids}) AND {sources.in_voice(db)}").fetchone()
+    return bool(left == len(messages))
+
+
+def with_languages(messages: Sequence[Message]) -> list[Message]:
+    """A message that is too short to tell is taken to be in its register's main language."""
+    found = [each._replace(language=language.detect(each.text)) for each in messages]
+    seen = Counter((each.register, each.language) for each in found if each.language)
+    main = {register: code for (register, code), _ in reversed(seen.most_common())}
+    return [each._replace(language=each.language or main.get(each.register, "")) for each in found]
+
+
+def is_enough(messages: Sequence[Message]) -> bool:
+    return len(messages) >= FEWEST_MESSAGES or sum(count_words(each.text) for each in messages) >= _ENOUGH_WORDS
+
+
+def closest(messages: Sequence[Message], register: str | None, code: str | None) -> list[Message]:
+    """Those of that register and language, or the nearest wider part that is enough. Language counts for more."""
+    for its_register, its_code in ((register, code), (None, code), (register, None)):
+        part = [
+            each for each in messages if its_register in (None, each.register) and its_code in (None, each.language)
+        ]
+        if is_enough(part):
+            return part
+    return list(messages)
+
+
+def parts(messages: Sequence[Message]) -> dict[tuple[str, str], list[Message]]:
+    """By register and language, largest first. Where no part is enough, the whole is one part without a name."""
+    grouped: dict[tuple[str, str], list[Message]] = {}
+    for each in messages:
+        grouped.setdefault((each.register, each.language), []).append(each)
+    enough = {key: part for key, part in sorted(grouped.items(), key=lambda item: -len(item[1])) if is_enough(part)}
+    return enough or ({("", ""): list(messages)} if is_enough(messages) else {})
+
+
+def _read(db: sqlite3.Connection, register: str, ids: Sequence[int]) -> list[Message]:
+    """The same text sent twice counts once."""
+    distinct: dict[str, Message] = {}
+    room = _REGISTER_CHARS
+    for message_id in ids:
+        text, people = db.execute(
+            "SELECT substr(text, 1, ?), speaker || ' ' || substr(coalesce(recipients, ''), 1, 500)"
+            " FROM messages WHERE id = ?",
+            (MESSAGE_CHARS + 1, message_id),
+        ).fetchone()
+        if text.strip() and text not in distinct:
+            distinct[text] = Message(message_id, register, text[:MESSAGE_CHARS], len(text) <= MESSAGE_CHARS, people)
+            room -= len(text)
+        if room <= 0 or len(distinct) == _REGISTER_MESSAGES:
+            break
+    return list(distinct.values())

@@ -1,0 +1,86 @@
+"""Tell owners from other writers by the voice score, beside scikit-learn's character n-grams (ROC AUC).
+
+DATA has a folder for each owner, with enrol.jsonl (`text`, `ts`), background.jsonl (`text`, by other people) and
+trials.jsonl (`text`, `size`, and `kind`: owner, human or llm).
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from pathlib import Path
+from statistics import mean
+
+from digital_twin.operations import voice
+from digital_twin.operations.setup import initialise
+from tests.support import OWNER, Twin
+
+TARGETS = {("human", "msg"): 0.88, ("human", "50"): 0.95, ("human", "150"): 0.97, ("llm", "50"): 0.90}
+FEWEST_OWN_TRIALS = 5
+
+
+def read(path):
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def auc(own, others):
+    return mean((ours > theirs) + (ours == theirs) / 2 for ours in own for theirs in others)
+
+
+def twin_answers(enrolled, texts):
+    with tempfile.TemporaryDirectory() as scratch:
+        twin = Twin(scratch)
+        initialise(twin.home, OWNER)
+        twin.import_rows([{"speaker": OWNER, "timestamp": each["ts"], "text": each["text"]} for each in enrolled])
+        return list(map(voice.Checker(twin.home).check, texts))
+
+
+def baseline_scores(own, others, texts):
+    """The cosine sees the owner's text alone, as the twin does. The regression also gets other people's."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import LogisticRegression
+
+    grams = TfidfVectorizer(analyzer="char", ngram_range=(1, 4), lowercase=False, sublinear_tf=True)
+    centre = grams.fit_transform(own).mean(axis=0).A1
+    cosine = grams.transform(texts) @ centre
+    model = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
+    model.fit(grams.fit_transform(own + others), [1] * len(own) + [0] * len(others))
+    return {"TF-IDF cosine": cosine, "logistic regression": model.decision_function(grams.transform(texts))}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, metavar="DATA")
+    folders = sorted(path.parent for path in parser.parse_args().data.rglob("trials.jsonl"))
+    if not folders:
+        parser.error("DATA holds no trials.jsonl")
+    aucs, verdicts = defaultdict(lambda: defaultdict(list)), defaultdict(Counter)
+    for folder in folders:
+        enrolled, others, trials = (read(folder / f"{name}.jsonl") for name in ("enrol", "background", "trials"))
+        own, background, texts = ([each["text"] for each in rows] for rows in (enrolled, others, trials))
+        cells, answers = [(each["kind"], each["size"]) for each in trials], twin_answers(enrolled, texts)
+        for cell, answer in zip(cells, answers):
+            verdicts[cell][answer["verdict"]] += 1
+        rivals = {"twin": [each["score"] for each in answers], **baseline_scores(own, background, texts)}
+        for name, scores in rivals.items():
+            by_cell = defaultdict(list)
+            for cell, score in zip(cells, scores):
+                by_cell[cell].append(float(score))
+            for kind, size in TARGETS:
+                if len(by_cell["owner", size]) >= FEWEST_OWN_TRIALS:
+                    aucs[name][kind, size].append(auc(by_cell["owner", size], by_cell[kind, size]))
+
+    print(f"{f'AUC, {len(folders)} owners':22}", *(f"{'/'.join(cell):>10}" for cell in TARGETS))
+    for name, by_cell in aucs.items():
+        print(f"{name:22}", *(f"{mean(by_cell[cell]):10.3f}" for cell in TARGETS))
+    print(f"{'target':22}", *(f"{target:10.3f}" for target in TARGETS.values()))
+    for cell, counts in sorted(verdicts.items()):
+        shares = (f"{verdict} {times / sum(counts.values()):.0%}" for verdict, times in counts.most_common())
+        print(f"{'/'.join(cell):10}", ", ".join(shares))
+    return any(mean(aucs["twin"][cell]) < target for cell, target in TARGETS.items())
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,73 @@
+import json
+
+import pytest
+
+from digital_twin.errors import TwinError
+from digital_twin.operations import voice
+from tests.voice.writers import CASUAL, CHINESE, STIFF, chat, german_mail
+
+
+def test_a_draft_unlike_the_owner_scores_lower_and_is_told_what_to_change(twin):
+    chat(twin)
+    like = twin.report("voice", "check", "ok so i think we can bring the bowls on friday lol")
+    unlike = twin.report("voice", "check", stdin=STIFF)
+    assert like["score"] > unlike["score"]
+    assert (like["verdict"], unlike["verdict"]) == ("sounds like you", "does not sound like you")
+    assert "you almost never end a message with a full stop; this draft does 3 times" in unlike["reasons"]
+
+
+def test_too_little_text_on_either_side_still_gives_a_number(twin):
+    answers = [voice.check(twin.home, STIFF)]
+    chat(twin)
+    answers += [voice.check(twin.home, text) for text in ("ok", "", "\n\n", "👍")]
+    assert {(each["verdict"], type(each["score"])) for each in answers} == {("too little to tell", float)}
+
+
+def test_a_writer_of_chinese_gets_a_working_score(twin):
+    chat(twin, CHINESE)
+    like, unlike = (
+        voice.check(twin.home, text) for text in ("哈哈 我们周末想去看电影啦~", "会议定于周五举行，请准时出席。")
+    )
+    assert like["score"] > unlike["score"]
+    assert unlike["verdict"] == "does not sound like you"
+
+
+def test_a_batch_answers_as_single_checks_do(twin):
+    chat(twin)
+    lines = twin.cli("voice", "check", "--batch", stdin=f"{json.dumps(STIFF)}\n{json.dumps(CASUAL[0])}\n")
+    assert list(map(json.loads, lines.splitlines())) == [voice.check(twin.home, text) for text in (STIFF, CASUAL[0])]
+
+
+def test_registers_and_languages_are_kept_apart(twin):
+    chat(twin)
+    german_mail(twin)
+    voices = twin.report("voice")["voices"]
+    assert [(each["register"], each["language"]) for each in voices] == [("chat", "en"), ("mail", "de")]
+    shown = twin.cli("voice", "--register", "mail")
+    assert "Sehr geehrter" in shown
+    assert "kiln" not in shown
+    assert "You almost always end a paragraph with a full stop." in voice.habit_sentences(twin.home, "mail", "de")
+    assert "You almost never end a message with a full stop." in voice.habit_sentences(twin.home, "mail", "en")
+
+
+def test_habit_sentences_hold_none_of_the_owners_words(twin):
+    chat(twin)
+    assert "innit" in twin.cli("voice")
+    sentences = voice.habit_sentences(twin.home, "prose")
+    assert 3 < len(sentences) <= 10
+    assert not {"innit", "tom", "kiln", "lol", "hey"} & set(
+        " ".join(sentences).replace("“", " ").replace("”", " ").split()
+    )
+
+
+@pytest.mark.parametrize("change", ["private = 1", "voice = 0"])
+def test_only_the_voice_counts(twin, change):
+    chat(twin)
+    twin.sql(f"UPDATE messages SET {change}")
+    assert voice.habit_sentences(twin.home) == []
+    assert "Too little to tell" in twin.cli("voice")
+
+
+def test_an_unknown_register_is_refused(twin):
+    with pytest.raises(TwinError, match="Did you mean mail"):
+        voice.check(twin.home, STIFF, "email")
