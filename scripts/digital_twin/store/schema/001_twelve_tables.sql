@@ -154,7 +154,7 @@ CREATE TABLE trials (
 
 CREATE TABLE tasks (
     id INTEGER PRIMARY KEY,
-    kind TEXT NOT NULL,  -- goal, step, card, recurrence, draft, approval
+    kind TEXT NOT NULL,  -- goal, step; drafts: skill, rule, agent, lesson, template, card, recurrence; approvals: gate, call; text
     parent_id INTEGER REFERENCES tasks (id) ON DELETE CASCADE,
     session_id INTEGER REFERENCES sessions (id) ON DELETE SET NULL,
     position INTEGER,

@@ -1,0 +1,53 @@
+"""The tools that the owner holds for approval. It is asked before every tool call, so it needs no database."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from digital_twin.errors import TwinError
+from digital_twin.store.home import Home
+
+_TWIN_TOOLS = "mcp__twin__"
+
+
+def path(home: Home) -> str:
+    return os.path.join(home.db, "held.json")
+
+
+def entries(home: Home) -> list[str]:
+    try:
+        with open(path(home), "rb") as file:
+            listed = json.load(file)
+    except FileNotFoundError:
+        return []
+    except (OSError, ValueError, RecursionError):
+        listed = None
+    if not isinstance(listed, list) or not all(isinstance(entry, str) for entry in listed):
+        raise TwinError(f"{path(home)} cannot be read, so every tool is held. Delete it, then hold your tools again.")
+    return listed
+
+
+def is_held(home: Home, tool: str) -> bool:
+    try:
+        listed = entries(home)
+    except TwinError:
+        return not tool.startswith(_TWIN_TOOLS)
+    # A server's name may itself hold two underscores, so every reading of the bare name is tried.
+    parts = tool.split("__") if tool.startswith("mcp__") else []
+    names = [tool, *("__".join(parts[at:]) for at in range(2, len(parts)))]
+    return any(_matches(entry.lower(), name.lower()) for entry in listed for name in names)
+
+
+def _matches(pattern: str, name: str) -> bool:
+    if "*" not in pattern:
+        return pattern == name
+    first, *middle, last = pattern.split("*")
+    if not name.startswith(first):
+        return False
+    rest = name[len(first) :]
+    for piece in filter(None, middle):
+        _, found, rest = rest.partition(piece)
+        if not found:
+            return False
+    return rest.endswith(last)
