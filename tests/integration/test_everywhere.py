@@ -1,0 +1,160 @@
+"""The twin in projects outside its home, through the real clients."""
+
+import json
+import os
+import shutil
+import subprocess
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.integration.homes import TwinAt
+from tests.integration.sandbox import SYSTEM_PATH, Sandbox
+from tests.integration.turns import call, turn
+from tests.support import OWNER, Twin, whatsapp
+
+CODEX_VERSION = "0.177.3"
+GEMINI_VERSION = "0.72.0"
+SECRET = "the biopsy came back and I am frightened"
+TO_TOMAS = "cheers Tomas, the kiln quote looks fine to me"
+
+
+@pytest.fixture
+def owner(tmp_path):
+    """A twin that has read a personal chat and one about work."""
+    plain = Twin(tmp_path)
+    twin = TwinAt(tmp_path, plain.path, *plain.command("twin"))
+    twin.cli("init", "--name", OWNER)
+    for name, said in (("Ada Okafor", SECRET), ("Tomas Reyes", TO_TOMAS)):
+        chat = twin.file(f"WhatsApp Chat with {name}.txt", whatsapp(f"{name}: Any news?", f"{OWNER}: {said}"))
+        twin.cli("import", chat, "--me", OWNER)
+    twin.learn(SECRET, facet="stress_responses", trait="health", value="Fears a biopsy result")
+    twin.learn(f"Keep it short, {SECRET}", "s2", facet="preferences", trait="brevity", value="Prefers short answers")
+    return twin
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "shop").mkdir()
+    return tmp_path / "shop"
+
+
+def isolated(*argv, env, cwd):
+    with closing(Sandbox()) as sandbox:
+        child = sandbox.start(*argv, env=env, cwd=cwd, stderr=subprocess.STDOUT)
+        output = child.communicate(timeout=90)[0]
+    assert child.returncode == 0, output
+    return output
+
+
+def in_terminal(claude, twin, *args):
+    """Run `twin` where it finds the isolated client on PATH."""
+    env = {**twin.env, "PATH": f"{claude.home.parent / 'bin'}:{SYSTEM_PATH}", "HOME": str(claude.home)}
+    env |= {"CLAUDE_CONFIG_DIR": str(claude.home / ".claude"), "ANTHROPIC_API_KEY": "dummy-key"}
+    return json.loads(isolated(*twin.command("twin", *args, "--json"), env=env, cwd=claude.home))
+
+
+def tools_of(run):
+    return [tool["name"] for tool in run.requests[0]["tools"]]
+
+
+def settings_of(claude):
+    return {name: (claude.home / ".claude" / name).read_bytes() for name in ("settings.json", ".claude.json")}
+
+
+def test_an_unrelated_project_gets_the_working_self_and_is_not_recorded(claude, owner, project):
+    before, said, sessions = settings_of(claude), owner.said(), owner.statuses()
+    assert in_terminal(claude, owner, "connect", "claude", "--yes")["changes"][0]["through"]
+    in_terminal(claude, owner, "disconnect", "claude")
+    assert settings_of(claude) == before
+
+    in_terminal(claude, owner, "connect", "claude", "--yes")
+    request = "Reply to this message from Tomas about the ocelot glaze"
+    steps = [
+        call("mcp__twin__twin_prepare", request=request),
+        call("mcp__twin__twin_draft", request=request, to="Tomas Reyes"),
+        call("mcp__twin__twin_recall", query="news came back frightened"),
+        call("mcp__twin__twin_model"),
+        call("mcp__twin__twin_model", part="emotional_relational"),
+        call("mcp__twin__twin_model", part="preferences"),
+        call("Read", file_path=str(next((owner.path / "db" / "sessions").glob("*.json")))),
+        call("Bash", command=f"ls '{owner.path}/transcripts/'"),
+    ]
+    run = claude.converse(project, [turn(request, *steps, "The ocelot glaze is fine.")], "--allowedTools=Read,Bash")
+    assert "Prefers short answers" in json.dumps(run.requests[0])
+    assert "mcp__twin__twin_prepare" in tools_of(run)
+    (prepared, _), (bundle, _), *_ = run.tool_results
+    assert [failed for _, failed in run.tool_results[:6]] == [False] * 6
+    assert json.loads(prepared)["skill"]["name"] == "reply"
+    assert TO_TOMAS in bundle
+    assert "biopsy" not in run.shown
+    assert [denial["tool_name"] for denial in run.denials] == ["Read", "Bash"]
+    assert (owner.said(), owner.statuses(), owner.files_holding("ocelot")) == (said, sessions, [])
+    assert list(project.iterdir()) == []
+
+    in_terminal(claude, owner, "disconnect", "claude")
+    after = settings_of(claude)
+    assert after["settings.json"] == before["settings.json"]
+    assert "mcpServers" not in json.loads(after[".claude.json"])  # The client keeps its own state in this file.
+    assert "mcp__twin" not in claude.converse(project, [turn("Hello", "Hello.")]).shown
+
+
+def test_the_full_scope_adds_the_rest(claude, owner, project):
+    in_terminal(claude, owner, "connect", "claude", "--yes", "--full")
+    run = claude.converse(project, [turn("Any news?", call("mcp__twin__twin_recall", query="frightened"), "Yes.")])
+    assert SECRET in run.tool_results[0][0]
+
+
+def test_remember_works_from_anywhere(claude, owner, project):
+    in_terminal(claude, owner, "connect", "claude", "--yes")
+    rule = "Never sign off with regards"
+    turns = [turn("Fix the ocelot test", "The ocelot is fixed."), turn(f"#remember {rule}", "Noted.")]
+    with claude.terminal(project, turns) as terminal:
+        for each in turns:
+            terminal.ask(each["user"], each["steps"][0]["text"])
+        terminal.exit()
+    assert owner.files_holding("ocelot") == []
+    assert rule in claude.converse(project, [turn("Hello", "Hello.")]).shown
+
+
+def test_a_captured_project_and_the_home_are_each_recorded_once(claude, owner, project):
+    in_terminal(claude, owner, "connect", "claude", "--yes")
+    owner.cli("capture", "on", project)
+    for folder in (project, owner.path):
+        before = owner.said()
+        run = claude.converse(folder, [turn(f"I am in {folder.name}.", "So you are.")])
+        assert owner.said() == [*before, ("typed", f"I am in {folder.name}."), ("reply", "So you are.")]
+        assert json.dumps(run.requests[0]).count("Prefers short answers") == 1
+        assert ("mcp__twin__twin_calibrate" in tools_of(run)) == (folder == owner.path)
+
+
+@pytest.mark.parametrize("on_path", [True, False], ids=["its own mcp add", "file editing"])
+@pytest.mark.parametrize(
+    ("name", "version", "file", "text"),
+    [
+        ("codex", CODEX_VERSION, "config.toml", '# mine\nmodel = "any"\n'),
+        # Gemini CLI starts no server in a folder that is not trusted.
+        ("gemini", GEMINI_VERSION, "settings.json", '{"security": {"folderTrust": {"enabled": false}}}'),
+    ],
+    ids=["codex", "gemini"],
+)
+def test_other_clients_accept_their_config(owner, project, name, version, file, text, on_path):
+    client = Path(os.environ.get(f"TWIN_TEST_{name.upper()}", ""))
+    assert client.is_file(), f"TWIN_TEST_{name.upper()} must be the path of version {version}, installed with npm."
+    config, programs = owner.file(f"user/.{name}/{file}", text), owner.scratch / "bin"
+    programs.mkdir()
+    (programs / "node").symlink_to(shutil.which("node"))
+    if on_path:
+        (programs / name).symlink_to(client.resolve())
+    env = {**owner.env, "PATH": str(programs), "GEMINI_API_KEY": "dummy-key", "OPENAI_API_KEY": "dummy-key"}
+
+    report = json.loads(isolated(*owner.command("twin", "connect", name, "--yes", "--json"), env=env, cwd=project))
+    assert bool(report["changes"][0]["through"]) == on_path
+    listing = isolated(client, "mcp", "list", env=env, cwd=project)
+    [listed] = [line for line in listing.splitlines() if "--brief" in line]
+    assert f"--home {owner.path} --scope working" in listed
+    assert {"codex": "enabled", "gemini": "- Connected"}[name] in listed
+    assert owner.report("connect", name, "--yes")["changes"] == []
+    owner.cli("disconnect", name)
+    assert config.read_text() == text
