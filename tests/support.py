@@ -119,13 +119,15 @@ class Twin:
     def files_holding(self, text):
         return [path for path in self.path.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]
 
-    def mcp(self, *messages):
+    def mcp(self, *messages, flags=()):
         lines = "".join(json.dumps({"jsonrpc": "2.0", **message}) + "\n" for message in messages)
-        return [json.loads(line) for line in self.cli("mcp", stdin=lines).splitlines()]
+        return [json.loads(line) for line in self.cli("mcp", *flags, stdin=lines).splitlines()]
 
-    def tool(self, name, /, **arguments):
+    def tool(self, name, flags=(), /, **arguments):
         """A tool's reply: parsed if it is JSON, else the text of its error."""
-        [reply] = self.mcp({"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}})
+        [reply] = self.mcp(
+            {"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}, flags=flags
+        )
         text = reply["result"]["content"][0]["text"]
         return json.loads(text) if text.startswith("{") else text
 
@@ -136,14 +138,22 @@ class Twin:
 class Window:
     """One client session, played by sending the hook the payloads that Claude Code sends."""
 
-    def __init__(self, twin, *, source="startup", key=None, attended=True):
+    def __init__(self, twin, *, source="startup", key=None, attended=True, scope=None):
         self.twin, self.key, self.turn = twin, key or str(uuid.uuid4()), None
         self.env = {"CLAUDE_CODE_SESSION_ATTENDED": "1" if attended else "0"}
+        self.scope = ("--scope", scope) if scope else ()
+        self.project = twin.scratch / "project" if scope else twin.path
         self.start(source)
 
     def hook(self, event, **fields):
-        payload = {"session_id": self.key, "prompt_id": self.turn, "hook_event_name": event, **fields}
-        return json.loads(self.twin.run("hook", stdin=json.dumps(payload), env=self.env) or "{}")
+        payload = {
+            "session_id": self.key,
+            "prompt_id": self.turn,
+            "hook_event_name": event,
+            "cwd": str(self.project),
+            **fields,
+        }
+        return json.loads(self.twin.run("hook", *self.scope, stdin=json.dumps(payload), env=self.env) or "{}")
 
     def start(self, source):
         self.started = self.hook("SessionStart", source=source)
@@ -163,7 +173,7 @@ class Window:
 
     def tool(self, name, /, **arguments):
         before = self.hook("PreToolUse", tool_name=f"mcp__twin__{name}", tool_input=arguments)
-        return self.twin.tool(name, **before["hookSpecificOutput"]["updatedInput"])
+        return self.twin.tool(name, self.scope, **before["hookSpecificOutput"]["updatedInput"])
 
     def end(self):
         return self.hook("SessionEnd", reason="prompt_input_exit")

@@ -28,6 +28,7 @@ class Prompt:
         if text.lstrip().startswith(_PASTE_OPENS) and rest and not self.guard:
             self.directive, rest = "", typed
         self.typed = rest
+        self.is_deliberate = self.directive in ("remember", "mine")
         self.is_command = not self.directive and _is_slash_command(rest)
 
 

@@ -29,6 +29,11 @@ CALLS = {
         {"situation": "Lunch?", "draft": "sure", "session_id": "s1"},
         lambda reply: reply["sealed"],
     ),
+    "twin_prepare": ({"request": "answer this mail"}, lambda reply: reply["skill"]["name"] == "reply"),
+    "twin_write": ({"place": "wiki", "name": "bees", "text": "They swarm.", "drew_on": ["memory"]}, bool),
+    "twin_read": ({}, lambda reply: "bees" in json.dumps(reply)),
+    "twin_tasks": ({"action": "add", "text": "Split the hive"}, lambda reply: "Split the hive" in json.dumps(reply)),
+    "twin_suggest": ({"form": "lesson", "name": "smoke", "text": "Use less smoke."}, lambda reply: reply["id"]),
     "twin_summary": ({"summary": "Talked about work."}, lambda reply: reply["saved"]),
 }
 

@@ -169,7 +169,7 @@ def test_only_a_person_can_grant(twin):
 
 
 def test_a_reserved_directive_says_that_it_is_unavailable(twin):
-    assert "not available" in twin.window().say("#approve 3")["reason"]
+    assert "not available" in twin.window().say("#forget 3")["reason"]
     assert twin.texts() == []
 
 

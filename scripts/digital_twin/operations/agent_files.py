@@ -15,7 +15,12 @@ from digital_twin.store.database import writing
 from digital_twin.store.home import PACKAGE, Home, checkout
 
 _SETTINGS, _MCP = ".claude/settings.json", ".mcp.json"
-_SHIPPED = ("CLAUDE.md", _MCP, _SETTINGS, ".claude/rules/*.md")
+# Named one by one, since a checkout that is a home holds its owner's skills in the same folder.
+SKILLS = (
+    *("reply", "content-creation", "wiki-management", "codebase-research"),
+    *("site-improvement", "resume-tailoring", "knowledge-growth", "learning-loop"),
+)
+_SHIPPED = ("CLAUDE.md", _MCP, _SETTINGS, ".claude/rules/*.md", *(f".claude/skills/{name}/*.md" for name in SKILLS))
 
 
 def install(home: Home, db: sqlite3.Connection) -> dict[str, list[str]]:
@@ -25,6 +30,8 @@ def install(home: Home, db: sqlite3.Connection) -> dict[str, list[str]]:
     for name, wanted in _render().items():
         path = Path(home.root, name)
         present = _fingerprint(path.read_bytes()) if path.exists() else None
+        if present is None and name in ours and name.startswith(".claude/skills/"):
+            continue  # Removing its folder is how the owner removes a skill.
         if present not in (None, ours.get(name), _fingerprint(wanted)):
             report["kept"].append(name)
             files.write_atomically(f"{path}.new", wanted)

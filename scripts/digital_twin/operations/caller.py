@@ -5,9 +5,10 @@ from __future__ import annotations
 import sqlite3
 
 from digital_twin.errors import TwinError
+from digital_twin.persona import model
 from digital_twin.sessions import messages, registry, state
 from digital_twin.sessions.record import new_uuid
-from digital_twin.sessions.state import OFF, PRIVATE
+from digital_twin.sessions.state import OFF, OPEN, PRIVATE
 from digital_twin.store import clock
 from digital_twin.store.home import Home
 
@@ -15,9 +16,12 @@ from digital_twin.store.home import Home
 class Caller:
     """Without a session's key, nothing private is given out."""
 
-    def __init__(self, home: Home, key: str | None = None) -> None:
+    def __init__(self, home: Home, key: str | None = None, scope: str = "home") -> None:
         self.home, self.key = home, key
+        self.working_only = scope == "working"
         self.state = state.load(home, key) if key else state.State()
+        if scope != "home" and not (key and state.exists(home, key)):
+            self.state.paused = state.OUTSIDE  # No hook has said that this project is captured.
         self.borrowed: set[str] = set()  # keys of the sessions written to for want of its own
 
     @property
@@ -30,7 +34,25 @@ class Caller:
 
     @property
     def writes_private(self) -> bool:
-        return self.state.privacy(self.state.reply) == PRIVATE
+        return self.state.privacy(self.state.reply, deliberate=True) == PRIVATE
+
+    def model(self, db: sqlite3.Connection, *, private: bool | None = None) -> model.Model:
+        """What this caller may know of the owner."""
+        known = model.load(db, clock.today(), private=self.sees_private if private is None else private)
+        return known.at_work() if self.working_only else known
+
+    def require_may_save(self) -> None:
+        """For work that was asked for: it is kept from any project, but not from an exchange that is held back."""
+        if self.state.privacy(self.state.reply, deliberate=True) != OPEN:
+            raise TwinError(
+                "This exchange is private or off the record, so its work is not saved. Give it in your reply."
+            )
+
+    def put_to_owner(self, task_id: int) -> None:
+        """At the end of the turn, the hook shows the owner its exact text."""
+        if self.key:
+            with state.Editing(self.home, self.key) as session:
+                session.awaiting.append(task_id)
 
     def require_recorded(self) -> None:
         if not self.is_recorded:

@@ -39,11 +39,20 @@ def receive_prompt(
 
         outcome.report = prompt.directive, report(home, key, prompt.directive, state)
     elif state.impersonating:
-        _keep(home, key, state, state.exchange, [("guest", text) for _, text in _parts(prompt)], outcome, uuid)
+        _keep(
+            home,
+            key,
+            state.mode,
+            state.privacy(state.exchange),
+            [("guest", text) for _, text in _parts(prompt)],
+            outcome,
+            uuid,
+        )
         outcome.context.append(_reminder_to_impersonator(home, prompt))
     else:
         parts = _vouched_parts(home, state, prompt, outcome) if prompt.directive == "mine" else _parts(prompt)
-        _keep(home, key, state, state.exchange, parts, outcome, uuid)
+        level = state.privacy(state.exchange, deliberate=prompt.is_deliberate)
+        _keep(home, key, state.mode, level, parts, outcome, uuid)
     return outcome
 
 
@@ -54,6 +63,7 @@ def receive_reply(
     outcome = Outcome()
     with Editing(home, key) as state:
         state.end_turn(turn)
+        awaiting, state.awaiting = state.awaiting, []
         state.spoken = state.spoken or bool(text.strip() and state.privacy(state.reply) != OFF)
         if scheduled is not None:
             state.scheduled = [prompts.checksum(prompt) for prompt in scheduled]
@@ -61,7 +71,19 @@ def receive_reply(
         from digital_twin.clone.impersonation import disclose
 
         text = disclose(text, state.shown_label)
-    _keep(home, key, state, state.reply, [("simulation" if state.impersonating else "reply", text)], outcome, uuid)
+    _keep(
+        home,
+        key,
+        state.mode,
+        state.privacy(state.reply),
+        [("simulation" if state.impersonating else "reply", text)],
+        outcome,
+        uuid,
+    )
+    if awaiting:
+        from digital_twin.operations import approvals
+
+        outcome.notices += filter(None, [approvals.shown(home, awaiting)])
     if state.mode == "calibrate" or state.rehearsal:
         from digital_twin.operations import quiz
 
@@ -96,7 +118,14 @@ def receive_answer(home: Home, key: str, question: str, *, chosen: str, typed: s
         if prompt.typed:
             _nudge_agent(state, outcome)
     parts = [("reply", question), ("choice", chosen), ("guest" if state.impersonating else "typed", prompt.typed)]
-    return _keep(home, key, state, state.exchange, parts + [("pasted", block) for block in prompt.pasted], outcome)
+    return _keep(
+        home,
+        key,
+        state.mode,
+        state.privacy(state.exchange),
+        parts + [("pasted", block) for block in prompt.pasted],
+        outcome,
+    )
 
 
 def expect_scheduled(home: Home, key: str, prompt: str) -> None:
@@ -123,7 +152,7 @@ def _begin_turn(state: State, prompt: prompts.Prompt, turn: str, outcome: Outcom
     # A slash command is no ordinary prompt, so it does not end an exchange that is private or off the record.
     level = state.exchange if prompt.is_command else _LEVELS.get(prompt.guard, OPEN)
     state.begin_turn(turn, level)
-    if state.privacy(state.exchange) == OFF:
+    if state.privacy(state.exchange, deliberate=prompt.is_deliberate) == OFF:
         if state.paused == "damaged":
             outcome.notices.append("This session's state is unreadable, so it is not recorded. #interview resumes.")
         elif level != OFF and (not state.paused or prompt.directive in ("mine", "remember", "private")):
@@ -131,6 +160,8 @@ def _begin_turn(state: State, prompt: prompts.Prompt, turn: str, outcome: Outcom
             outcome.context = ["This message was not stored."]
     elif prompt.directive in ("", "mine", "private") and not prompt.is_command:
         _nudge_agent(state, outcome)
+    if state.away and prompt.is_deliberate and not outcome.notices:
+        outcome.notices.append("Your twin has kept this.")
 
 
 def _nudge_agent(state: State, outcome: Outcome) -> None:
@@ -167,28 +198,21 @@ def _vouched_parts(home: Home, state: State, prompt: prompts.Prompt, outcome: Ou
 
 def _parts(prompt: prompts.Prompt) -> list[tuple[str, str]]:
     """The prompt's messages as (kind, text), the one that matters most first."""
-    is_setting = prompt.directive == "study" and prompt.typed.isdecimal()
+    is_setting = prompt.directive in ("study", "approve", "reject") and prompt.typed.lstrip("#").isdecimal()
     kind = "command" if prompt.is_command or is_setting else "rule" if prompt.directive == "remember" else "typed"
     return [(kind, prompt.typed), *(("pasted", block) for block in prompt.pasted)]
 
 
 def _keep(
-    home: Home,
-    key: str,
-    state: State,
-    level: str,
-    parts: list[tuple[str, str]],
-    outcome: Outcome,
-    uuid: str | None = None,
+    home: Home, key: str, mode: str, level: str, parts: list[tuple[str, str]], outcome: Outcome, uuid: str | None = None
 ) -> Outcome:
-    level = state.privacy(level)
     parts = [(kind, text) for kind, text in parts if text.strip()]
     if level == OFF or not parts:
         return outcome
     # Later parts derive their UUIDs from the caller's, so that replaying the whole prompt doubles none of them.
     uuids = [uuid and (f"{uuid}/{index}" if index else uuid) for index in range(len(parts))]
     records = [
-        Record.create(kind, text, private=level == PRIVATE, mode=state.mode, uuid=each)
+        Record.create(kind, text, private=level == PRIVATE, mode=mode, uuid=each)
         for (kind, text), each in zip(parts, uuids)
     ]
     outcome.kept = recording.keep(home, key, records)

@@ -6,7 +6,7 @@ from digital_twin import prompts
 from digital_twin.errors import TwinError
 from digital_twin.operations.outcome import Outcome
 from digital_twin.sessions import registry
-from digital_twin.sessions.state import IMPERSONATION, State
+from digital_twin.sessions.state import IMPERSONATION, OUTSIDE, State
 from digital_twin.store import audit
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
@@ -24,6 +24,7 @@ HELP = {
     "#disclosure on|off": "whether its replies as you carry a label",
     "#mine TEXT": "what you paste with it is your own writing",
     "#remember TEXT": "a fact or rule, in force at once",
+    "#approve ID, #reject ID": "decide on a draft skill, rule or lesson, a gated step or a held call",
     "#private TEXT": "store this exchange as private",
     "#reveal": "let this session's agent read private items",
     "#meta TEXT": "off the record: this exchange is not stored",
@@ -50,6 +51,8 @@ def obey(request: Request) -> Outcome:
         return Outcome(refusal=f"#{name} counts only when you type it yourself, in an interactive session.")
     if request.state.impersonating and name not in _OPEN_TO_GUESTS:
         return Outcome(refusal=f"#{name} does not work during impersonation. #end or #interview leaves it.")
+    if request.state.away and name in _AT_HOME_ONLY:
+        return Outcome(refusal=f"#{name} works only in the twin's home. `twin start` opens it.")
     try:
         return _ACTS[name](request)
     except TwinError as error:
@@ -90,6 +93,8 @@ def _dev(request: Request) -> Outcome:
 
 
 def _interview(request: Request) -> Outcome:
+    if request.state.paused == OUTSIDE:
+        return Outcome(refusal="Nothing is recorded in this project. Use `twin start`, or `twin capture on` here.")
     if request.state.paused == "dev":
         return Outcome(refusal="A #dev session is never recorded. Type /clear and then #interview.")
     if (request.state.impersonating or request.state.paused == "damaged") and not request.attended:
@@ -183,6 +188,20 @@ def _reveal(request: Request) -> Outcome:
     )
 
 
+def _decide(request: Request) -> Outcome:
+    from digital_twin.operations import approvals
+
+    told = approvals.decide(request.home, _named_id(request), approve=request.prompt.directive == "approve")
+    return Outcome(notice=told, context=f"The owner has decided. {told}")
+
+
+def _named_id(request: Request) -> int:
+    digits = request.prompt.typed.removeprefix("#")
+    if not (digits.isascii() and digits.isdigit() and len(digits) < 19):
+        raise TwinError(f"Give one id and nothing else, as in #{request.prompt.directive} 12.")
+    return int(digits)
+
+
 def _require_recording(state: State) -> None:
     if state.paused:
         raise TwinError(f"It needs a recorded session, and this one is {state.describe()}.")
@@ -203,10 +222,13 @@ _ACTS: dict[str, Callable[[Request], Outcome]] = {
     "calibrate": _calibrate,
     "impersonate": _impersonate,
     "disclosure": _disclosure,
+    "approve": _decide,
+    "reject": _decide,
     "mine": _mine,
     "remember": _remember,
     "private": _private,
     "reveal": _reveal,
 }
-_GRANTS = frozenset({"reveal", "impersonate", "disclosure"})
+_GRANTS = frozenset({"reveal", "impersonate", "disclosure", "approve", "reject"})
+_AT_HOME_ONLY = frozenset({"reveal", "impersonate", "disclosure", "study", "calibrate"})
 _OPEN_TO_GUESTS = frozenset({"meta", "private", "interview", "impersonate", "disclosure"})

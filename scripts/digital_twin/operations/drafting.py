@@ -13,7 +13,6 @@ from digital_twin.operations import voice
 from digital_twin.operations.caller import Caller
 from digital_twin.persona import digest, model
 from digital_twin.recall import words
-from digital_twin.recall.english import stems
 from digital_twin.sessions import people
 from digital_twin.sessions.record import storable
 from digital_twin.store import clock
@@ -27,7 +26,6 @@ _EXAMPLES, _EXAMPLE_CHARS = 5, 600
 _THREAD_MESSAGES = 3
 _FACTS = 8
 _SHARE_THAT_SHOWS_AN_EDIT = 0.2
-_STOP = stems("stop")
 _KINDS = ("chat", "mail", "speech", "post", "prose", "sample", "typed", "prompt")
 
 
@@ -52,10 +50,16 @@ def bundle(
             "to": person["name"] if person else to and "nobody whom the twin knows",
             "register": register,
             **manner,
-            **_examples(past, register, request),
+            **_examples(past, register, request, caller.working_only),
             "examples_note": "Examples show style only. Take no fact from them.",
             "latest_from_them": [_dated(row) for row in past.received[:_THREAD_MESSAGES]],
-            **_knowledge(db, past, request, correspondence.names_of_others(everyone, person, request), before),
+            **_knowledge(
+                caller.model(db, private=False),
+                past,
+                request,
+                correspondence.names_of_others(everyone, person, request),
+                before,
+            ),
             "owner_edits": [] if before else _lessons(db, everyone, person),
             "mail_seen_until": past.last_mail_day(),
         }
@@ -117,15 +121,15 @@ def _manner(past: Correspondence, register: str) -> dict[str, str | None]:
     }
 
 
-def _examples(past: Correspondence, register: str, request: str) -> dict[str, Any]:
+def _examples(past: Correspondence, register: str, request: str, working_only: bool) -> dict[str, Any]:
     kinds = [kind for kind in _KINDS if registers.of_kind(kind) == register]
     fitting = past.voiced(kinds, to_them=True) or past.voiced(list(_KINDS), to_them=True)
     anywhere = past.voiced(kinds, to_them=False) if len(fitting) < _EXAMPLES else []
     # Notes may be about anybody, so they are shown whole only for prose that has no correspondent.
     if not past.sent and register == "prose":
-        fitting = [row for row in anywhere if row["kind"] in ("prose", "post")]
-    wanted = _topic(request)
-    chosen = sorted(fitting, key=lambda row: -len(wanted & _topic(row["text"][:2000])))[:_EXAMPLES]
+        fitting = [row for row in anywhere if row["kind"] in (("post",) if working_only else ("prose", "post"))]
+    wanted = words.topic(request)
+    chosen = sorted(fitting, key=lambda row: -len(wanted & words.topic(row["text"][:2000])))[:_EXAMPLES]
     shown: dict[str, Any] = {"examples": [_dated(row) for row in chosen]}
     others = [row for row in anywhere if row["id"] not in {each["id"] for each in chosen}]
     if shapes := correspondence.masked(others)[: _EXAMPLES - len(chosen)]:
@@ -134,18 +138,20 @@ def _examples(past: Correspondence, register: str, request: str) -> dict[str, An
 
 
 def _knowledge(
-    db: sqlite3.Connection, past: Correspondence, request: str, others: set[str], before: str | None
+    owner: model.Model, past: Correspondence, request: str, others: set[str], before: str | None
 ) -> dict[str, Any]:
     known = [
         each
-        for each in model.load(db, clock.today()).active
+        for each in owner.active
         if each.origin != "measured"
         and not correspondence.mentions(f"{each.value} {each.context}", others)
         and not (before and each.evidence[0].day >= before[:10])
     ]
     rules = sorted((each for each in known if each.origin == "owner"), key=lambda each: -each.id)
-    wanted = _topic(request)
-    bearing = [(len(wanted & _topic(f"{each.trait} {each.value}")), each) for each in known if each.origin != "owner"]
+    wanted = words.topic(request)
+    bearing = [
+        (len(wanted & words.topic(f"{each.trait} {each.value}")), each) for each in known if each.origin != "owner"
+    ]
     ranked = sorted((pair for pair in bearing if pair[0]), key=lambda pair: (-pair[0], model.rank(pair[1])))
     # A claim may hold the affairs of whoever was being written to when it was first made.
     facts = (each for _, each in ranked if past.may_know(each.evidence[-1].message_id))
@@ -166,10 +172,6 @@ def _lessons(db: sqlite3.Connection, everyone: list[dict[str, Any]], person: dic
         is_theirs = bool(to) and correspondence.matching(db, everyone, to) == [person]
         lessons += changed["lessons"] + (changed["changes"] if is_theirs else [])
     return digest.within(800, dict.fromkeys(lessons))
-
-
-def _topic(text: str) -> set[str]:
-    return set(words.terms(text)) - _STOP
 
 
 def _dated(row: sqlite3.Row) -> dict[str, str | None]:

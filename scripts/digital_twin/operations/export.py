@@ -18,7 +18,7 @@ from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
 from digital_twin.text import clip
 
-_RULES_CHARS = 3000
+_RULES_CHARS = 1800
 _BRIEFED_QUESTIONS = 3
 
 
@@ -96,10 +96,12 @@ def _digest(db: sqlite3.Connection, scored: model.Model, plan: Sequence[Question
         "observations": len(scored.active),
         "last_session": last and {name: text and clip(str(text), 400) for name, text in last.items()},
         "declined_topics": digest.within(500, gaps.declined(db, private=False)),
-        "next_questions": digest.within(1500, questions),
+        "next_questions": digest.within(900, questions),
     }
     room = brief.DIGEST_CHARS - digest.size({**head, "model": {}})
-    return {**head, "model": digest.best_of_each(scored, room)}
+    working = {name: head[name] for name in ("identity", "rules", "rules_not_shown")}
+    working["model"] = digest.best_of_each(scored.at_work(), brief.WORKING_DIGEST_CHARS - digest.size(working))
+    return {**head, "model": digest.best_of_each(scored, room), "working": working}
 
 
 def _fits_rules(rule: object) -> bool:

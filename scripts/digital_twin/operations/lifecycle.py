@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import sqlite3
 
-from digital_twin.errors import StoreUnavailable, describe_os_error
-from digital_twin.operations import brief
+from digital_twin.errors import StoreUnavailable, TwinError, describe_os_error
+from digital_twin.operations import brief, conversation
 from digital_twin.operations.outcome import Outcome
-from digital_twin.sessions import backlog
-from digital_twin.sessions.state import Editing
+from digital_twin.sessions import backlog, transcript
+from digital_twin.sessions.record import new_uuid
+from digital_twin.sessions.state import OUTSIDE, Editing, discard, load
 from digital_twin.store import files
 from digital_twin.store.database import connect
 from digital_twin.store.home import Home
@@ -21,18 +22,32 @@ _WAIT_SECONDS = 3.0
 _OPENERS = 2
 
 
-def start(home: Home, key: str, source: str) -> Outcome:
+def admit(home: Home, key: str, project: str) -> None:
+    """A session outside the home is off the record, unless the owner turned capture on for its project."""
+    from digital_twin.operations import capture
+
+    captured = capture.is_on(home, project)
+    with Editing(home, key) as state:
+        if not state.away:
+            state.away, state.mode = True, "work"
+        if state.paused != "dev" and (not captured or state.paused == OUTSIDE):
+            state.paused = "" if captured else OUTSIDE
+
+
+def start(home: Home, key: str, source: str, scope: str = "home") -> Outcome:
     """`source` is startup, resume, clear, compact or fork. The outcome's context is the brief."""
     outcome = Outcome()
     try:
         with connect(home, wait=_WAIT_SECONDS) as db:
             _finalize_orphans(home, db, outcome)
-            digest = brief.digest(home, db)
+            digest = brief.for_scope(home, db, scope)
     except StoreUnavailable as error:
         outcome.notices.append(f"{error} Until then, messages go to the fallback transcript.")
         digest = {"model_unavailable": True}
     with Editing(home, key) as state:
-        if source == "fork":
+        if scope == "home" and state.away:
+            state.away, state.paused = False, "" if state.paused == OUTSIDE else state.paused
+        if source == "fork" and state.paused != OUTSIDE:
             # Its parent may have been #dev or private, and the client does not name it.
             state.paused, state.forked = "fork", True
         if source != "compact":
@@ -41,12 +56,15 @@ def start(home: Home, key: str, source: str) -> Outcome:
             state.first_conversation = bool(digest.get("first_conversation"))
             state.briefed = [question["id"] for question in digest.get("next_questions", [])[:_OPENERS]]
     outcome.context.append(brief.compose(digest, state))
-    if source != "compact":
+    if source != "compact" and state.paused != OUTSIDE:
         outcome.report = "banner", {**digest, "recording": state.describe(), "paused": state.paused}
     return outcome
 
 
 def end(home: Home, key: str) -> dict[str, Any]:
+    if load(home, key).paused == OUTSIDE and not transcript.read(home, key):
+        discard(home, key)
+        return {"status": "empty"}
     from digital_twin.operations.finalize import finalize
 
     with Editing(home, key) as state:
@@ -54,6 +72,15 @@ def end(home: Home, key: str) -> dict[str, Any]:
         state.ended = True  # If this process is killed, the next start finalizes the session without waiting.
     files.remove_abandoned(home.states)
     return finalize(home, key)
+
+
+def say_once(home: Home, text: str) -> None:
+    """A session of one prompt, typed by the owner in a terminal."""
+    key = f"terminal-{new_uuid()}"
+    outcome = conversation.receive_prompt(home, key, text, turn=key)
+    if outcome.kept is None:
+        raise TwinError(outcome.refusal or "Nothing was stored. Leave out the directive at the start of the text.")
+    end(home, key)
 
 
 def _finalize_orphans(home: Home, db: sqlite3.Connection, outcome: Outcome) -> None:

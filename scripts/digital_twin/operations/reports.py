@@ -62,7 +62,8 @@ def why(home: Home, observation_id: int, *, private: bool = False) -> dict[str, 
 
 def read_model(caller: Caller, part: str | None = None, offset: int = 0) -> dict[str, Any]:
     """A bounded view for the agent: the best of everything, or a page of one dimension, one facet or the rules."""
-    scored = _load(caller.home, caller.sees_private)
+    with connect(caller.home) as db, reading(db):
+        scored = caller.model(db)
     if part is None:
         return {
             "readiness": scored.readiness,

@@ -8,6 +8,7 @@ from typing import Any
 
 from digital_twin.errors import TwinError
 from digital_twin.importers import entries
+from digital_twin.operations import knowledge
 from digital_twin.operations.caller import Caller
 from digital_twin.persona import digest
 from digital_twin.recall import index, search
@@ -19,7 +20,7 @@ from digital_twin.text import clip, suggestion
 
 _IMPORTED = (entries.CHAT, entries.MAIL, entries.SPEECH, entries.POST, entries.PROMPT)
 _LIVE = ("typed", "sample", "rule", "correction", "pasted", "choice", "command", "reply", "guest", "simulation")
-_DOCUMENTS = (entries.PROSE, entries.TABLE)
+_DOCUMENTS = (entries.PROSE, entries.TABLE, "knowledge")
 _GROUPS = {"message": (*_IMPORTED, *_LIVE), "document": _DOCUMENTS}
 KINDS = (*_GROUPS, OBSERVATION, entries.EVENT, entries.HEALTH, *_IMPORTED, *_DOCUMENTS, *_LIVE)
 
@@ -79,7 +80,12 @@ def recall_for_agent(
     around: int | None = None,
 ) -> dict[str, Any]:
     """A bounded reply: `hits`, or with `around`, `messages` and `observations`. `left_out` counts what did not fit."""
+    if caller.working_only or kind == "knowledge":
+        if around is not None or speaker or kind not in (None, "knowledge", "document"):
+            raise TwinError("Only the knowledge base is searched here. twin_draft has one person's correspondence.")
+        return {"hits": digest.within(_AGENT_REPLY_CHARS, knowledge.search(caller.home, query, k))}
     wanted = filters(speaker, since, until, source, kind, private=caller.sees_private)
+    knowledge.sync(caller.home)
     if around is not None:
         return _expansion_for_agent(expand(caller.home, around, private=caller.sees_private), around, query)
     hits = recall(caller.home, query, min(k, _AGENT_MOST_HITS), wanted)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from digital_twin.errors import TwinError
-from digital_twin.operations import agent_files, export, finalize
+from digital_twin.operations import agent_files, export, finalize, identity
 from digital_twin.sessions import backlog
 from digital_twin.sessions.record import storable
 from digital_twin.store import files, meta
@@ -49,6 +49,10 @@ def _make_folders(home: Home) -> None:
         os.chmod(folder, files.PRIVATE_FOLDER)
         if not home.is_checkout and not Path(folder, ".gitignore").exists():
             files.write_atomically(os.path.join(folder, ".gitignore"), b"*\n")
+    for name in ("raw", "wiki", "outputs", "inbox"):
+        os.makedirs(os.path.join(home.workspace, name), files.PRIVATE_FOLDER, exist_ok=True)
+    if not os.path.exists(identity.path(home)):
+        files.write_atomically(identity.path(home), identity.TEMPLATE.encode())
     if not home.initialised:
         # Made here because SQLite would let others read it. Its WAL files inherit this mode.
         os.close(files.open_private(home.database, os.O_WRONLY | os.O_CREAT))

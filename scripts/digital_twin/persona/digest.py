@@ -43,7 +43,7 @@ def entry(observation: Observation, *, width: int) -> dict[str, Any]:
         "value": clip(observation.value, width),
         "confidence": round(observation.confidence, 2),
     }
-    if observation.quotes[0] != observation.value:
+    if observation.quotes[0] not in ("", observation.value):
         fields["quote"] = clip(observation.quotes[0], width)
     if observation.context:
         fields["context"] = clip(observation.context, width)

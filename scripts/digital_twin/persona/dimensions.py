@@ -20,3 +20,13 @@ DIMENSIONS: dict[str, tuple[str, ...]] = {
 
 # No two dimensions share a facet's name.
 DIMENSION_OF = {facet: dimension for dimension, facets in DIMENSIONS.items() for facet in facets}
+
+# What a project outside the home is told by default: voice, expertise, preferences and way of deciding.
+WORKING_FACETS = frozenset(
+    {
+        *DIMENSIONS["communication_style"],
+        *DIMENSIONS["vocabulary_language"],
+        *DIMENSIONS["cognitive_decision_making"],
+        *("professional_domains", "limits", "preferences"),
+    }
+)

@@ -6,12 +6,13 @@ import gc
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, NamedTuple
 
 from digital_twin.persona import scoring
-from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
+from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS, WORKING_FACETS
 
 EXPORTED_QUOTES = 5
 
@@ -113,6 +114,18 @@ class Model:
 
     def best_of(self, dimension: str) -> list[Observation]:
         return sorted((each for facet in DIMENSIONS[dimension] for each in self.facets[facet].observations), key=rank)
+
+    def at_work(self) -> Model:
+        """The working self. Quotes are left out, because they can come from any conversation."""
+        kept = {key: copy(each) for key, each in self.observations.items() if each.facet in WORKING_FACETS}
+        for each in kept.values():
+            each.evidence = [evidence._replace(quote="") for evidence in each.evidence]
+            each.links = tuple((kind, kept[other.id]) for kind, other in each.links if other.id in kept)
+        facets = {
+            name: facet._replace(observations=[kept[each.id] for each in facet.observations if each.id in kept])
+            for name, facet in self.facets.items()
+        }
+        return replace(self, observations=kept, facets=facets)
 
     def contradictions(self) -> list[tuple[Observation, Observation]]:
         """Those that no context explains, newest first."""

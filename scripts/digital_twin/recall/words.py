@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from digital_twin.recall.english import stem
+from digital_twin.recall.english import stem, stems
 
+_STOP = stems("stop")
 # Scripts that put no spaces between words, and Korean, which joins particles to them.
 _UNSPACED = "\u0e00-\u0eff\u0f40-\u109f\u1780-\u17d3\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
 _UNSPACED += "\U00020000-\U0003134f"
@@ -45,6 +46,11 @@ def split(text: str, *, asking: bool = False) -> list[str]:
 
 def terms(*texts: str | None) -> list[str]:
     return list(map(stem, split("\n".join(filter(None, texts)))))
+
+
+def topic(text: str) -> set[str]:
+    """The terms that say what a text is about."""
+    return set(terms(text)) - _STOP
 
 
 def first_term(name: str) -> str:

@@ -9,19 +9,22 @@ import json
 import os
 
 from digital_twin.sessions import keys
-from digital_twin.store.files import FileLock, open_private, write_atomically
+from digital_twin.store.files import FileLock, open_private, remove, write_atomically
 from digital_twin.store.home import Home
 
 OPEN, PRIVATE, OFF = "open", "private", "off"
+OUTSIDE = "outside"
 IMPERSONATION = "impersonation"
 
 
 class State:
     def __init__(self) -> None:
         self.mode = "interview"
-        self.paused = ""  # why the whole session is off the record: dev, fork or damaged
+        self.paused = ""  # why the whole session is off the record: dev, fork, outside or damaged
         self.revealed = False  # the agent may read private items; lasts until the client leaves the session
         self.saw_private = False  # outlasts `revealed`, because the agent's context does
+        self.away = False  # in a project outside the home
+        self.awaiting: list[int] = []  # what the agent has put up for approval in this turn
         self.forked = False
         self.disclosure = True
         self.label = ""  # of simulated replies; kept here so that it needs no database
@@ -51,14 +54,16 @@ class State:
     def shown_label(self) -> str:
         return self.label if self.impersonating and self.disclosure else ""
 
-    def privacy(self, level: str) -> str:
-        """How text of that level is stored, given what holds for the whole session."""
-        if self.paused or level == OFF:
+    def privacy(self, level: str, *, deliberate: bool = False) -> str:
+        """How text of that level is stored. Outside the home, only what is `deliberate`ly handed in is."""
+        if level == OFF or (self.paused and not (deliberate and self.paused == OUTSIDE)):
             return OFF
         return PRIVATE if self.saw_private else level
 
     def describe(self) -> str:
         """Whether the owner is being recorded, in a few words."""
+        if self.paused == OUTSIDE:
+            return "not recording in this project"
         if self.paused:
             return "not recording (#dev)" if self.paused == "dev" else "not recording until #interview"
         level = self.privacy(self.exchange)
@@ -97,7 +102,7 @@ class State:
         self.revealed, self.disclosure = False, True
         self.trial = self.rehearsal = self.withholding = 0
         if self.mode != "dev":
-            self.mode = "interview"
+            self.mode = "work" if self.away else "interview"
 
 
 def _stricter(first: str, second: str) -> str:
@@ -139,7 +144,7 @@ def load_for_gate(home: Home, key: str) -> State:
 
 
 def save(home: Home, key: str, state: State) -> None:
-    guarded = state.privacy(state.reply) != OPEN or state.impersonating
+    guarded = state.privacy(state.reply, deliberate=True) != OPEN or state.impersonating
     path = _path(home, key, ".json")
     try:
         write_atomically(path, json.dumps(vars(state)).encode(), sync=guarded)
@@ -148,6 +153,11 @@ def save(home: Home, key: str, state: State) -> None:
             # Emptying the file needs no free space, and an unreadable state keeps the session off the record.
             os.close(open_private(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC))
         raise
+
+
+def discard(home: Home, key: str) -> None:
+    for suffix in (".json", ".lock"):
+        remove(_path(home, key, suffix))
 
 
 class Editing:

@@ -13,10 +13,12 @@ from digital_twin.text import suggestion
 GROUPS = {
     "Begin": {
         "start": "set up if needed, then be interviewed",
+        "demo": "a tour with an invented person",
         "init": "make a home for your twin",
         "interview": "answer questions in the terminal, without Claude Code",
     },
     "Teach it": {
+        "remember": "state a fact or a rule",
         "import": "learn from chats, mail and notes that you wrote",
         "refresh": "read imported sources again for what is new",
         "study": "have a model that you name read what was imported",
@@ -38,6 +40,18 @@ GROUPS = {
         "fidelity": "how well it predicts you, beside a baseline",
         "ask": "ask your twin, through a model that you name",
         "export": "take your twin elsewhere",
+    },
+    "Put it to work": {
+        "connect": "give another client or project your twin",
+        "disconnect": "take it away again",
+        "capture": "record conversations in one other project",
+        "prepare": "what an agent is given for a request",
+        "knowledge": "the folders that it searches and cites",
+        "wiki": "undigested notes, broken links and the index page",
+        "task": "goals, steps, cards and recurring work",
+        "approve": "list what awaits you, or approve it",
+        "reject": "turn it down",
+        "hold": "tools that need your approval for each call",
     },
     "Run": {
         "mcp": "serve the twin to an agent over stdio",

@@ -17,30 +17,31 @@ MAX_PAYLOAD_BYTES = 32 * 2**20
 
 
 def main() -> int:
-    """Takes `--home DIR` and `--status-line`. argparse is avoided: it is slow, and its exit 2 would block a prompt."""
+    """argparse is avoided: it is slow, and its exit 2 would block a prompt."""
     arguments = sys.argv[1:]
     if "--help" in arguments:
-        print("usage: hook.py [--home DIR] [--status-line]\n\nexample: hook.py < payload.json")
+        print("usage: hook.py [--home DIR] [--scope working|full] [--status-line]\n\nexample: hook.py < payload.json")
         return 0
-    home = locate(dict(zip(arguments, arguments[1:])).get("--home"))
+    options = dict(zip(arguments, arguments[1:]))
+    home = locate(options.get("--home"))
     data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
     if not home.initialised or os.environ.get(SILENCE):
         return 0
     if "--status-line" in arguments:
         sys.stdout.buffer.write(_status_line(home, data).encode() + b"\n")
-    elif answer := _answer(home, data):
+    elif answer := _answer(home, data, options.get("--scope", "home")):
         print(json.dumps(answer))
     return 0
 
 
-def _answer(home: Home, data: bytes) -> dict[str, Any]:
+def _answer(home: Home, data: bytes, scope: str) -> dict[str, Any]:
     from digital_twin.interfaces.hooks import events
 
     event = None
     try:
         payload = _parse(data)
         event = payload.get("hook_event_name")
-        answer = events.handle(home, payload)
+        answer = events.handle(home, payload, scope)
         if not data.isascii() and data.decode(errors="replace").encode() != data:
             answer.setdefault("systemMessage", "Some bytes were not UTF-8; the twin read them as \ufffd.")
         return answer

@@ -20,11 +20,25 @@ TOOL_PREFIX = "mcp__twin__"
 _SCHEDULING_TOOLS = ("CronCreate", "ScheduleWakeup")
 
 
-def handle(home: Home, payload: Json) -> Json:
+def handle(home: Home, payload: Json, scope: str) -> Json:
+    """`scope` is home, or working or full for a client that `twin connect` has wired in every project."""
     event = _text(payload, "hook_event_name")
-    if event not in _HANDLERS:
+    if event not in _HANDLERS and event != "SessionStart":
         return {}
-    return _HANDLERS[event](home, keys.checked(payload.get("session_id")), payload)
+    key = keys.checked(payload.get("session_id"))
+    if scope != "home":
+        project = os.environ.get("CLAUDE_PROJECT_DIR") or _text(payload, "cwd")
+        if Home(project).initialised:
+            return {}  # A home has hooks of its own, and another twin's home is none of this one's business.
+        if event == "SessionStart" or not state.load(home, key).away:
+            from digital_twin.operations.lifecycle import admit
+
+            admit(home, key, project)
+    if event == "SessionStart":
+        from digital_twin.operations.lifecycle import start
+
+        return _passing_on(event, start(home, key, str(payload.get("source")), scope))
+    return _HANDLERS[event](home, key, payload)
 
 
 def failed(event: object, cause: str) -> Json:
@@ -33,12 +47,6 @@ def failed(event: object, cause: str) -> Json:
         return _denial(f"The twin cannot tell whether this tool may run. {cause}")
     lead = "could not start" if event == "SessionStart" else "could not record this"
     return {"systemMessage": f"The twin {lead}. {cause}"}
-
-
-def _session_start(home: Home, key: str, payload: Json) -> Json:
-    from digital_twin.operations import lifecycle
-
-    return _passing_on("SessionStart", lifecycle.start(home, key, str(payload.get("source"))))
 
 
 def _prompt(home: Home, key: str, payload: Json) -> Json:
@@ -58,7 +66,8 @@ def _stop(home: Home, key: str, payload: Json) -> Json:
 
     turn, last = _turn(payload), str(payload.get("last_assistant_message") or "")
     # Stop names only the turn's last text. After another hook made the agent go on, the rest was logged already.
-    earlier = [] if payload.get("stop_hook_active") else said_in_turn(payload.get("transcript_path"), turn)
+    is_skipped = payload.get("stop_hook_active") or state.load(home, key).paused
+    earlier = [] if is_skipped else said_in_turn(payload.get("transcript_path"), turn)
     text = "\n\n".join([*(each for each in earlier if each.strip() not in last), last]).strip()
     scheduled = [str(cron.get("prompt")) for cron in payload.get("session_crons") or []]
     return _passing_on("Stop", conversation.receive_reply(home, key, text, turn=turn, scheduled=scheduled))
@@ -71,11 +80,19 @@ def _stop_failure(home: Home, key: str, payload: Json) -> Json:
 
 def _before_tool(home: Home, key: str, payload: Json) -> Json:
     from digital_twin.clone.impersonation import refusal
+    from digital_twin.work import held
 
     tool = _text(payload, "tool_name")
     twin_tool = tool.removeprefix(TOOL_PREFIX) if tool.startswith(TOOL_PREFIX) else None
-    if reason := refusal(state.load_for_gate(home, key), twin_tool):
+    session = state.load_for_gate(home, key)
+    if reason := refusal(session, twin_tool):
         return _denial(reason)
+    if held.is_held(home, tool):
+        from digital_twin.operations.approvals import hold
+
+        keep_text = session.privacy(session.reply, deliberate=True) == state.OPEN
+        if waiting := hold(home, tool, payload.get("tool_input"), keep_text=keep_text):
+            return {**_denial(waiting.reason), "systemMessage": waiting.notice}
     # The MCP server's own idea of the session goes stale after /clear, so each call is told.
     return (
         _for_event("PreToolUse", updatedInput={**payload.get("tool_input", {}), "session_id": key}) if twin_tool else {}
@@ -113,7 +130,7 @@ def _session_end(home: Home, key: str, payload: Json) -> Json:
 def _keep_interrupted_reply(home: Home, key: str, payload: Json, running: str | None) -> None:
     """Esc fires no hook, so what the agent had said by then is fetched at the next event."""
     session = state.load(home, key)
-    if session.replying and session.turn != running:
+    if session.replying and session.turn != running and not session.paused:
         from digital_twin.interfaces.hooks.client_transcript import said_in_turn
 
         if said := said_in_turn(payload.get("transcript_path"), session.turn):
@@ -157,7 +174,6 @@ def _text(payload: Json, field: str) -> str:
 
 
 _HANDLERS = {
-    "SessionStart": _session_start,
     "UserPromptSubmit": _prompt,
     "Stop": _stop,
     "StopFailure": _stop_failure,

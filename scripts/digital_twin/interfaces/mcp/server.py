@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import json
+import os
 import traceback
+from contextlib import suppress
 from typing import Any, BinaryIO
 
 from digital_twin import __version__
 from digital_twin.clone.impersonation import refusal
 from digital_twin.errors import TwinError, describe_os_error
 from digital_twin.interfaces.mcp import schema
-from digital_twin.interfaces.mcp.tools import INSTRUCTIONS, TOOLS
+from digital_twin.interfaces.mcp.tools import INSTRUCTIONS, offered
+from digital_twin.operations import brief, capture
 from digital_twin.operations.caller import Caller
 from digital_twin.operations.finalize import finalize
 from digital_twin.persona.digest import compact
+from digital_twin.store.database import connect
 from digital_twin.store.home import Home
 
 PROTOCOL_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
@@ -24,8 +28,9 @@ Json = dict[str, Any]
 
 
 class Server:
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self, home: Home, scope: str, *, with_brief: bool) -> None:
+        self._home, self._scope, self._with_brief = home, scope, with_brief
+        self._tools = offered(scope, captured=scope != "home" and home.initialised and capture.is_on(home, os.getcwd()))
         self._borrowed: set[str] = set()
 
     def serve(self, requests: BinaryIO, replies: BinaryIO) -> None:
@@ -61,26 +66,34 @@ class Server:
         if not isinstance(method, str) or not isinstance(params, dict):
             return _error(request_id, _INVALID_REQUEST, "A request has a method, and its params are an object.")
         if method == "initialize":
-            result = _handshake(params.get("protocolVersion"))
+            result = _handshake(params.get("protocolVersion"), self._instructions())
         elif method == "ping":
             result = {}
         elif method == "tools/list":
-            result = {"tools": [tool.describe(name) for name, tool in TOOLS.items()]}
+            result = {"tools": [tool.describe(name) for name, tool in self._tools.items()]}
         elif method != "tools/call":
             return _error(request_id, _NO_SUCH_METHOD, f"There is no method {method[:60]}.")
-        elif str(params.get("name")) not in TOOLS:
-            return _error(request_id, _INVALID_PARAMS, f"No such tool. The tools are {', '.join(TOOLS)}.")
+        elif str(params.get("name")) not in self._tools:
+            return _error(request_id, _INVALID_PARAMS, f"No such tool. The tools are {', '.join(self._tools)}.")
         else:
             result = self._call(params["name"], params.get("arguments") or {})
         return {"jsonrpc": "2.0", "id": request_id, "result": result}
 
+    def _instructions(self) -> str:
+        """A client that runs no hooks can get its brief no other way."""
+        with suppress(TwinError, OSError):
+            if self._with_brief:
+                with connect(self._home) as db:
+                    return f"{INSTRUCTIONS} {compact(brief.for_scope(self._home, db, self._scope))}"
+        return INSTRUCTIONS
+
     def _call(self, name: str, arguments: object) -> Json:
-        tool = TOOLS[name]
+        tool = self._tools[name]
         try:
             self._home.require()
             if not isinstance(arguments, dict):
                 raise TwinError("A tool's arguments are a JSON object.")
-            caller = Caller(self._home, arguments.pop("session_id", None))
+            caller = Caller(self._home, arguments.pop("session_id", None), self._scope)
             if reason := refusal(caller.state, name):
                 raise TwinError(reason)
             reply = tool.run(caller, **schema.checked(arguments, tool.parameters, tool.required))
@@ -95,12 +108,12 @@ class Server:
             return _text(f"The twin hit an unexpected {type(error).__name__}. Tell the owner.", failed=True)
 
 
-def _handshake(asked: object) -> Json:
+def _handshake(asked: object, instructions: str) -> Json:
     return {
         "protocolVersion": asked if asked in PROTOCOL_VERSIONS else PROTOCOL_VERSIONS[-1],
         "capabilities": {"tools": {}},
         "serverInfo": {"name": "twin", "version": __version__},
-        "instructions": INSTRUCTIONS,
+        "instructions": instructions,
     }
 
 

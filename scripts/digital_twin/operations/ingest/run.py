@@ -82,6 +82,7 @@ class _Job:
     ) -> None:
         self.home, self.db, self.path = home, db, path
         self.settings, self.attendant, self.report = settings, attendant, report
+        self.seen: dict[str, bool] = {}
         self.hints: dict[str, set[OwnerHint]] = {}
 
     def run(self, *, dry_run: bool, voice: bool, may_disown: bool) -> None:
@@ -146,9 +147,15 @@ class _Job:
     def _reason_to_skip(self, entry: Entry) -> str:
         if len(entry.text) > MAX_MESSAGE_CHARS:
             return f"longer than {MAX_MESSAGE_CHARS:,} characters"
-        if entry.session_key and is_valid(entry.session_key) and state.exists(self.home, entry.session_key):
+        if entry.session_key and self._was_seen(entry.session_key):
             return "in a session that the twin already saw"
         return ""
+
+    def _was_seen(self, key: str) -> bool:
+        if key not in self.seen:
+            has_state = is_valid(key) and state.exists(self.home, key)
+            self.seen[key] = has_state and state.load(self.home, key).paused != state.OUTSIDE
+        return self.seen[key]
 
     def _remember(self, read: list[str], aliases: list[str], signatures: Signatures, voice: bool) -> int:
         with writing(self.db):

@@ -12,8 +12,11 @@ EXAMPLE = "twin mcp --home ~/digital-twin"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    """It takes no options of its own."""
+    parser.add_argument(
+        "--scope", choices=("home", "working", "full"), default="home", help="working or full, outside the home"
+    )
+    parser.add_argument("--brief", action="store_true", help="send the brief as the server's instructions")
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
-    Server(home).serve(sys.stdin.buffer, sys.stdout.buffer)
+    Server(home, options.scope, with_brief=options.brief).serve(sys.stdin.buffer, sys.stdout.buffer)

@@ -1,0 +1,1 @@
+"""What the twin works with: skills, knowledge, outputs, tasks and approvals."""
