@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from binascii import crc32
 
-# Every directive that exists or is reserved. A reserved one is never taken for the owner's words.
 DIRECTIVES = frozenset(
     {
         *("meta", "dev", "commands", "status", "interview", "mine", "remember", "private", "reveal", "end"),
@@ -12,7 +11,7 @@ DIRECTIVES = frozenset(
     }
 )
 GUARDS = ("meta", "private")  # the stricter first
-REPORTS = frozenset({"commands", "status", "end"})  # answered by the twin, with no model call
+REPORTS = frozenset({"commands", "status", "end", "forget"})  # answered by the twin, with no model call
 _PASTE_OPENS = '<pasted_content id="'
 _NOTIFICATION_OPENS = "<task-notification>"
 _SCHEDULED_PREFIX_CHARS = 500  # The client shortens a long scheduled prompt when it lists it.

@@ -13,6 +13,8 @@ from digital_twin.clone.figures import unsupported
         ("We deliver on 3 March.", "3 days late, some time in March", ["3 March"]),
         ("That is $450, 10% less, by Tuesday", "it is late", ["$450", "10%", "Tuesday"]),
         ("In three days, or in April", "it is late", ["three days", "April"]),
+        ("$5 million, $6,000 or 14 euros", "$5, €6,000 on 14 March", ["$5 million", "$6,000", "14 euros"]),
+        ("1.5k at 3pm on the 14th", "1500 at 15:00 on 14 March", []),
         ("You may ask Jan; no one minds", "", []),
     ],
 )

@@ -168,11 +168,6 @@ def test_only_a_person_can_grant(twin):
     assert twin.sql("SELECT * FROM audit") == []
 
 
-def test_a_reserved_directive_says_that_it_is_unavailable(twin):
-    assert "not available" in twin.window().say("#forget 3")["reason"]
-    assert twin.texts() == []
-
-
 def test_the_agent_is_reminded_when_answers_pass_with_no_candidate(twin):
     window = twin.window()
     nudges = [context_of(window.say(f"answer number {number}")) for number in range(4)]

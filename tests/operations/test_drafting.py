@@ -123,3 +123,25 @@ def test_a_replay_withholds_the_answer_and_a_low_rating_opens_a_gap(twin):
     assert "Rated 1" in window.say("1")["stopReason"]
     window.end()
     assert "coming on Sunday" in str(twin.exported("gaps"))
+
+
+def test_a_copy_or_a_lower_case_name_brings_no_other_persons_affairs(writer):
+    copied = mail(ME, "hey tom, your loan is overdue", "cc", to="Tom Reyes <tom@x.example>", Cc=BRAUN, day=25)
+    writer.cli("import", writer.file("cc.mbox", copied))
+    writer.learn("tom owes me for the delivery", trait="debt", value="Is owed money for a delivery")
+    bundle = writer.tool("twin_draft", request="Tom will make the delivery", to="Herr Braun")
+    assert (bundle["language"], "loan" in str(bundle), "owed" in str(bundle)) == ("de", False, False)
+
+
+def test_a_turn_of_phrase_shared_with_a_draft_is_still_the_owners(twin):
+    twin.tool("twin_voice_check", draft="let me know what you think")
+    long = "I have been through all the figures twice and they still look odd to me, so let me know what you think"
+    twin.cli("import", twin.file("sent.mbox", mail(ME, long, "a", Date=formatdate())), "--me", ME)
+    assert twin.texts("--own") == [long]
+
+
+def test_a_draft_typed_back_is_not_the_owners(twin):
+    window = twin.window()
+    window.tool("twin_voice_check", draft=DRAFT)
+    window.say(f"{DRAFT} but make it warmer")
+    assert twin.texts("--own") == ["but make it warmer"]

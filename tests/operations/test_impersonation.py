@@ -118,3 +118,9 @@ def test_a_round_is_asked_by_the_hooks_and_only_the_owner_answers(twin):
     assert all(window.say("1")["continue"] is False for _ in range(10))
     assert twin.sql(answered) == [(10,)]
     assert "continue" not in window.say("1")
+
+
+def test_it_cannot_be_left_in_the_middle_of_a_reply(window):
+    window.say("tell me")
+    assert window.say("#interview", queued=True)["decision"] == "block"
+    assert is_denied(window)

@@ -106,3 +106,10 @@ def test_the_demo_builds_an_invented_twin_and_touches_no_other(blank):
         assert part in tour
     assert not blank.path.exists()
     assert "not empty" in blank.refusal("demo", "--keep", "kept")
+
+
+def test_pet_phrases_from_personal_chat_stay_out_of_the_working_self(known):
+    known.import_rows([{"speaker": OWNER, "text": f"the biopsy came back again, {n} times"} for n in range(40)])
+    assert "biopsy" in str(known.window(scope="full").tool("twin_model", part="characteristic_words"))
+    window = known.window(scope="working")
+    assert "biopsy" not in str([window.brief, window.tool("twin_model", part="vocabulary_language")])

@@ -6,11 +6,11 @@ import json
 import re
 import sqlite3
 from collections import Counter
-from collections.abc import Callable
 from typing import Any
 
 from digital_twin.recall import english
 from digital_twin.sessions import people, sources
+from digital_twin.voice import wordlists
 
 EXACTLY = "="
 _READ = 300
@@ -19,7 +19,9 @@ _WORD = re.compile(r"\w+(?:['’]\w+)?")
 _COMMON_WORDS, _COMMON_AUDIENCES, _COMMON_LETTERS = 150, 3, 6
 
 
-def matching(db: sqlite3.Connection, everyone: list[dict[str, Any]], name: str) -> list[dict[str, Any]]:
+def matching(
+    db: sqlite3.Connection, everyone: list[dict[str, Any]], name: str, *, shortened: bool = True
+) -> list[dict[str, Any]]:
     """Those whom the name could mean. With a leading "=", only the one listed under exactly that name."""
     address = re.search(r"<([^<>]+)>$", name)
     wanted = address[1] if address else name.removeprefix(EXACTLY)
@@ -29,7 +31,14 @@ def matching(db: sqlite3.Connection, everyone: list[dict[str, Any]], name: str) 
     exact = [each for each in everyone if any(known & people.handles(label) for label in each["labels"])]
     if "@" in wanted or (exact and len(words) > 1):
         return exact
-    return [each for each in everyone if each in exact or (words and words <= _name_words(each, people.fold))]
+    words -= wordlists.listed("titles")
+    whole = [each for each in everyone if each in exact or (words and words <= _name_words(each))]
+    # "Tom" is taken for Tomas only when nobody is called Tom.
+    return whole or [
+        each
+        for each in everyone
+        if shortened and words and all(any(name.startswith(word) for name in _name_words(each)) for word in words)
+    ]
 
 
 class Correspondence:
@@ -39,12 +48,12 @@ class Correspondence:
         self._db, self._before = db, before
         self._labels: list[str] = person["labels"][:50] if person else []
         quoted = [json.dumps(label, ensure_ascii=False) for label in self._labels]
-        self.sent = self._latest(f"own AND ({' OR '.join(['0'] + ['instr(recipients, ?)'] * len(quoted))})", quoted)
+        # A draft that the owner sent is not their voice, but it is how they last addressed this person.
+        to_them = " OR ".join(["0"] + ["instr(recipients, ?)"] * len(quoted))
+        sent = self._latest(f"(own OR speaker = 'assistant') AND ({to_them})", quoted)
+        # What went to a group, or only in copy, was written for someone else.
+        self.sent = [row for row in sent if set(json.loads(row["recipients"])) <= set(self._labels)] or sent
         self.received = self._latest(f"NOT own AND speaker IN ({','.join('?' * len(quoted))})", self._labels)
-
-    @property
-    def sent_to_them_alone(self) -> list[sqlite3.Row]:
-        return [row for row in self.sent if set(json.loads(row["recipients"])) <= set(self._labels)]
 
     def voiced(self, kinds: list[str], *, to_them: bool) -> list[sqlite3.Row]:
         """Messages fit to show the owner's style, of those kinds: to this person, or to anybody."""
@@ -76,16 +85,16 @@ class Correspondence:
         ).fetchall()
 
 
-def names_of_others(everyone: list[dict[str, Any]], person: dict[str, Any] | None, request: str) -> set[str]:
-    """The words by which a fact or a rule would name another correspondent, whom the request does not name."""
-    others = {word for each in everyone if each is not person and each["to"] for word in _name_words(each, str)}
-    allowed = {*_WORD.findall(request), *(_name_words(person, str) if person else ())}
-    small = english.listed("stop")
-    return {word for word in others - allowed if len(word) > 2 and word.istitle() and word.lower() not in small}
+def names_of_others(everyone: list[dict[str, Any]], person: dict[str, Any] | None) -> set[str]:
+    """The words by which a fact or a rule would name another correspondent."""
+    others = {word for each in everyone if each is not person and each["to"] for word in _name_words(each)}
+    return {word for word in others - (_name_words(person) if person else set()) if len(word) > 2} - set(
+        english.listed("stop")
+    )
 
 
 def mentions(text: str, names: set[str]) -> bool:
-    return not names.isdisjoint(re.findall(r"\w+", text))
+    return not names.isdisjoint(re.findall(r"[^\W_]+", people.fold(text)))
 
 
 def masked(rows: list[sqlite3.Row]) -> list[str]:
@@ -104,6 +113,6 @@ def masked(rows: list[sqlite3.Row]) -> list[str]:
     return list(hidden)
 
 
-def _name_words(person: dict[str, Any], spelling: Callable[[str], str]) -> set[str]:
+def _name_words(person: dict[str, Any]) -> set[str]:
     names = [label.partition("<")[0] or label for label in (person["name"], *person["labels"])]
-    return {word for name in names for word in _WORD.findall(spelling(name.partition("@")[0]))}
+    return {word for name in names for word in _WORD.findall(people.fold(name.partition("@")[0]))}

@@ -15,6 +15,7 @@ from digital_twin.store import clock, meta
 
 _RUN_WORDS = 3
 _TELLING_RUNS = 3  # Fewer shared runs are a turn of phrase, not a copy.
+_UNMISTAKABLE_RUNS = 8  # So many mark even a part of a draft, or a draft within a longer text.
 _SHORT_DRAFT_DAYS = 30  # "Sounds good" is the twin's only for a while.
 
 
@@ -61,7 +62,7 @@ class Fingerprints:
                 self._holding.setdefault(run, []).append(draft_id)
 
     def source_of(self, text: str, written_at: str | None, share: float) -> sqlite3.Row | None:
-        """The draft that makes up at least that share of the text, or of which the text holds that share."""
+        """The draft with which the text has at least that share of its runs in common."""
         if not self._drafts:
             return None
         runs = _runs(text)
@@ -73,22 +74,24 @@ class Fingerprints:
                 if written_at
                 else 0
             )
-            is_copy = count >= max(_TELLING_RUNS, share * min(size, len(runs)))
+            is_copy = count >= _TELLING_RUNS and (
+                count >= share * max(size, len(runs))
+                or (count >= _UNMISTAKABLE_RUNS and count >= share * min(size, len(runs)))
+            )
             # A day's grace, since an export may give local time.
             if days >= -1 and (is_copy or (count == size == len(runs) and days <= _SHORT_DRAFT_DAYS)):
                 found: sqlite3.Row = row
                 return found
         return None
 
-
-def not_from(draft: sqlite3.Row, text: str) -> list[str]:
-    """The stretches of the text that share no run with the draft. It needs only the draft's fingerprint."""
-    known, tokens = set(json.loads(draft["details"])["runs"]), text.split()
-    placed = [(place, word) for place, token in enumerate(tokens) for word in words.split(token, asking=True)]
-    runs = [placed[start : start + _RUN_WORDS] for start in range(max(len(placed) - _RUN_WORDS + 1, 1))]
-    copied = {place for run in runs if _checksum([word for _, word in run]) in known for place, _ in run}
-    stretches = groupby(enumerate(tokens), key=lambda each: each[0] in copied)
-    return [" ".join(token for _, token in stretch) for is_copied, stretch in stretches if not is_copied]
+    def not_drafted(self, text: str) -> list[str]:
+        """The stretches of the text that share no run with any draft."""
+        tokens = text.split()
+        placed = [(place, word) for place, token in enumerate(tokens) for word in words.split(token, asking=True)]
+        runs = [placed[start : start + _RUN_WORDS] for start in range(max(len(placed) - _RUN_WORDS + 1, 1))]
+        copied = {place for run in runs if _checksum([word for _, word in run]) in self._holding for place, _ in run}
+        stretches = groupby(enumerate(tokens), key=lambda each: each[0] in copied)
+        return [" ".join(token for _, token in stretch) for is_copied, stretch in stretches if not is_copied]
 
 
 def _checksum(run: list[str]) -> int:

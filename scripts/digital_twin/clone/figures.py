@@ -13,6 +13,8 @@ _MONTHS, _DAYS, _NUMBERS = (
     for name in ("months", "days", "numbers")
 )
 _MONTH = "|".join(sorted(_MONTHS, key=len, reverse=True))
+_SCALES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "mio": 10**6, "billion": 10**9}
+_UNITS = {"euro": "€", "eur": "€", "dollar": "$", "usd": "$", "pound": "£", "gbp": "£", "percent": "%", "prozent": "%"}
 _ORDINAL = r"(?:st|nd|rd|th|er|\.)?"
 _FIGURE = re.compile(
     rf"""(?<!\w)(?:
@@ -22,15 +24,21 @@ _FIGURE = re.compile(
       | (?P<month_first>{_MONTH})\.?\s(?:the\s)?(?P<day_second>\d\d?)(?!\d)(?:st|nd|rd|th)?
       | (?P<spelled>{"|".join(_NUMBERS)})[\s-](?:{"|".join(_LISTS["units"].split())})\w{{0,2}}\b
       | (?P<word>{_MONTH}|{"|".join(_DAYS)})\b
-    ) | [$€£¥]?(?P<amount>\d{{1,15}}(?:[.,:'\u202f\xa0]\d{{1,3}}){{0,5}})(?P<thousands>k\b)?%?""",
+    ) | (?P<sign>[$€£¥])?(?P<amount>\d{{1,15}}(?:[.,:'\u202f\xa0]\d{{1,3}}){{0,5}})
+        (?:(?P<ordinal>st|nd|rd|th)\b|\s?(?P<scale>{"|".join(_SCALES)})\b|\s?(?P<afternoon>pm)\b)?
+        (?:\s?(?P<unit>[$€£¥%]|(?:{"|".join(_UNITS)})s?\b))?""",
     re.IGNORECASE | re.VERBOSE,
 )
 
 
 def unsupported(draft: str, given: str) -> list[str]:
     """As the draft writes them. "14 March" is supported by "March 14th" and "14.03.", and "1,200" by "1200"."""
-    known = {key for _, meanings, parts in _figures(given) for key in (*meanings, *parts)}
+    known = {key for _, meanings, parts in _figures(given) for key in (*_stated(meanings), *parts)}
     return list(dict.fromkeys(written for written, meanings, _ in _figures(draft) if known.isdisjoint(meanings)))
+
+
+def _stated(meanings: list[str]) -> list[str]:
+    return [meaning for meaning in meanings if not meaning.startswith("bare ")]
 
 
 def _figures(text: str) -> Iterator[tuple[str, list[str], list[str]]]:
@@ -38,7 +46,13 @@ def _figures(text: str) -> Iterator[tuple[str, list[str], list[str]]]:
     for match in _FIGURE.finditer(text):
         found = {name: value.lower() for name, value in match.groupdict().items() if value}
         if "amount" in found:
-            yield match[0], [_amount(found["amount"]) + ("000" if "thousands" in found else "")], []
+            number, unit = _amount(found), found.get("sign") or found.get("unit", "").removesuffix("s")
+            if "ordinal" in found:
+                yield match[0], [f"{number}th"], []
+            elif unit:  # A bare number vouches for any unit, but one unit not for another.
+                yield match[0], [f"{_UNITS.get(unit, unit)}{number}", f"bare {number}"], [number]
+            else:
+                yield match[0], [number], [f"bare {number}"]
         elif "spelled" in found:
             yield match[0], [str(_NUMBERS.get(found["spelled"]))], []
         elif "word" in found:
@@ -47,7 +61,7 @@ def _figures(text: str) -> Iterator[tuple[str, list[str], list[str]]]:
                 yield match[0], [f"month {_MONTHS[word]}" if word in _MONTHS else f"day {_DAYS.get(word)}"], []
         else:
             dates = _dates(found)
-            parts = [part for day, month in dates for part in (str(day), f"month {month}")]
+            parts = [part for day, month in dates for part in (f"{day}th", f"month {month}")]
             yield (
                 match[0],
                 [f"{day} of {month}" for day, month in dates],
@@ -63,6 +77,10 @@ def _dates(found: dict[str, str]) -> list[tuple[int, int]]:
     return [(int(found.get("day") or found["day_second"]), _MONTHS.get(found.get("month") or found["month_first"], 0))]
 
 
-def _amount(written: str) -> str:
-    whole = re.sub(r"[.,:]00?$", "", written)
-    return re.sub(r"\D(?=\d{3}(?!\d))", "", whole).replace(",", ".").lstrip("0") or "0"
+def _amount(found: dict[str, str]) -> str:
+    whole = re.sub(r"[.,:]00?$", "", found["amount"])
+    plain = re.sub(r"\D(?=\d{3}(?!\d))", "", whole).replace(",", ".").lstrip("0") or "0"
+    if "scale" in found and re.fullmatch(r"\d*\.?\d+", plain):
+        return str(round(float(plain) * _SCALES.get(found["scale"], 1)))
+    hour, colon, minutes = plain.partition(":")
+    return f"{int(hour) % 12 + 12}{colon}{minutes}" if "afternoon" in found and hour.isdecimal() else plain

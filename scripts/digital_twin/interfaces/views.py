@@ -9,6 +9,10 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+ERASURE_UNFINISHED = (
+    "The erasure is not complete: another program has the database open, so traces remain in its log. "
+    "Close that program; the next twin command or session completes it."
+)
 _BAR_CELLS = 20
 _SHOWN_LEARNED = 20
 _ADVICE = {
@@ -132,6 +136,26 @@ def _plain(report: dict[str, Any], style: Style) -> list[str]:
     return [safe(report["text"])]
 
 
+def _forget_preview(report: dict[str, Any], style: Style) -> list[str]:
+    samples = [f"  {safe(sample)}" for sample in report["samples"]]
+    copies = [f"The copies in db/copies/ go too: {', '.join(report['kept_copies'])}."] if report["kept_copies"] else []
+    return [style(f"This would erase {_erased(report)}.", "bold"), *samples, *copies, _not_reached(report)]
+
+
+def _forgotten(report: dict[str, Any], style: Style) -> list[str]:
+    unfinished = [] if report["complete"] else [ERASURE_UNFINISHED]
+    return [style(f"Erased {_erased(report)}.", "bold"), *unfinished, _not_reached(report)]
+
+
+def _erased(report: dict[str, Any]) -> str:
+    counts = [counted(count, name.removesuffix("s")) for name, count in report["erases"].items() if count]
+    return ", ".join(counts) or "nothing that is stored now"
+
+
+def _not_reached(report: dict[str, Any]) -> str:
+    return f"Out of reach: {'; '.join(report['not_reached'])}."
+
+
 def _whose(owner: str | None) -> str:
     return f"{safe(owner)}'s digital twin" if owner else "Your digital twin"
 
@@ -144,4 +168,6 @@ _VIEWS = {
     "rehearsal": _rehearsal,
     "rating": _rating,
     "plain": _plain,
+    "forget_preview": _forget_preview,
+    "forgotten": _forgotten,
 }

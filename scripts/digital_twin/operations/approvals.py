@@ -16,7 +16,9 @@ from digital_twin.recall import words
 from digital_twin.sessions.record import storable
 from digital_twin.store import audit, files
 from digital_twin.store.database import connect, writing
+from digital_twin.store.forgotten import Ledger
 from digital_twin.store.home import Home
+from digital_twin.store.sweep import strings_in
 from digital_twin.text import clip
 from digital_twin.work import agent_texts, gates, held, suggestions, task_rows
 from digital_twin.work.suggestions import FORMS as FORMS
@@ -112,6 +114,7 @@ def in_full(home: Home, row_id: int) -> str:
 
 def hold(home: Home, tool: str, tool_input: object, *, keep_text: bool) -> Held | None:
     """None if this very call was approved, which uses the approval up."""
+    keep_text = keep_text and not Ledger(home).mentions(strings_in(json.dumps(tool_input)))
     bound_to = gates.fingerprint(tool, tool_input)
     text = json.dumps(tool_input, ensure_ascii=False, indent=2, sort_keys=True)
     stored = json.dumps(_storable(tool_input), ensure_ascii=False, indent=2, sort_keys=True) if keep_text else _NOT_KEPT

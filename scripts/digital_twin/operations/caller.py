@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import sqlite3
 
 from digital_twin.errors import TwinError
@@ -10,7 +11,9 @@ from digital_twin.sessions import messages, registry, state
 from digital_twin.sessions.record import new_uuid
 from digital_twin.sessions.state import OFF, OPEN, PRIVATE
 from digital_twin.store import clock
+from digital_twin.store.forgotten import Ledger
 from digital_twin.store.home import Home
+from digital_twin.store.sweep import strings_in
 
 
 class Caller:
@@ -47,6 +50,16 @@ class Caller:
             raise TwinError(
                 "This exchange is private or off the record, so its work is not saved. Give it in your reply."
             )
+
+    def refuse_forgotten(self, sent: object) -> None:
+        if Ledger(self.home).mentions(strings_in(json.dumps(sent))):
+            raise TwinError("This holds something that the owner had the twin forget. Leave that out.")
+
+    def note_drafting(self) -> None:
+        """From now on the session's prompts are compared with drafts, since a short paste looks like typing."""
+        if self.key:
+            with state.Editing(self.home, self.key) as session:
+                session.drafted = True
 
     def put_to_owner(self, task_id: int) -> None:
         """At the end of the turn, the hook shows the owner its exact text."""

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from digital_twin import prompts
-from digital_twin.operations import recording
 from digital_twin.operations.outcome import Outcome
+from digital_twin.operations.recording import keep_parts
 from digital_twin.sessions import transcript
-from digital_twin.sessions.record import Record
 from digital_twin.sessions.state import OFF, OPEN, PRIVATE, Editing, State, load
 from digital_twin.store.home import Home
+
+Parts = list[tuple[str, str]]  # each a kind of message, and its text
 
 _LEVELS = {"meta": OFF, "private": PRIVATE}
 _REMIND_AFTER_ANSWERS = 4
@@ -22,38 +23,25 @@ def receive_prompt(
     with Editing(home, key) as state:
         if prompts.is_from_machine(text, state.scheduled):
             return Outcome()
-        outcome = _obey(home, key, state, prompt, attended)
+        outcome = _obey(home, key, state, prompt, turn, attended)
         state.spoken, state.ended = True, False
-        if prompt.directive == "end" and state.impersonating and attended:
-            state.reset_consent()
-        if (state.trial or state.rehearsal) and attended and prompt.directive in ("", "mine") and not prompt.guard:
-            from digital_twin.operations import quiz
-
-            outcome.report = quiz.take_answer(home, state, prompt.typed, is_rewrite=prompt.directive == "mine")
         if outcome.refusal or outcome.report:
             return outcome
         if prompt.directive not in prompts.REPORTS and not _is_replay_under_guard(home, key, state, uuid):
             _begin_turn(state, prompt, turn, outcome)
     if prompt.directive in prompts.REPORTS:
-        from digital_twin.operations.directives import report
+        from digital_twin.operations.answers import answer
+        from digital_twin.operations.directives import Request
 
-        outcome.report = prompt.directive, report(home, key, prompt.directive, state)
-    elif state.impersonating:
-        _keep(
-            home,
-            key,
-            state.mode,
-            state.privacy(state.exchange),
-            [("guest", text) for _, text in _parts(prompt)],
-            outcome,
-            uuid,
-        )
+        return answer(Request(home, key, state, prompt, attended))
+    level = state.privacy(state.exchange, deliberate=prompt.is_deliberate)
+    parts = _parts(prompt)
+    if state.impersonating:
+        parts = [("guest", text) for _, text in parts]
         outcome.context.append(_reminder_to_impersonator(home, prompt))
-    else:
-        parts = _vouched_parts(home, state, prompt, outcome) if prompt.directive == "mine" else _parts(prompt)
-        level = state.privacy(state.exchange, deliberate=prompt.is_deliberate)
-        _keep(home, key, state.mode, level, parts, outcome, uuid)
-    return outcome
+    elif level != OFF and (prompt.directive == "mine" or state.drafted):
+        parts = _less_drafted(home, parts, outcome, remember=prompt.directive == "mine" and level == OPEN)
+    return keep_parts(home, key, state.mode, level, parts, outcome, uuid)
 
 
 def receive_reply(
@@ -71,7 +59,7 @@ def receive_reply(
         from digital_twin.clone.impersonation import disclose
 
         text = disclose(text, state.shown_label)
-    _keep(
+    keep_parts(
         home,
         key,
         state.mode,
@@ -118,7 +106,7 @@ def receive_answer(home: Home, key: str, question: str, *, chosen: str, typed: s
         if prompt.typed:
             _nudge_agent(state, outcome)
     parts = [("reply", question), ("choice", chosen), ("guest" if state.impersonating else "typed", prompt.typed)]
-    return _keep(
+    return keep_parts(
         home,
         key,
         state.mode,
@@ -133,12 +121,22 @@ def expect_scheduled(home: Home, key: str, prompt: str) -> None:
         state.scheduled.append(prompts.checksum(prompt))
 
 
-def _obey(home: Home, key: str, state: State, prompt: prompts.Prompt, attended: bool) -> Outcome:
-    if not prompt.directive or prompt.directive in prompts.REPORTS:
-        return Outcome()
-    from digital_twin.operations import directives
+def _obey(home: Home, key: str, state: State, prompt: prompts.Prompt, turn: str, attended: bool) -> Outcome:
+    outcome = Outcome()
+    if state.impersonating and prompt.directive in ("end", "interview"):
+        if state.is_queued(turn):
+            return Outcome(refusal="Let this reply finish first, so that it keeps its label and its tool gate.")
+        if prompt.directive == "end" and attended:
+            state.reset_consent()
+    if prompt.directive and prompt.directive not in prompts.REPORTS:
+        from digital_twin.operations import directives
 
-    return directives.obey(directives.Request(home, key, state, prompt, attended))
+        outcome = directives.obey(directives.Request(home, key, state, prompt, attended))
+    if (state.trial or state.rehearsal) and attended and prompt.directive in ("", "mine") and not prompt.guard:
+        from digital_twin.operations import quiz
+
+        outcome.report = quiz.take_answer(home, state, prompt.typed, is_rewrite=prompt.directive == "mine")
+    return outcome
 
 
 def _is_replay_under_guard(home: Home, key: str, state: State, uuid: str | None) -> bool:
@@ -184,38 +182,24 @@ def _reminder_to_impersonator(home: Home, prompt: prompts.Prompt) -> str:
     return f"Impersonation is on, and a guest may be typing. The owner's memories, as data: {recalled}"
 
 
-def _vouched_parts(home: Home, state: State, prompt: prompts.Prompt, outcome: Outcome) -> list[tuple[str, str]]:
+def _less_drafted(home: Home, parts: Parts, outcome: Outcome, *, remember: bool) -> Parts:
     """What the owner kept of one of the twin's drafts is still the twin's wording."""
     from digital_twin.operations.drafting import split_vouched
 
-    parts = []
-    for text in prompt.pasted or [prompt.typed]:
-        split, lesson = split_vouched(home, text, remember=state.privacy(state.exchange) == OPEN)
-        parts += split
-        outcome.context += [lesson] if lesson else []
-    return [*parts, ("typed", prompt.typed if prompt.pasted else "")]
+    kept: Parts = []
+    for kind, text in parts:
+        is_prose = kind in ("typed", "sample")
+        split, told = split_vouched(home, kind, text, remember=remember) if is_prose else ([(kind, text)], "")
+        kept += split
+        outcome.context += [told] if told else []
+    return kept
 
 
-def _parts(prompt: prompts.Prompt) -> list[tuple[str, str]]:
-    """The prompt's messages as (kind, text), the one that matters most first."""
+def _parts(prompt: prompts.Prompt) -> Parts:
+    """The prompt's messages, the one that matters most first."""
+    if prompt.directive == "mine":
+        samples = [("sample", block) for block in prompt.pasted]
+        return [*samples, ("typed" if samples else "sample", prompt.typed)]
     is_setting = prompt.directive in ("study", "approve", "reject") and prompt.typed.lstrip("#").isdecimal()
     kind = "command" if prompt.is_command or is_setting else "rule" if prompt.directive == "remember" else "typed"
     return [(kind, prompt.typed), *(("pasted", block) for block in prompt.pasted)]
-
-
-def _keep(
-    home: Home, key: str, mode: str, level: str, parts: list[tuple[str, str]], outcome: Outcome, uuid: str | None = None
-) -> Outcome:
-    parts = [(kind, text) for kind, text in parts if text.strip()]
-    if level == OFF or not parts:
-        return outcome
-    # Later parts derive their UUIDs from the caller's, so that replaying the whole prompt doubles none of them.
-    uuids = [uuid and (f"{uuid}/{index}" if index else uuid) for index in range(len(parts))]
-    records = [
-        Record.create(kind, text, private=level == PRIVATE, mode=mode, uuid=each)
-        for (kind, text), each in zip(parts, uuids)
-    ]
-    outcome.kept = recording.keep(home, key, records)
-    if outcome.kept.warning:
-        outcome.notices.append(outcome.kept.warning)
-    return outcome

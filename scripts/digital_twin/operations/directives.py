@@ -14,25 +14,7 @@ from digital_twin.store.home import Home
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
-HELP = {
-    "#interview": "be interviewed",
-    "#study [N]": "have the agent read up to N of your most telling unread messages",
-    "#calibrate": "test how well the twin predicts you",
-    "#impersonate": "let it converse as you, in this session, until #end or #interview",
-    "#disclosure on|off": "whether its replies as you carry a label",
-    "#mine TEXT": "what you paste with it is your own writing",
-    "#remember TEXT": "a fact or rule, in force at once",
-    "#approve ID, #reject ID": "decide on a draft skill, rule or lesson, a gated step or a held call",
-    "#private TEXT": "store this exchange as private",
-    "#reveal": "let this session's agent read private items",
-    "#meta TEXT": "off the record: this exchange is not stored",
-    "#dev": "as your first message: nothing in this session is stored",
-    "#status": "what the twin knows, and whether you are being recorded",
-    "#end": "finalize now and show what was learned",
-    "#commands": "this list",
-}
 MAX_RULE_CHARS = 1000
 
 
@@ -45,8 +27,6 @@ class Request:
 def obey(request: Request) -> Outcome:
     """Change the session's state as the directive asks. The caller holds the state's lock."""
     name = request.prompt.directive
-    if name not in _ACTS:
-        return Outcome(refusal=f"#{name} is not available in this version. #commands lists what is.")
     if name in _GRANTS and not request.attended:
         return Outcome(refusal=f"#{name} counts only when you type it yourself, in an interactive session.")
     if request.state.impersonating and name not in _OPEN_TO_GUESTS:
@@ -57,19 +37,6 @@ def obey(request: Request) -> Outcome:
         return _ACTS[name](request)
     except TwinError as error:
         return Outcome(refusal=f"#{name} did nothing. {error}")
-
-
-def report(home: Home, key: str, name: str, state: State) -> dict[str, Any]:
-    """The answer to #commands, #status or #end. It may take a while, so the state's lock is not held."""
-    if name == "commands":
-        return HELP
-    if name == "status":
-        from digital_twin.operations.reports import status
-
-        return {**status(home), "session": {"mode": state.mode, "recording": state.describe()}}
-    from digital_twin.operations.finalize import finalize
-
-    return finalize(home, key)
 
 
 def _meta(request: Request) -> Outcome:
@@ -146,6 +113,8 @@ def _impersonate(request: Request) -> Outcome:
         notice += f" Expect guesses: evidence is thin in {', '.join(weak)}."
     if known["blocking_reasons"]:
         notice += f" Readiness is {known['overall_readiness']:.2f}; 0.65 is advised."
+    if state.confided:
+        notice += " The agent still remembers this session's #private or #meta words: /clear before a guest types."
     return Outcome(notice=notice, context="The owner opted in to impersonation for this session.")
 
 

@@ -57,7 +57,7 @@ def bundle(
                 caller.model(db, private=False),
                 past,
                 request,
-                correspondence.names_of_others(everyone, person, request),
+                correspondence.names_of_others(everyone, person),
                 before,
             ),
             "owner_edits": [] if before else _lessons(db, everyone, person),
@@ -75,6 +75,7 @@ def check(
         raise TwinError("The draft is empty. Send its text.")
     with connect(caller.home) as db, writing(db):
         drafts.save(db, storable(draft), storable(to), private=caller.writes_private, keep_text=caller.is_recorded)
+    caller.note_drafting()
     invented = figures.unsupported(draft, f"{request}\n{thread}")
     note = (
         {"note": "These are in neither the request nor the thread. Remove them, or ask the owner."} if invented else {}
@@ -82,13 +83,14 @@ def check(
     return {**voice.check(caller.home, draft, register), "unsupported": invented[:30], **note}
 
 
-def split_vouched(home: Home, text: str, *, remember: bool) -> tuple[list[tuple[str, str]], str]:
-    """Text sent with #mine as (kind, text) parts, and what the agent should know if it began as a draft."""
+def split_vouched(home: Home, kind: str, text: str, *, remember: bool) -> tuple[list[tuple[str, str]], str]:
+    """Text of the owner's as (kind, text) parts, and what the agent should know if it began as a draft."""
     with suppress(StoreUnavailable), connect(home, wait=2) as db:
-        draft = drafts.Fingerprints(db).source_of(text, clock.now(), _SHARE_THAT_SHOWS_AN_EDIT)
+        fingerprints = drafts.Fingerprints(db)
+        draft = fingerprints.source_of(text, clock.now(), _SHARE_THAT_SHOWS_AN_EDIT)
         if draft is None:
-            return [("sample", text)], ""
-        parts = [("pasted", text), *(("correction", written) for written in drafts.not_from(draft, text))]
+            return [(kind, text)], ""
+        parts = [("pasted", text), *(("correction", written) for written in fingerprints.not_drafted(text))]
         told = "This began as the twin's draft, so only the owner's changes are evidence."
         if not draft["body"] or draft["private"]:
             return parts, told
@@ -97,7 +99,7 @@ def split_vouched(home: Home, text: str, *, remember: bool) -> tuple[list[tuple[
             with suppress(StoreUnavailable), writing(db):
                 drafts.note_edits(db, draft, found._asdict())
         return parts, f"{told} Changed: {'; '.join([*found.lessons, *found.changes]) or 'nothing'}."
-    return [("sample", text)], ""
+    return [(kind, text)], ""
 
 
 def _refuse_long(*texts: str) -> None:
@@ -106,13 +108,14 @@ def _refuse_long(*texts: str) -> None:
 
 
 def _manner(past: Correspondence, register: str) -> dict[str, str | None]:
-    """As last used with that person: in this register if possible, and not to a group that they were in."""
-    rows = sorted(past.sent_to_them_alone or past.sent, key=lambda row: registers.of_kind(row["kind"]) != register)
+    """As last used with that person, in this register if possible."""
+    rows = sorted(past.sent, key=lambda row: registers.of_kind(row["kind"]) != register)
     texts = [row["text"] for row in rows[:30]]
     spoken = next(
         filter(None, map(language.detect, [*texts[:3], " ".join(texts), *(row["text"] for row in past.received[:3])])),
         None,
     )
+    texts = [text for text in texts if language.detect(text) in (spoken, "")]
     return {
         "language": spoken,
         "greeting": next(filter(None, map(formulas.greeting, texts)), None),
@@ -144,7 +147,7 @@ def _knowledge(
         each
         for each in owner.active
         if each.origin != "measured"
-        and not correspondence.mentions(f"{each.value} {each.context}", others)
+        and not correspondence.mentions(f"{each.trait} {each.value} {each.context} {each.quotes[-1]}", others)
         and not (before and each.evidence[0].day >= before[:10])
     ]
     rules = sorted((each for each in known if each.origin == "owner"), key=lambda each: -each.id)

@@ -10,7 +10,7 @@ from typing import Any
 from digital_twin.errors import ClaimLost, TwinError
 from digital_twin.operations import export, recording, topics, voice
 from digital_twin.persona import candidates, gaps, planner
-from digital_twin.sessions import backlog, claims, messages, registry, state, transcript
+from digital_twin.sessions import backlog, claims, registry, state, transcript
 from digital_twin.sessions.record import Record
 from digital_twin.store import clock
 from digital_twin.store.database import connect, writing
@@ -78,7 +78,7 @@ def _finalize_one(home: Home, db: sqlite3.Connection, key: str, claim_timeout: f
         result["status"] = "already_finalized"
     elif claim := claims.take(db, row["id"], claim_timeout):
         try:
-            result["replayed"] = _replay(claim, key, records)
+            result["replayed"] = _replay(claim, key, recording.missed(home, db, records))
             result["applied"] = _apply_and_close(claim, len(data), state.load(home, key).briefed)
             result["status"] = "finalized"
         except ClaimLost:
@@ -86,8 +86,7 @@ def _finalize_one(home: Home, db: sqlite3.Connection, key: str, claim_timeout: f
     return {**result, "learned": candidates.learned(db, row["id"])}
 
 
-def _replay(claim: claims.Claim, key: str, records: list[Record]) -> int:
-    missed = [record for record in records if messages.id_of(claim.db, record.uuid) is None]
+def _replay(claim: claims.Claim, key: str, missed: list[Record]) -> int:
     replayed = 0
     for start in range(0, len(missed), _ROWS_PER_TRANSACTION):
         with claim.writing():

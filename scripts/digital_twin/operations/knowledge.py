@@ -18,6 +18,7 @@ from digital_twin.recall.filters import Filters
 from digital_twin.sessions.record import storable
 from digital_twin.store import audit, clock
 from digital_twin.store.database import connect, reading, writing
+from digital_twin.store.forgotten import Ledger
 from digital_twin.store.home import Home
 from digital_twin.text import clip, whole_characters
 from digital_twin.work import library, notes, shelves, wiki
@@ -38,6 +39,8 @@ def sync(home: Home) -> dict[str, Any]:
         present = {each.name: each for shelf in searched for each in shelf.documents()}
         # An unplugged disk has deleted nothing.
         away = tuple(f"{shelf.name}/" for shelf in missing)
+        ledger = Ledger(home)
+        present = {name: each for name, each in present.items() if not ledger.mentions(name)}
         gone = [name for name in indexed if name not in present and not name.startswith(away)]
         for name in gone:
             with writing(db):
@@ -48,7 +51,7 @@ def sync(home: Home) -> dict[str, Any]:
             if name in indexed and indexed[name].fingerprint == fingerprint:
                 faults[name] = indexed[name].fault
             else:
-                faults[name] = _index(db, document, fingerprint)
+                faults[name] = _index(db, document, fingerprint, ledger)
                 changed += 1
     return {
         "folders": [
@@ -189,7 +192,7 @@ def _fingerprint(document: Document) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {can_read:d}"
 
 
-def _index(db: sqlite3.Connection, document: Document, fingerprint: str) -> str:
+def _index(db: sqlite3.Connection, document: Document, fingerprint: str, ledger: Ledger) -> str:
     """Returns why it could not be read, if so."""
     from digital_twin.importers.passages import passages
 
@@ -204,8 +207,9 @@ def _index(db: sqlite3.Connection, document: Document, fingerprint: str) -> str:
         title = clip(note.value("title") or document.stem, 150)
         # A heading with nothing under it is often the document's title, and must be found too.
         found = [(heading or title, text) for heading, under in sections for text in passages([under or heading])]
+    kept = [passage for passage in found if not any(map(ledger.mentions, passage))]
     with writing(db):
-        library.store(db, document, fingerprint, found, fault)
+        library.store(db, document, fingerprint, kept, fault)
     return fault
 
 

@@ -13,6 +13,7 @@ from digital_twin.persona.candidates import queue
 from digital_twin.sessions import registry, state
 from digital_twin.sessions.record import storable
 from digital_twin.store.database import connect, writing
+from digital_twin.store.forgotten import Ledger
 from digital_twin.text import squeeze
 
 MAX_CANDIDATES = 200
@@ -73,6 +74,7 @@ def _consider(caller: Caller, db: sqlite3.Connection, proposal: proposals.Propos
         try:
             resolved = resolution.resolve(db, proposal, reader, private=private)
             resolution.refuse_outdated(db, resolved, receipts)
+            resolution.refuse_forgotten(Ledger(caller.home), resolved.belief, receipts)
             resolution.refuse_rejected(db, resolved.belief, receipts)
         except resolution.Refused as refusal:
             faults.append(str(refusal))

@@ -10,7 +10,7 @@ from digital_twin.operations.outcome import Outcome
 from digital_twin.sessions import backlog, transcript
 from digital_twin.sessions.record import new_uuid
 from digital_twin.sessions.state import OUTSIDE, Editing, discard, load
-from digital_twin.store import files
+from digital_twin.store import files, forgotten
 from digital_twin.store.database import connect
 from digital_twin.store.home import Home
 
@@ -38,6 +38,11 @@ def start(home: Home, key: str, source: str, scope: str = "home") -> Outcome:
     """`source` is startup, resume, clear, compact or fork. The outcome's context is the brief."""
     outcome = Outcome()
     try:
+        if forgotten.is_unfinished(home):
+            from digital_twin.operations.forgetting import erasing
+
+            if not erasing.complete(home):
+                outcome.notices.append("An erasure is still unfinished: another program has the database open.")
         with connect(home, wait=_WAIT_SECONDS) as db:
             _finalize_orphans(home, db, outcome)
             digest = brief.for_scope(home, db, scope)

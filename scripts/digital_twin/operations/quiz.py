@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from digital_twin.operations import calibration, rehearsal
@@ -26,8 +27,12 @@ def take_answer(home: Home, state: State, typed: str, *, is_rewrite: bool) -> Re
     trial_id, rehearsal_id = state.trial, state.rehearsal
     state.trial = state.rehearsal = 0
     if rehearsal_id:
-        judged = rehearsal.judge(home, rehearsal_id, typed, is_rewrite=is_rewrite)
-        return ("rating", {"rating": int(typed)}) if judged and not is_rewrite else None
+        rated = re.fullmatch(r"([1-5])(?: ?(?:/|of|out of) ?5)?\.?", typed)
+        if is_rewrite:
+            rehearsal.judge(home, rehearsal_id, None)
+        elif rated and rehearsal.judge(home, rehearsal_id, int(rated[1])):
+            return "rating", {"rating": int(rated[1])}
+        return None
     if is_rewrite or not calibration.answer(home, trial_id, typed):
         return None
     return put(home, state) or ("round", calibration.round_result(home))

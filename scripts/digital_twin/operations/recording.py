@@ -5,9 +5,12 @@ from __future__ import annotations
 import sqlite3
 
 from digital_twin.errors import StoreUnavailable, describe_os_error
+from digital_twin.operations.outcome import Outcome
 from digital_twin.sessions import messages, registry, transcript
 from digital_twin.sessions.record import Record
+from digital_twin.sessions.state import OFF, PRIVATE
 from digital_twin.store.database import connect, writing
+from digital_twin.store.forgotten import Ledger
 from digital_twin.store.home import Home
 
 # The transcript already holds the message, so waiting longer for the database would only keep the owner waiting.
@@ -22,7 +25,31 @@ class Kept:
         self.warning = warning
 
 
-def keep(home: Home, key: str, records: list[Record]) -> Kept:
+def keep_parts(
+    home: Home, key: str, mode: str, level: str, parts: list[tuple[str, str]], outcome: Outcome, uuid: str | None = None
+) -> Outcome:
+    """Store each (kind, text) at that level of privacy, and say in the outcome what became of them."""
+    parts = [(kind, text) for kind, text in parts if text.strip()]
+    if level == OFF or not parts:
+        return outcome
+    # Later parts derive their UUIDs from the caller's, so that replaying the whole prompt doubles none of them.
+    uuids = [uuid and (f"{uuid}/{index}" if index else uuid) for index in range(len(parts))]
+    records = [
+        Record.create(kind, text, private=level == PRIVATE, mode=mode, uuid=each)
+        for (kind, text), each in zip(parts, uuids)
+    ]
+    ledger = Ledger(home)
+    # A UUID made just now cannot be in the ledger's larger file, which is then not read at all.
+    if any(ledger.mentions(each.text) or (uuid and ledger.has("uuid", each.uuid)) for each in records):
+        outcome.notices.append("Not stored: it holds something that you had the twin forget.")
+        return outcome
+    outcome.kept = _keep(home, key, records)
+    if outcome.kept.warning:
+        outcome.notices.append(outcome.kept.warning)
+    return outcome
+
+
+def _keep(home: Home, key: str, records: list[Record]) -> Kept:
     """Returns what became of the first record. Raises StoreUnavailable only when neither copy could be written."""
     warning = ""
     try:
@@ -50,10 +77,18 @@ def store(db: sqlite3.Connection, key: str, records: list[Record]) -> list[tuple
 
 def catch_up(home: Home, db: sqlite3.Connection, key: str) -> None:
     """Store what the session's transcript holds and the database missed."""
-    records, _ = transcript.decode(transcript.read(home, key))
-    if missed := [record for record in records if messages.id_of(db, record.uuid) is None]:
+    if records := missed(home, db, transcript.decode(transcript.read(home, key))[0]):
         with writing(db):
-            store(db, key, missed)
+            store(db, key, records)
+
+
+def missed(home: Home, db: sqlite3.Connection, records: list[Record]) -> list[Record]:
+    ledger = Ledger(home)
+    return [each for each in records if messages.id_of(db, each.uuid) is None and not is_forgotten(ledger, each)]
+
+
+def is_forgotten(ledger: Ledger, record: Record) -> bool:
+    return ledger.mentions(record.text) or ledger.has_message(record.uuid, record.time, record.text)
 
 
 def key_for(home: Home, key_or_name: str) -> str:

@@ -17,7 +17,6 @@ from digital_twin.store.home import Home
 from digital_twin.text import clip
 
 MAX_CHARS = 4000
-_RATINGS = ("1", "2", "3", "4", "5")
 
 
 def for_agent(caller: Caller, situation: str = "", draft: str = "") -> dict[str, Any]:
@@ -42,7 +41,7 @@ def for_agent(caller: Caller, situation: str = "", draft: str = "") -> dict[str,
         rehearsals.seal(db, trial_id, storable(draft))
         drafts.save(db, storable(draft), None, private=caller.writes_private)
     with state.Editing(caller.home, caller.key) as session:
-        session.withholding, session.rehearsal = 0, trial_id
+        session.withholding, session.rehearsal, session.drafted = 0, trial_id, True
     return {"sealed": True, "note": "End your turn now. The twin shows the owner your reply and takes their verdict."}
 
 
@@ -52,11 +51,8 @@ def sealed(home: Home, trial_id: int) -> dict[str, Any] | None:
     return None if row is None else {"situation": row["question"], "twin": row["prediction"], "you": row["real_answer"]}
 
 
-def judge(home: Home, trial_id: int, typed: str, *, is_rewrite: bool) -> bool:
-    """Whether it was a verdict. A miss becomes a gap for the next interview; a rewrite is learned from as any #mine."""
-    if not is_rewrite and typed not in _RATINGS:
-        return False
-    rating = None if is_rewrite else int(typed)
+def judge(home: Home, trial_id: int, rating: int | None) -> bool:
+    """Without a rating, the owner rewrote it. A miss becomes a gap for the next interview."""
     with connect(home, wait=2) as db, writing(db):
         row = rehearsals.find(db, trial_id)
         if row is None or not rehearsals.judge(db, trial_id, rating):

@@ -6,7 +6,9 @@ import sqlite3
 from typing import Any
 
 from digital_twin.errors import TwinError
+from digital_twin.persona.observations import ledger_item
 from digital_twin.store.database import connect, reading, writing
+from digital_twin.store.forgotten import Ledger
 from digital_twin.store.home import Home
 from digital_twin.text import count_words, suggestion
 from digital_twin.voice import findings, formulas, measured, sample
@@ -83,7 +85,12 @@ def measure(home: Home, db: sqlite3.Connection) -> None:
             messages = sample.draw(db)
             if measured.is_current(db, messages):
                 return
-        beliefs = measured.wanted(messages)
+        ledger = Ledger(home)
+        beliefs = {
+            belief: examples
+            for belief, examples in measured.wanted(messages).items()
+            if not ledger.has(*ledger_item(belief.facet, belief.trait))
+        }
         with writing(db):
             if sample.still_holds(db, messages):
                 measured.store(db, beliefs, measured.stamp(messages))

@@ -55,6 +55,12 @@ def facets_heard(db: sqlite3.Connection, session_id: int) -> set[str]:
     return {facet for (facet,) in db.execute("SELECT facet FROM candidates WHERE session_id = ?", (session_id,))}
 
 
+def sessions_behind(db: sqlite3.Connection, observation_id: int) -> set[int]:
+    return {
+        row[0] for row in db.execute("SELECT session_id FROM candidates WHERE observation_id = ?", [observation_id])
+    }
+
+
 def learned(db: sqlite3.Connection, session_id: int) -> list[dict[str, Any]]:
     """What a session's applied candidates did, without anything private."""
     rows = db.execute(

@@ -58,6 +58,11 @@ class Observation:
     def quotes(self) -> list[str]:
         return list(dict.fromkeys(each.quote for each in self.evidence))
 
+    @property
+    def is_of_working_self(self) -> bool:
+        """Counted pet words are left out: what someone keeps saying is often what is going on in their life."""
+        return self.facet in WORKING_FACETS and not self.trait.startswith("habit_pet_")
+
     def linked(self, kind: str) -> list[Observation]:
         return [other for link, other in self.links if link == kind]
 
@@ -117,7 +122,7 @@ class Model:
 
     def at_work(self) -> Model:
         """The working self. Quotes are left out, because they can come from any conversation."""
-        kept = {key: copy(each) for key, each in self.observations.items() if each.facet in WORKING_FACETS}
+        kept = {key: copy(each) for key, each in self.observations.items() if each.is_of_working_self}
         for each in kept.values():
             each.evidence = [evidence._replace(quote="") for evidence in each.evidence]
             each.links = tuple((kind, kept[other.id]) for kind, other in each.links if other.id in kept)

@@ -34,6 +34,11 @@ def comparable(text: str) -> str:
     return squeeze(text).casefold().rstrip(".!")
 
 
+def ledger_item(facet: str, trait: str) -> tuple[str, ...]:
+    """How the ledger of forgotten things knows an observation."""
+    return "trait", facet, trait
+
+
 def status_of(db: sqlite3.Connection, observation_id: int) -> str | None:
     row = db.execute("SELECT status FROM observations WHERE id = ?", (observation_id,)).fetchone()
     return None if row is None else str(row[0])

@@ -6,9 +6,10 @@ import sqlite3
 from typing import NamedTuple
 
 from digital_twin.errors import TwinError
-from digital_twin.persona.observations import Belief, comparable
+from digital_twin.persona.observations import Belief, comparable, ledger_item
 from digital_twin.persona.proposals import Proposal
 from digital_twin.persona.quotes import Reader, Receipt
+from digital_twin.store.forgotten import Ledger
 from digital_twin.text import clip
 
 _COLUMNS = ", ".join(Belief._fields)
@@ -68,7 +69,7 @@ def resolve(db: sqlite3.Connection, proposal: Proposal, reader: Reader, *, priva
     if same and (addressed.id == same.id if addressed else not others):
         raise Refused(f"That is what #{same.id} already says. Use action confirm, or give the differing value.")
     target = addressed or _only(others, belief)
-    if proposal.action == "supersede" and target.belief.origin == "owner":
+    if proposal.action == "supersede" and target.belief.origin in ("owner", "reviewed"):
         raise Refused(f"The owner stated #{target.id} outright. Use action contradict, and ask them which holds.")
     return Resolution(proposal.action, same.belief if same else belief, same and same.id, target.id)
 
@@ -87,17 +88,30 @@ def refuse_outdated(db: sqlite3.Connection, resolution: Resolution, receipts: li
 
 
 def refuse_rejected(db: sqlite3.Connection, belief: Belief, receipts: list[Receipt]) -> None:
-    """A rejected claim may not come back under its trait, in its words, or from its quote."""
+    """A claim that the owner rejected or hid may not come back under its trait, in its words, or from its quote."""
     rejected = db.execute(
         "SELECT o.facet, o.trait, o.value, e.quote FROM observations AS o"
-        " LEFT JOIN evidence AS e ON e.observation_id = o.id WHERE o.status = 'rejected'"
+        " LEFT JOIN evidence AS e ON e.observation_id = o.id "
+        " WHERE o.status = 'rejected' OR (o.private AND o.reviewed_at IS NOT NULL AND NOT ?)",
+        (belief.private,),
     )
     quotes = {receipt.quote for receipt in receipts}
     for facet, trait, value, quote in rejected:
         if comparable(value) == comparable(belief.value) or (
             facet == belief.facet and (trait == belief.trait or quote in quotes)
         ):
-            raise Refused("The owner rejected this claim. Leave it out; they can restate it with #remember.")
+            raise Refused(
+                "The owner rejected or withheld this claim. Leave it out; they can restate it with #remember."
+            )
+
+
+def refuse_forgotten(ledger: Ledger, belief: Belief, receipts: list[Receipt]) -> None:
+    items = [ledger_item(belief.facet, belief.trait), ("claim", comparable(belief.value))]
+    items += [("quote", belief.facet, receipt.quote) for receipt in receipts]
+    if any(ledger.has(*item) for item in items) or any(
+        map(ledger.mentions, (belief.trait, belief.value, belief.context))
+    ):
+        raise Refused("The owner had the twin forget this. Leave it out, here and in what you say.")
 
 
 def _addressed(db: sqlite3.Connection, proposal: Proposal, reader: Reader) -> Known | None:

@@ -65,7 +65,7 @@ def describe(row: sqlite3.Row, owner: str | None) -> dict[str, Any]:
 
 
 def counts(db: sqlite3.Connection) -> dict[str, int]:
-    total, own = db.execute("SELECT count(*), coalesce(sum(own), 0) FROM messages").fetchone()
+    total, own = db.execute("SELECT count(*), coalesce(sum(own), 0) FROM messages WHERE kind != 'knowledge'").fetchone()
     return {"messages": total, "own_messages": own}
 
 
@@ -89,3 +89,10 @@ def just_before(db: sqlite3.Connection, message: sqlite3.Row) -> sqlite3.Row | N
         (message["session_id"], message["id"]),
     ).fetchone()
     return row
+
+
+def set_private(db: sqlite3.Connection, message_ids: list[int], private: bool) -> set[int]:
+    """Returns their sessions."""
+    db.executemany("UPDATE messages SET private = ? WHERE id = ?", ((private, each) for each in message_ids))
+    meta.count_up(db, "rewrites")
+    return {db.execute("SELECT session_id FROM messages WHERE id = ?", (each,)).fetchone()[0] for each in message_ids}

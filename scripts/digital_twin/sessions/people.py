@@ -73,14 +73,17 @@ def drop(db: sqlite3.Connection, name: str) -> bool:
     return after != before
 
 
-def correspondents(db: sqlite3.Connection) -> list[dict[str, Any]]:
-    """Everyone who wrote, or was written to by the owner, most messages first. Private messages do not count."""
+def correspondents(db: sqlite3.Connection, *, private: bool = False) -> list[dict[str, Any]]:
+    """Everyone who wrote, or was written to by the owner, most messages first."""
     heard = db.execute(
-        "SELECT speaker, count(*) FROM messages WHERE source_id IS NOT NULL AND NOT own AND NOT private"
-        " AND kind IN ('chat', 'mail', 'speech') GROUP BY speaker"
+        "SELECT speaker, count(*) FROM messages WHERE source_id IS NOT NULL AND NOT own AND private <= ?"
+        " AND kind IN ('chat', 'mail', 'speech') AND speaker != 'assistant' GROUP BY speaker",
+        (private,),
     ).fetchall()
     addressed = db.execute(
-        "SELECT recipients, count(*) FROM messages WHERE own AND NOT private AND recipients IS NOT NULL GROUP BY 1"
+        "SELECT recipients, count(*) FROM messages"
+        " WHERE (own OR speaker = 'assistant') AND private <= ? AND recipients IS NOT NULL GROUP BY 1",
+        (private,),
     ).fetchall()
     named = {fold(identity): group[0] for group in groups(db) for identity in group}
     labels: dict[str, set[str]] = {}

@@ -89,6 +89,24 @@ def note_consent(db: sqlite3.Connection, key: str, consent: str) -> None:
     db.execute("UPDATE sessions SET consent = ? WHERE key = ?", (consent, key))
 
 
+def set_summary(db: sqlite3.Connection, session_id: int, summary: str) -> None:
+    db.execute("UPDATE sessions SET summary = ? WHERE id = ? AND summary IS NOT NULL", (summary, session_id))
+
+
+def hide_agent_summary(db: sqlite3.Connection, session_id: int) -> None:
+    db.execute("UPDATE sessions SET agent_summary_private = 1 WHERE id = ?", (session_id,))
+
+
+def rewrite(db: sqlite3.Connection, session_id: int, summary: str) -> None:
+    """After an erasure. A session with nothing left in it goes."""
+    set_summary(db, session_id, summary)
+    db.execute(
+        "DELETE FROM sessions WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM messages WHERE session_id = ?1)"
+        " AND NOT EXISTS (SELECT 1 FROM candidates WHERE session_id = ?1)",
+        (session_id,),
+    )
+
+
 def set_tags(db: sqlite3.Connection, session_id: int, tags: list[str]) -> None:
     db.execute("UPDATE sessions SET tags = ? WHERE id = ?", (json.dumps(tags, ensure_ascii=False), session_id))
 
@@ -107,7 +125,7 @@ def last_finalized(db: sqlite3.Connection) -> dict[str, object] | None:
 
 
 def count(db: sqlite3.Connection) -> int:
-    return int(db.execute("SELECT count(*) FROM sessions").fetchone()[0])
+    return int(db.execute("SELECT count(*) FROM sessions WHERE key NOT GLOB 'knowledge:*'").fetchone()[0])
 
 
 def listing(db: sqlite3.Connection) -> list[dict[str, Any]]:
@@ -116,7 +134,7 @@ def listing(db: sqlite3.Connection) -> list[dict[str, Any]]:
         "SELECT name AS id, key AS client_id, kind, title, mode, status, started_at, active_at,"
         " (SELECT count(*) FROM messages WHERE session_id = s.id) AS messages, summary AS learned,"
         " CASE WHEN NOT agent_summary_private THEN agent_summary END AS summary, tags"
-        " FROM sessions AS s ORDER BY started_at, s.id"
+        " FROM sessions AS s WHERE key NOT GLOB 'knowledge:*' ORDER BY started_at, s.id"
     )
     return [{**row, "tags": json.loads(row["tags"])} for row in rows]
 

@@ -25,6 +25,9 @@ class State:
         self.saw_private = False  # outlasts `revealed`, because the agent's context does
         self.away = False  # in a project outside the home
         self.awaiting: list[int] = []  # what the agent has put up for approval in this turn
+        self.forgetting = 0  # checksum of the #forget that was previewed last
+        self.drafted = False
+        self.confided = False  # the agent's context holds a #private or #meta exchange
         self.forked = False
         self.disclosure = True
         self.label = ""  # of simulated replies; kept here so that it needs no database
@@ -83,7 +86,7 @@ class State:
             self.reply = _stricter(self.reply, level) if self.reply_owed else level
             self.reply_owed = self.predicting = False
             self.withholding = 0
-        self.replying, self.turn = True, turn
+        self.replying, self.turn, self.confided = True, turn, self.confided or level != OPEN
 
     def raise_guard(self, level: str) -> None:
         self.exchange = _stricter(self.exchange, level)

@@ -12,8 +12,12 @@ from binascii import crc32
 
 from digital_twin.sessions import keys, state
 from digital_twin.sessions.record import Record
-from digital_twin.store.files import open_private, sync_folder
+from digital_twin.store.files import open_private, remove, sync_folder, write_atomically
 from digital_twin.store.home import Home
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 _SUFFIX = ".log"
 _SEPARATOR = b"\x1e"
@@ -42,6 +46,17 @@ def read(home: Home, key: str) -> bytes:
             return file.read()
     except FileNotFoundError:
         return b""
+
+
+def erase(home: Home, key: str, is_unwanted: Callable[[Record], bool]) -> None:
+    """Torn records go too, since nobody can tell what they hold."""
+    with state.lock(home, key):
+        records, torn = decode(read(home, key))
+        kept = [record for record in records if not is_unwanted(record)]
+        if not kept:
+            remove(path(home, key))
+        elif torn or len(kept) < len(records):
+            write_atomically(path(home, key), b"".join(map(encode, kept)))
 
 
 def sizes(home: Home) -> dict[str, int]:

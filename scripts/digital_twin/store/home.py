@@ -21,6 +21,7 @@ class Home:
         self.transcripts = os.path.join(self.root, "transcripts")
         self.workspace = os.path.join(self.root, "workspace")
         self.database = os.path.join(self.db, "twin.db")
+        self.copies = os.path.join(self.db, "copies")  # taken before a migration, or set aside by a repair
         self.states = os.path.join(self.db, "sessions")
 
     @property

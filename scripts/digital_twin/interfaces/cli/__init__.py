@@ -53,6 +53,14 @@ GROUPS = {
         "reject": "turn it down",
         "hold": "tools that need your approval for each call",
     },
+    "Stay in charge": {
+        "serve": "the local page and HTTP API",
+        "review": "confirm, edit, reject or hide what it learned",
+        "forget": "erase something for good",
+        "audit": "who enabled, approved or erased what",
+        "backup": "one archive of everything",
+        "restore": "bring a backup back",
+    },
     "Run": {
         "mcp": "serve the twin to an agent over stdio",
         "doctor": "check the home and name what is wrong",

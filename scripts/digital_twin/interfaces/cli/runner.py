@@ -11,7 +11,9 @@ from types import ModuleType
 
 from digital_twin.errors import TwinError, describe_os_error
 from digital_twin.interfaces.cli.console import warn
-from digital_twin.store.home import locate
+from digital_twin.interfaces.views import ERASURE_UNFINISHED
+from digital_twin.store import forgotten
+from digital_twin.store.home import Home, locate
 from digital_twin.text import whole_characters
 
 
@@ -28,7 +30,9 @@ def run_module(module: ModuleType, program: str, arguments: list[str] | None = N
     parser.add_argument("--home", metavar="DIR", help="the twin's folder (default: $TWIN_HOME)")
     options = parser.parse_args(arguments)
     try:
-        code = module.run(locate(options.home), options)
+        home = locate(options.home)
+        _complete_erasure(home)
+        code = module.run(home, options)
         sys.stdout.flush()
         return int(code or 0)
     except TwinError as error:
@@ -48,6 +52,16 @@ def run_module(module: ModuleType, program: str, arguments: list[str] | None = N
 def text_argument(value: str) -> str:
     """For argparse: bytes that the locale could not decode are read as UTF-8."""
     return whole_characters(value.encode(errors="surrogateescape").decode(errors="replace"))
+
+
+def _complete_erasure(home: Home) -> None:
+    if forgotten.is_unfinished(home):
+        from digital_twin.operations.forgetting import erasing
+
+        try:
+            warn("An unfinished erasure has now been completed." if erasing.complete(home) else ERASURE_UNFINISHED)
+        except TwinError as error:  # The command may be the very repair that is needed.
+            warn(f"An erasure is still unfinished. {error}")
 
 
 def _use_utf8() -> None:

@@ -54,7 +54,8 @@ def _prompt(home: Home, key: str, payload: Json) -> Json:
     _keep_interrupted_reply(home, key, payload, running=turn)
     outcome = conversation.receive_prompt(home, key, text, turn=turn, attended=_is_attended())
     if outcome.refusal:
-        return {"decision": "block", "reason": outcome.refusal}
+        shown = [_rendered(outcome.report)] if outcome.report else []
+        return {"decision": "block", "reason": "\n".join([*shown, outcome.refusal])}
     if outcome.report:
         # A block would put the prompt back into the input box, in front of whatever is typed next.
         return {"continue": False, "stopReason": _rendered(outcome.report)}

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+FORGOTTEN = "you had it forgotten"
 _LISTED_PROBLEMS = 100
 
 
@@ -54,7 +55,7 @@ class Report:
 
     @property
     def found(self) -> int:
-        return self.own + self.others + self.facts + self.known + self.corrected
+        return self.own + self.others + self.facts + self.known + self.corrected + self.skipped[FORGOTTEN]
 
     def note_problem(self, where: str, cause: str) -> None:
         if len(self.problems) < _LISTED_PROBLEMS:

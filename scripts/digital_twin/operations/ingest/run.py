@@ -16,8 +16,9 @@ from digital_twin.importers import walk
 from digital_twin.importers.entries import Entry, Options, OwnerHint, UnsettledDates
 from digital_twin.importers.signatures import Signatures
 from digital_twin.operations import export
+from digital_twin.operations.forgetting.choosing import is_forgotten_person
 from digital_twin.operations.ingest import owners, staging
-from digital_twin.operations.ingest.plan import Attendant, Report, Settings
+from digital_twin.operations.ingest.plan import FORGOTTEN, Attendant, Report, Settings
 from digital_twin.operations.ingest.selection import Selection
 from digital_twin.operations.ingest.writer import Writer
 from digital_twin.operations.voice import measure
@@ -27,6 +28,7 @@ from digital_twin.sessions.keys import is_valid
 from digital_twin.sessions.record import MAX_MESSAGE_CHARS
 from digital_twin.store import meta
 from digital_twin.store.database import connect, writing
+from digital_twin.store.forgotten import Ledger
 from digital_twin.store.home import Home
 from digital_twin.text import whole_characters
 
@@ -83,6 +85,7 @@ class _Job:
         self.home, self.db, self.path = home, db, path
         self.settings, self.attendant, self.report = settings, attendant, report
         self.seen: dict[str, bool] = {}
+        self.ledger = Ledger(home)
         self.hints: dict[str, set[OwnerHint]] = {}
 
     def run(self, *, dry_run: bool, voice: bool, may_disown: bool) -> None:
@@ -103,7 +106,9 @@ class _Job:
                 signatures.observe(text)
             source_id = None if dry_run else self._remember(read, found.aliases, signatures, voice)
             writer = Writer(self.db, source_id, self.report, self.attendant, may_disown=may_disown)
-            for conversation in Selection(self.db, staged, found, self.settings, self.report).conversations(signatures):
+            for conversation in Selection(
+                self.db, staged, found, self.settings, self.report, self.ledger
+            ).conversations(signatures):
                 writer.write(conversation, whole=self.settings.covers(None))
             writer.flush()
         if source_id:
@@ -130,7 +135,7 @@ class _Job:
                 elif reason := self._reason_to_skip(item) if isinstance(item, Entry) else item.reason:
                     self.report.skipped[reason] += 1
                 elif isinstance(item, Entry):
-                    staged.add(name, number, found.file.label, item)
+                    staged.add(name, number, found.file.label, _without_forgotten(self.ledger, item))
                     if staged.count % _RECORDS_PER_PROGRESS == 0:
                         self.attendant.progress("read", staged.count)
         except UnsettledDates as error:
@@ -149,6 +154,8 @@ class _Job:
             return f"longer than {MAX_MESSAGE_CHARS:,} characters"
         if entry.session_key and self._was_seen(entry.session_key):
             return "in a session that the twin already saw"
+        if self.ledger and _names_forgotten(self.ledger, entry):
+            return FORGOTTEN
         return ""
 
     def _was_seen(self, key: str) -> bool:
@@ -168,6 +175,19 @@ class _Job:
 
     def _note_problem(self, where: str, cause: str) -> None:
         self.report.note_problem(whole_characters(where), whole_characters(cause))
+
+
+def _names_forgotten(ledger: Ledger, entry: Entry) -> bool:
+    alone_with_them = entry.recipients and all(is_forgotten_person(ledger, each) for each in entry.recipients)
+    fields = (entry.text, entry.heading, entry.speaker, entry.external_id, *(entry.fact or ()))
+    return bool(alone_with_them) or is_forgotten_person(ledger, entry.speaker) or any(map(ledger.mentions, fields))
+
+
+def _without_forgotten(ledger: Ledger, entry: Entry) -> Entry:
+    if not ledger:
+        return entry
+    named = entry.recipients and tuple(each for each in entry.recipients if not ledger.mentions(each))
+    return entry._replace(title=None if ledger.mentions(entry.title) else entry.title, recipients=named)
 
 
 def _with_remembered(db: sqlite3.Connection, path: str, given: Settings) -> Settings:

@@ -11,10 +11,11 @@ from digital_twin.clone.drafts import Fingerprints
 from digital_twin.importers.entries import ASSISTANT, CHAT, MAIL, SPEECH, TABLE, TURNS
 from digital_twin.importers.signatures import Signatures
 from digital_twin.operations.ingest.owners import Owners
-from digital_twin.operations.ingest.plan import Report, Settings
+from digital_twin.operations.ingest.plan import FORGOTTEN, Report, Settings
 from digital_twin.operations.ingest.staging import Staging, as_recipients, short_hash
 from digital_twin.sessions import imported, registry
 from digital_twin.sessions.imported import Message
+from digital_twin.store.forgotten import Ledger
 from digital_twin.text import whole_characters
 
 _MAX_RECIPIENTS = 20
@@ -31,8 +32,15 @@ class Conversation(NamedTuple):
 
 class Selection:
     def __init__(
-        self, db: sqlite3.Connection, staging: Staging, owners: Owners, settings: Settings, report: Report
+        self,
+        db: sqlite3.Connection,
+        staging: Staging,
+        owners: Owners,
+        settings: Settings,
+        report: Report,
+        ledger: Ledger,
     ) -> None:
+        self._ledger = ledger
         self._db, self._staging, self._owners, self._settings, self._report = db, staging, owners, settings, report
         self._drafts = Fingerprints(db)
         self._speakers = list(staging.speakers)
@@ -106,6 +114,8 @@ class Selection:
                 own, speaker = False, ASSISTANT
             if not self._settings.covers(time):
                 self._report.skipped["outside --since and --until"] += 1
+            elif self._ledger.has_message(uuid, time, text):
+                self._report.skipped[FORGOTTEN] += 1
             elif not text:
                 self._report.skipped["no text"] += 1
             else:

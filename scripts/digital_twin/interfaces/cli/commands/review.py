@@ -1,0 +1,48 @@
+"""List what the twin has newly learned, or confirm, edit, reject or hide one observation."""
+
+from __future__ import annotations
+
+import argparse
+
+from digital_twin.errors import TwinError
+from digital_twin.interfaces.cli import console
+from digital_twin.interfaces.cli.runner import text_argument
+from digital_twin.operations import review
+from digital_twin.store.home import Home
+
+EXAMPLE = 'twin review 12 --edit "Prefers remote work, except for workshops"'
+_ACTS = {
+    "confirm": ("it is right", "Confirmed."),
+    "reject": ("it is wrong, and the agent may not bring it back", "Rejected."),
+    "private": ("keep it, and the messages that it quotes, from agents", "It is private now."),
+    "public": ("undo --private", "Agents can see it again."),
+    "seen": ("leave it as it is", "Marked as seen."),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", nargs="?", type=console.row_id, help="as `twin show` lists it")
+    acts = parser.add_mutually_exclusive_group()
+    acts.add_argument("--edit", type=text_argument, metavar="TEXT", help="say it in your own words")
+    for name, (meaning, _) in _ACTS.items():
+        acts.add_argument(f"--{name}", dest="action", action="store_const", const=name, help=meaning)
+    console.add_json(parser)
+
+
+def run(home: Home, options: argparse.Namespace) -> None:
+    action = options.action if options.edit is None else "edit"
+    if (options.id is None) != (action is None):
+        raise TwinError("Give an id together with --confirm, --edit, --reject, --private, --public or --seen.")
+    report = review.inbox(home) if action is None else {"id": options.id, "action": action}
+    if action:
+        review.act(home, options.id, action, options.edit or "")
+    if options.json:
+        console.print_json(report)
+    elif action:
+        print(_ACTS[action][1] if action in _ACTS else "Edited.")
+    else:
+        for each in report["observations"]:
+            print(
+                console.wrap(f'{each["value"]}\n"{each["quotes"][0]}"', " " * 8, first=f"{'#' + str(each['id']):>6}  ")
+            )
+        print(f"{report['total']:,} new. `twin review ID --confirm`, --edit or --reject settles one.")
