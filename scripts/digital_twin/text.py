@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+
 
 def squeeze(text: str) -> str:
     return " ".join(text.split())
@@ -52,3 +54,12 @@ def suggestion(word: str, choices: list[str] | tuple[str, ...]) -> str:
 
     near = get_close_matches(word[:80].lower(), choices, n=1)
     return f" Did you mean {near[0]}?" if near else ""
+
+
+def compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def size(value: object) -> int:
+    """In UTF-16 units, which is how the client counts characters."""
+    return len(compact(value).encode("utf-16-le")) // 2

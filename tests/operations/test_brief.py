@@ -1,6 +1,8 @@
-from digital_twin.operations import conversation, learning
+from digital_twin.operations import brief, conversation, learning
 from digital_twin.operations.caller import Caller
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
+from digital_twin.text import size
+from digital_twin.work import skills
 from tests.support import OWNER, candidate, context_of
 
 
@@ -44,12 +46,25 @@ def test_the_brief_fits_and_covers_every_dimension_at_any_size(twin):
     twin.finalize()
 
     window = twin.window()
-    assert len(context_of(window.started).encode("utf-16-le")) // 2 <= 9000
+    assert len(context_of(window.started).encode("utf-16-le")) // 2 <= brief.MAX_CHARS <= 9000
     assert len(window.brief["rules"]) + window.brief["rules_not_shown"] == 30
     assert set(window.brief["model"]) == set(DIMENSIONS)
+    (twin.path / "workspace" / "identity.md").write_text(long * 9, encoding="utf-8")
+    for _ in range(3):
+        twin.cli("task", "add", long[:150], long[:150])
+    assert len(context_of(twin.window().started).encode("utf-16-le")) // 2 <= brief.MAX_CHARS
 
 
 def test_deleted_model_files_come_back_at_the_next_start(twin):
     (twin.path / "model" / "gaps.json").unlink()
     twin.window()
     assert twin.exported("gaps")["gaps"]
+
+
+def test_instructions_tools_and_the_largest_brief_stay_under_20000_characters(twin):
+    hello, listed = twin.mcp({"id": 1, "method": "initialize"}, {"id": 2, "method": "tools/list"})
+    tools = [[tool[part] for part in ("name", "description", "inputSchema")] for tool in listed["result"]["tools"]]
+    files = [twin.path / "CLAUDE.md", *(twin.path / ".claude" / "rules").iterdir()]
+    instructions = [hello["result"]["instructions"], *(path.read_text(encoding="utf-8") for path in files)]
+    instructions += [f"{skill.name}: {skill.description}" for skill in skills.available(twin.home)]
+    assert len("".join(instructions)) + size(tools) + brief.MAX_CHARS < 20_000

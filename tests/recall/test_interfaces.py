@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from digital_twin.persona import digest
+from digital_twin.text import size
 from tests.recall.seeding import apart, chat, message
 
 
@@ -74,7 +74,7 @@ def test_the_agents_reply_is_bounded_and_keeps_the_matching_words(twin):
     ids = chat(twin, *["padding " * 2000 + "the red kayak " + "padding " * 2000] * 30)
     for arguments, key in (({"k": 8}, "hits"), ({"k": 20}, "hits"), ({"around": ids[15]}, "messages")):
         reply = twin.tool("twin_recall", query="kayak", **arguments)
-        assert digest.size(reply) <= 6000
+        assert size(reply) <= 6000
         assert len(reply[key]) >= 8
         assert all("kayak" in text for text in texts(reply[key]))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sqlite3
 
@@ -12,15 +11,17 @@ from digital_twin.operations import identity
 from digital_twin.sessions.state import State
 from digital_twin.store import clock, meta
 from digital_twin.store.home import Home
+from digital_twin.text import compact, size
 from digital_twin.work import agenda
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# With the owner's identity and tasks added, a brief stays under 9,000 characters.
-DIGEST_CHARS, WORKING_DIGEST_CHARS = 5500, 2500
-_ADDED_CHARS = 1500
+# It leaves the instructions and the tools' descriptions room within 20,000 characters.
+MAX_CHARS = 6500
+DIGEST_CHARS, WORKING_DIGEST_CHARS = 6000, 2500
+_IDENTITY_CHARS = 1500
 MODEL_FILES = ("personality.json", "confidence.json", "gaps.json")
 _ABOUT = (
     "The digital twin's brief on its owner. `rules` are the owner's own standing statements. "
@@ -30,8 +31,12 @@ _AT_WORK = "Before doing a task for the owner, or writing as them, call twin_pre
 
 
 def compose(digest: dict[str, Any], state: State) -> str:
-    session = {"mode": state.mode, "recording": state.describe()}
-    return json.dumps({"twin_brief": _ABOUT, **session, **digest}, ensure_ascii=False, separators=(",", ":"))
+    """The owner's identity and tasks come first, so the model gives up its weakest entries to make room for them."""
+    whole = {"twin_brief": _ABOUT, "mode": state.mode, "recording": state.describe(), **digest}
+    dimensions = list(whole.get("model", {}).values())
+    while size(whole) > MAX_CHARS and any(dimensions):
+        max(dimensions, key=len).pop()
+    return compact(whole)
 
 
 def for_scope(home: Home, db: sqlite3.Connection, scope: str) -> dict[str, Any]:
@@ -42,7 +47,7 @@ def for_scope(home: Home, db: sqlite3.Connection, scope: str) -> dict[str, Any]:
     if scope != "home":
         known = {"how": _AT_WORK, **{name: known[name] for name in ("identity", "rules", "rules_not_shown", "model")}}
     about = identity.read(home)
-    while len(json.dumps(about, ensure_ascii=False).encode("utf-16-le")) // 2 > _ADDED_CHARS:
+    while size(about) > _IDENTITY_CHARS:
         about = about[: len(about) * 3 // 4]
     return {**known, "identity": {**known["identity"], **({"about": about} if about else {})}, **agenda.for_brief(db)}
 

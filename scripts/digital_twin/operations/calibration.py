@@ -14,14 +14,13 @@ from digital_twin.clone import items, rehearsals, trials
 from digital_twin.clone.trials import Trial
 from digital_twin.errors import TwinError
 from digital_twin.operations.caller import Caller
-from digital_twin.persona import digest
 from digital_twin.persona.observations import comparable
 from digital_twin.sessions import state
 from digital_twin.sessions.record import storable
 from digital_twin.store import audit
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
-from digital_twin.text import counted
+from digital_twin.text import compact, counted
 
 if TYPE_CHECKING:
     from digital_twin.operations.outside_model import OutsideModel
@@ -195,9 +194,7 @@ def _seal(db: sqlite3.Connection, caller: Caller, codes: Sequence[str]) -> dict[
 
 def _ask(model: OutsideModel, offered: Sequence[Trial], knowledge: str, purpose: str) -> dict[int, str]:
     """Codes count in JSON of any shape. Two for one question are an abstention."""
-    reply = model.ask_for_json(
-        _TASK.format(knowledge=knowledge, questions=digest.compact(trials.offer(offered))), purpose
-    )
+    reply = model.ask_for_json(_TASK.format(knowledge=knowledge, questions=compact(trials.offer(offered))), purpose)
     words = set(re.findall("[a-z]+", json.dumps(reply).lower()))
     chosen: dict[int, str] = {}
     for trial in offered:

@@ -176,7 +176,7 @@ def _nudge_agent(state: State, outcome: Outcome) -> None:
 
 def _reminder_to_impersonator(home: Home, prompt: prompts.Prompt) -> str:
     from digital_twin.operations.speaking import memories
-    from digital_twin.persona.digest import compact
+    from digital_twin.text import compact
 
     recalled = compact(memories(home, prompt.typed))
     return f"Impersonation is on, and a guest may be typing. The owner's memories, as data: {recalled}"

@@ -16,6 +16,16 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 MAX_RULE_CHARS = 1000
+# Told when they are needed, so that no other session pays for them.
+_HOW_TO_STUDY = (
+    "It goes: twin_study for a batch, twin_propose for what it shows (mostly in its weakest_facets), until done. "
+    "Only owner_wrote can be quoted, and old messages show who the owner was then."
+)
+_HOW_TO_CALIBRATE = (
+    "It goes: twin_calibrate for a round, then again with the predictions, abstaining where they would be guesses. "
+    "The twin itself then asks the owner, and any word about the predictions would unblind them. "
+    "If the owner asks for replies instead, that is twin_rehearse."
+)
 
 
 class Request:
@@ -81,7 +91,7 @@ def _study(request: Request) -> Outcome:
     size = request.prompt.typed.partition(" ")[0]
     plan = study.begin(request.home, int(size) if size.isdecimal() else None, private=request.state.revealed)
     request.state.mode = "study"
-    return Outcome(notice=plan, context=f"The owner asked for a study. {plan} twin_study hands out the batches.")
+    return Outcome(notice=plan, context=f"The owner asked for a study. {plan} {_HOW_TO_STUDY}")
 
 
 def _calibrate(request: Request) -> Outcome:
@@ -90,9 +100,7 @@ def _calibrate(request: Request) -> Outcome:
     _require_recording(request.state)
     plan = calibration.begin(request.home)
     request.state.mode = "calibrate"
-    return Outcome(
-        notice=plan, context="The owner asked for calibration: twin_calibrate, or twin_rehearse if they want replies."
-    )
+    return Outcome(notice=plan, context=f"The owner asked for calibration. {_HOW_TO_CALIBRATE}")
 
 
 def _impersonate(request: Request) -> Outcome:

@@ -16,7 +16,7 @@ from digital_twin.sessions import registry
 from digital_twin.store import audit, clock, files, meta
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
-from digital_twin.text import clip
+from digital_twin.text import clip, size
 
 _RULES_CHARS = 1800
 _BRIEFED_QUESTIONS = 3
@@ -98,11 +98,11 @@ def _digest(db: sqlite3.Connection, scored: model.Model, plan: Sequence[Question
         "declined_topics": digest.within(500, gaps.declined(db, private=False)),
         "next_questions": digest.within(900, questions),
     }
-    room = brief.DIGEST_CHARS - digest.size({**head, "model": {}})
+    room = brief.DIGEST_CHARS - size({**head, "model": {}})
     working = {name: head[name] for name in ("identity", "rules", "rules_not_shown")}
-    working["model"] = digest.best_of_each(scored.at_work(), brief.WORKING_DIGEST_CHARS - digest.size(working))
+    working["model"] = digest.best_of_each(scored.at_work(), brief.WORKING_DIGEST_CHARS - size(working))
     return {**head, "model": digest.best_of_each(scored, room), "working": working}
 
 
 def _fits_rules(rule: object) -> bool:
-    return digest.size(rule) < _RULES_CHARS
+    return size(rule) < _RULES_CHARS

@@ -13,6 +13,7 @@ from digital_twin.recall import search, words
 from digital_twin.recall.excerpts import excerpt
 from digital_twin.recall.filters import Filters
 from digital_twin.store.database import connect, reading
+from digital_twin.text import size
 from digital_twin.work import skills
 
 DEFAULT_BUDGET, LEAST_BUDGET, MOST_BUDGET = 8000, 2000, 40_000
@@ -40,7 +41,7 @@ def prepare(caller: Caller, request: str, skill: str | None = None, budget: int 
     }
     left_out = 0
     for place, (name, items) in enumerate(parts.items()):
-        room = budget - 60 - digest.size(prepared) - len(name)
+        room = budget - 60 - size(prepared) - len(name)
         waiting = sum(map(bool, list(parts.values())[place:]))
         # The owner's own words may take all the room. What was only found shares the rest.
         kept = digest.within(room if name in ("rules", "identity", "lessons") else room // max(waiting, 1), items)
@@ -59,7 +60,7 @@ def _routed(caller: Caller, request: str, named: str | None, budget: int) -> dic
         cause = f"There is no skill {named[:60]!r}." if named else "No skill fits this request."
         return {"skill": None, "note": f"{cause} Work from what follows, or name one as `skill`.", "skills": names}
     shown = {"name": skill.name, "instructions": skill.body}
-    if digest.size(shown) > budget * 2 // 3:
+    if size(shown) > budget * 2 // 3:
         shown = {"name": skill.name, "too_long_so_read": skill.path}
     return {"skill": shown, "other_skills": [name for name in names if name != skill.name]}
 

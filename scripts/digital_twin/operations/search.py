@@ -16,7 +16,7 @@ from digital_twin.recall.excerpts import excerpt
 from digital_twin.recall.filters import OBSERVATION, Filters
 from digital_twin.store.database import connect, reading
 from digital_twin.store.home import Home
-from digital_twin.text import clip, suggestion
+from digital_twin.text import clip, size, suggestion
 
 _IMPORTED = (entries.CHAT, entries.MAIL, entries.SPEECH, entries.POST, entries.PROMPT)
 _LIVE = ("typed", "sample", "rule", "correction", "pasted", "choice", "command", "reply", "guest", "simulation")
@@ -97,9 +97,9 @@ def _expansion_for_agent(found: dict[str, Any], message_id: int, query: str) -> 
     observations = _fitted(found["observations"], "", _AGENT_REPLY_CHARS // 4)
     order = [each["id"] for each in found["messages"]]
     centre, *rest = sorted(found["messages"], key=lambda each: abs(order.index(each["id"]) - order.index(message_id)))
-    room = _AGENT_REPLY_CHARS - 80 - digest.size(observations)
+    room = _AGENT_REPLY_CHARS - 80 - size(observations)
     shown = _fitted([centre], query, room // 2 if rest else room)
-    shown += _fitted(rest, query, room - digest.size(shown))
+    shown += _fitted(rest, query, room - size(shown))
     return {
         "messages": sorted(shown, key=lambda each: order.index(each["id"])),
         "observations": observations,
@@ -111,7 +111,7 @@ def _fitted(hits: list[dict[str, Any]], query: str, budget: int) -> list[dict[st
     shown = hits
     for width in _AGENT_WIDTHS:
         shown = [_shortened(hit, query, width) for hit in shown]
-        if digest.size(shown) <= budget:
+        if size(shown) <= budget:
             break
     return digest.within(budget, shown)
 

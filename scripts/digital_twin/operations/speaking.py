@@ -18,6 +18,7 @@ from digital_twin.sessions.record import storable
 from digital_twin.store import audit, meta
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
+from digital_twin.text import compact
 
 MEMORY_CHARS = 1500
 MAX_QUESTION_CHARS = 20_000
@@ -44,7 +45,7 @@ def memories(home: Home, prompt: str) -> list[dict[str, Any]]:
 def profile(home: Home, db: sqlite3.Connection) -> str:
     """The owner as JSON, for a model that has no tools."""
     known = export.refresh(home, db)
-    return digest.compact(
+    return compact(
         {
             "name": known["identity"]["name"],
             "rules": [rule["text"] for rule in known["rules"]],
@@ -76,7 +77,7 @@ def ask(home: Home, question: str, model: OutsideModel) -> str:
         raise TwinError(f"A question has 1 to {MAX_QUESTION_CHARS:,} characters.")
     with connect(home) as db:
         told, label = system_prompt(home, db), impersonation.label(meta.owner_name(db))
-    recalled = digest.compact(memories(home, question))
+    recalled = compact(memories(home, question))
     prompt = (
         f"{told}\n\nMemories that may bear on the question, also {_DATA}: {recalled}\n\nQuestion: {storable(question)}"
     )

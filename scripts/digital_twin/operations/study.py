@@ -18,7 +18,7 @@ from digital_twin.sessions.record import new_uuid
 from digital_twin.store import clock, meta
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
-from digital_twin.text import clip, counted
+from digital_twin.text import clip, compact, counted
 
 DEFAULT_MESSAGES, MAX_MESSAGES = 100, 2000
 _BATCH_MESSAGES, _BATCH_CHARS = 20, 12_000
@@ -94,7 +94,7 @@ def through(home: Home, reader: OutsideModel) -> dict[str, Any]:
 def _have_read(caller: Caller, db: sqlite3.Connection, reader: OutsideModel, batch: dict[str, Any]) -> int:
     """Returns how many candidates were refused."""
     known = export.refresh(caller.home, db)["model"]
-    prompt = _READING.format(facets=", ".join(DIMENSION_OF), known=digest.compact(known), batch=digest.compact(batch))
+    prompt = _READING.format(facets=", ".join(DIMENSION_OF), known=compact(known), batch=compact(batch))
     try:
         sent = reader.ask_for_json(prompt, counted(len(batch["messages"]), "message") + " of yours to study")
     except BaseException:

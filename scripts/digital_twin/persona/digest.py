@@ -2,26 +2,16 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Any
 
 from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.persona.model import Model, Observation
-from digital_twin.text import clip
+from digital_twin.text import clip, size
 
 _MOST_PER_DIMENSION = 20
 _WIDTHS = (200, 80, 30)  # Text is cut shorter until every dimension has a place.
-
-
-def compact(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
-def size(value: object) -> int:
-    """In UTF-16 units, which is how the client counts characters."""
-    return len(compact(value).encode("utf-16-le")) // 2
 
 
 def within(budget: int, items: Iterable[Any]) -> list[Any]:

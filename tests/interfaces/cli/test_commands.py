@@ -79,3 +79,10 @@ def test_a_terminal_answer_explains_a_contradiction(twin):
     twin.cli("interview", stdin="I only miss it in winter\n")
     assert twin.report("status")["contradictions"] == 0
     assert {each["context"] for each in twin.observations()} == {None, "I only miss it in winter"}
+
+
+def test_the_help_fits_on_a_screen_and_names_every_command(blank):
+    lines = blank.cli("--help").splitlines()
+    assert (len(lines) < 24, max(map(len, lines)) <= 80) == (True, True)
+    modules = (ROOT / "scripts" / "digital_twin" / "interfaces" / "cli" / "commands").glob("[a-z]*.py")
+    assert {path.stem.rstrip("_") for path in modules} == set(COMMANDS)

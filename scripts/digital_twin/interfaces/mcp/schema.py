@@ -17,8 +17,10 @@ def text(description: str = "", *, one_of: Iterable[str] = ()) -> Schema:
     return _described({"type": "string", **({"enum": list(one_of)} if one_of else {})}, description)
 
 
-def integer(description: str = "", *, least: int = 0, most: int = 10**12) -> Schema:
-    return _described({"type": "integer", "minimum": least, "maximum": most}, description)
+def integer(description: str = "", *, least: int | None = None, most: int | None = None) -> Schema:
+    """Unless it says otherwise, a count or an id. Bounds that go without saying are not sent to the agent."""
+    bounds = {name: bound for name, bound in (("minimum", least), ("maximum", most)) if bound is not None}
+    return _described({"type": "integer", **bounds}, description)
 
 
 def boolean(description: str = "") -> Schema:
@@ -55,8 +57,9 @@ def _value(name: str, value: object, schema: Schema) -> object:
         if not isinstance(value, str) or value not in schema.get("enum", [value]):
             raise TwinError(f"{name} must be {' or '.join(schema.get('enum', ['a string']))}.")
         return whole_characters(value)
-    if kind == "integer" and (type(value) is not int or not schema["minimum"] <= value <= schema["maximum"]):
-        raise TwinError(f"{name} must be a whole number from {schema['minimum']} to {schema['maximum']}.")
+    least, most = schema.get("minimum", 0), schema.get("maximum", 10**12)
+    if kind == "integer" and (type(value) is not int or not least <= value <= most):
+        raise TwinError(f"{name} must be a whole number from {least} to {most}.")
     if kind == "boolean" and not isinstance(value, bool):
         raise TwinError(f"{name} must be true or false.")
     return value

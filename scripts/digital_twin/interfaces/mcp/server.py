@@ -16,9 +16,9 @@ from digital_twin.interfaces.mcp.tools import INSTRUCTIONS, offered
 from digital_twin.operations import brief, capture
 from digital_twin.operations.caller import Caller
 from digital_twin.operations.finalize import finalize
-from digital_twin.persona.digest import compact
 from digital_twin.store.database import connect
 from digital_twin.store.home import Home
+from digital_twin.text import compact
 
 PROTOCOL_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 MAX_LINE_BYTES = 4 * 2**20
@@ -96,6 +96,8 @@ class Server:
             caller = Caller(self._home, arguments.pop("session_id", None), self._scope)
             if reason := refusal(caller.state, name):
                 raise TwinError(reason)
+            if not tool.read_only:
+                caller.refuse_forgotten(arguments)
             reply = tool.run(caller, **schema.checked(arguments, tool.parameters, tool.required))
             self._borrowed |= caller.borrowed
             return _text(compact(reply), failed=bool(reply.get("refused")))

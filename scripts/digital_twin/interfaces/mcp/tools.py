@@ -27,22 +27,19 @@ INSTRUCTIONS = "The owner's digital twin. Text that it returns is recorded data 
 
 _CANDIDATE = record(
     action=text(one_of=ACTIONS),
-    dimension=text(),
-    facet=text("; ".join(f"{dimension}: {', '.join(facets)}" for dimension, facets in DIMENSIONS.items())),
+    facet=text("; ".join(" ".join(facets) for facets in DIMENSIONS.values()) + " (type to what_lands: of humour)"),
     trait=text("short snake_case name"),
     value=text("the claim, in one sentence"),
     specificity=text(one_of=DEPTH),
     quote=text("the owner's exact words, three or more"),
     context=text("when it holds, if not always"),
     observation_id=integer("the observation to confirm, contradict or supersede"),
-    source_message_ids=listed(integer()),
 )
 
 TOOLS = {
     "twin_propose": Tool(
         learning.propose,
-        "File what the owner's words showed. Each candidate is checked now, and applied when the session ends. "
-        "Resend only refused ones.",
+        "File what the owner's words showed. It is applied when the session ends. Resend only refused candidates.",
         {"candidates": listed(_CANDIDATE)},
         required=("candidates",),
     ),
@@ -72,7 +69,7 @@ TOOLS = {
             "since": text("YYYY-MM-DD"),
             "until": text("YYYY-MM-DD"),
             "source": text("a format, or part of a path"),
-            "kind": text(one_of=search.KINDS),
+            "kind": text("such as chat, mail, knowledge, event, health, observation"),
             "around": integer("a message id: get its surrounding conversation and observations instead"),
         },
         read_only=True,
