@@ -197,3 +197,59 @@ def test_the_sweep_knows_every_column_that_can_hold_peoples_text(twin):
     )
     unswept = {f"{table}.{name}" for table, name in columns if name not in bookkeeping and not name.endswith("_at")}
     assert unswept - swept == {"meta.key", "evidence.quote"}  # A quote is part of its message, and goes with it.
+
+
+@pytest.mark.parametrize(
+    ("text", "goes", "stays"),
+    [
+        ("owner", "the owner of the flat", "something else"),
+        ("Tomas", "我和Tomas吵架了", "Tomasz is someone else"),
+        ("김민수", "김민수는 내 친구다", "김치가 좋다"),
+        ("राम", "राम मेरा दोस्त है", "मैं रोम गया था"),
+        ("C++", "I write C++ all day", "vitamin C helps"),
+        ("miscarriage", "my miscarriages were hard", "a carriage ride"),
+        ("555-867-5309", "call 5558675309", "call 555 times"),
+    ],
+)
+def test_text_is_found_in_any_script_and_spelling_and_nothing_else_goes(twin, text, goes, stays):
+    for _ in range(2):
+        twin.log(goes)
+        twin.log(stays)
+        if len(twin.texts()) == 2:
+            twin.cli("forget", "--text", text, "--yes")
+    assert twin.texts() == [stays, stays]
+
+
+def test_a_held_call_is_forgotten_across_its_line_breaks(twin):
+    twin.cli("hold", "send_email")
+    twin.window().hook("PreToolUse", tool_name="mcp__mail__send_email", tool_input={"body": "Hi,\nQuorvex is done."})
+    twin.cli("forget", "--text", "Quorvex", "--yes")
+    assert twin.files_holding("Quorvex") == []
+
+
+def test_a_person_whose_name_is_a_word_takes_only_their_own(twin):
+    twin.cli("import", twin.file("chat.txt", whatsapp("Will: hello", f"{OWNER}: hi")))
+    twin.log("Will I go back? I will not.")
+    twin.cli("forget", "--person", "Will", "--yes")
+    assert twin.texts() == ["Will I go back? I will not."]
+
+
+def test_a_forgotten_file_name_does_not_return_with_the_file(twin):
+    path = twin.file(f"{PHRASE}.txt", whatsapp(f"{OWNER}: hi", "Wen: hello"))
+    twin.cli("import", path)
+    twin.cli("forget", "--text", PHRASE, "--yes")
+    twin.cli("import", path)
+    assert (traces(twin), len(twin.texts())) == ([], 2)
+
+
+def test_an_old_preview_confirms_nothing(twin):
+    window = twin.window()
+    window.say(f"#forget {PHRASE}")
+    window.exchange(SAID)
+    assert "would erase 1 message" in window.say(f"#forget {PHRASE}")["reason"]
+
+
+def test_a_spoiled_note_of_an_erasure_is_made_good_from_the_fingerprints(twin):
+    twin.cli("forget", "--text", PHRASE, "--yes")
+    (twin.path / "db" / "erasure.json").write_text("")
+    assert "now been completed" in twin.attempt("twin", "status").stderr

@@ -19,13 +19,15 @@ _UNMISTAKABLE_RUNS = 8  # So many mark even a part of a draft, or a draft within
 _SHORT_DRAFT_DAYS = 30  # "Sounds good" is the twin's only for a while.
 
 
-def save(db: sqlite3.Connection, text: str, to: str | None, *, private: bool, keep_text: bool = True) -> int:
+def save(
+    db: sqlite3.Connection, session_id: int | None, text: str, to: str | None, *, private: bool, keep_text: bool = True
+) -> int:
     draft_id, now = meta.new_id(db, "tasks"), clock.now()
     db.execute(
-        "INSERT INTO tasks (id, kind, title, body, details, status, private, created_at, updated_at)"
-        " VALUES (?, 'text', ?, ?, ?, 'drafted', ?, ?, ?)",
+        "INSERT INTO tasks (id, session_id, kind, title, body, details, status, private, created_at, updated_at)"
+        " VALUES (?, ?, 'text', ?, ?, ?, 'drafted', ?, ?, ?)",
         (
-            *(draft_id, (to or "") if keep_text else "", text if keep_text else ""),
+            *(draft_id, session_id, (to or "") if keep_text else "", text if keep_text else ""),
             *(json.dumps({"runs": sorted(_runs(text))}), private, now, now),
         ),
     )

@@ -25,12 +25,14 @@ def pick_answered(db: sqlite3.Connection) -> tuple[sqlite3.Row, sqlite3.Row] | N
     return max(received, key=lambda pair: "?" in pair[0]["text"], default=None)
 
 
-def begin(db: sqlite3.Connection, situation: str, answer_id: int | None, *, private: bool) -> int:
+def begin(
+    db: sqlite3.Connection, session_id: int | None, situation: str, answer_id: int | None, *, private: bool
+) -> int:
     trial_id = meta.new_id(db, "trials")
     db.execute(
-        "INSERT INTO trials (id, kind, message_id, item, question, status, private)"
-        " VALUES (?, 'reply', ?, ?, ?, 'open', ?)",
-        (trial_id, answer_id, f"reply_{trial_id}", situation, private),
+        "INSERT INTO trials (id, session_id, kind, message_id, item, question, status, private)"
+        " VALUES (?, ?, 'reply', ?, ?, ?, 'open', ?)",
+        (trial_id, session_id, answer_id, f"reply_{trial_id}", situation, private),
     )
     return trial_id
 

@@ -25,6 +25,7 @@ def receive_prompt(
             return Outcome()
         outcome = _obey(home, key, state, prompt, turn, attended)
         state.spoken, state.ended = True, False
+        state.forgetting = state.forgetting if prompt.directive == "forget" else 0
         if outcome.refusal or outcome.report:
             return outcome
         if prompt.directive not in prompts.REPORTS and not _is_replay_under_guard(home, key, state, uuid):

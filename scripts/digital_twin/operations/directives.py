@@ -89,7 +89,7 @@ def _study(request: Request) -> Outcome:
 
     _require_recording(request.state)
     size = request.prompt.typed.partition(" ")[0]
-    plan = study.begin(request.home, int(size) if size.isdecimal() else None, private=request.state.revealed)
+    plan = study.begin(request.home, int(size[:9]) if size.isdecimal() else None, private=request.state.revealed)
     request.state.mode = "study"
     return Outcome(notice=plan, context=f"The owner asked for a study. {plan} {_HOW_TO_STUDY}")
 

@@ -74,7 +74,14 @@ def check(
     if not draft.strip():
         raise TwinError("The draft is empty. Send its text.")
     with connect(caller.home) as db, writing(db):
-        drafts.save(db, storable(draft), storable(to), private=caller.writes_private, keep_text=caller.is_recorded)
+        drafts.save(
+            db,
+            caller.session_id(db),
+            storable(draft),
+            storable(to),
+            private=caller.writes_private,
+            keep_text=caller.is_recorded,
+        )
     caller.note_drafting()
     invented = figures.unsupported(draft, f"{request}\n{thread}")
     note = (

@@ -36,10 +36,10 @@ def for_agent(caller: Caller, situation: str = "", draft: str = "") -> dict[str,
         raise TwinError("Send the situation too, or call this without arguments to replay a real message.")
     with connect(caller.home) as db, writing(db):
         trial_id = caller.state.withholding or rehearsals.begin(
-            db, storable(situation), None, private=caller.writes_private
+            db, caller.session_id(db), storable(situation), None, private=caller.writes_private
         )
         rehearsals.seal(db, trial_id, storable(draft))
-        drafts.save(db, storable(draft), None, private=caller.writes_private)
+        drafts.save(db, caller.session_id(db), storable(draft), None, private=caller.writes_private)
     with state.Editing(caller.home, caller.key) as session:
         session.withholding, session.rehearsal, session.drafted = 0, trial_id, True
     return {"sealed": True, "note": "End your turn now. The twin shows the owner your reply and takes their verdict."}
@@ -81,7 +81,7 @@ def _begin_replay(caller: Caller, key: str) -> dict[str, Any]:
             before=answer["written_at"],
         )
         with writing(db):
-            trial_id = rehearsals.begin(db, situation, answer["id"], private=False)
+            trial_id = rehearsals.begin(db, caller.session_id(db), situation, answer["id"], private=False)
     with state.Editing(caller.home, key) as session:
         session.withholding = trial_id
     note = "The owner's answer and all after it are withheld, so other tools are held until you send `draft` here."

@@ -103,7 +103,7 @@ class State:
 
     def reset_consent(self) -> None:
         self.revealed, self.disclosure = False, True
-        self.trial = self.rehearsal = self.withholding = 0
+        self.trial = self.rehearsal = self.withholding = self.forgetting = 0
         if self.mode != "dev":
             self.mode = "work" if self.away else "interview"
 

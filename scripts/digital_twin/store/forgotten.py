@@ -19,8 +19,10 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 _PHRASES, _ITEMS = ".phrases", ".items"
-_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-_TOKEN = f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+|[\u2600-\u27bf\U0001f000-\U0001faff]"
+# Scripts that put no spaces between words, and Korean, which joins particles to them, go a character at a time.
+_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
+_LETTER = f"(?:[^\\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])"  # Vowel signs are no letters to `re`.
+_TOKEN = f"[{_UNSPACED}]|[a-z](?:\\+\\+|#)|{_LETTER}+|[\u2600-\u27bf\U0001f000-\U0001faff]"
 _CUE_BITS = 0x3FF  # Enough to pass over most words unhashed, too few to give the first word away.
 
 

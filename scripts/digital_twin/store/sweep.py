@@ -32,7 +32,8 @@ FIELDS = {
     "audit": {"subject": "'(forgotten)'"},
 }
 SETTINGS = ("people", "owner_aliases", "captured", "questionnaire", "export")
-_JSON_COLUMNS = frozenset({"receipts", "options", "details", "recipients", "tags"})
+_ONLY_JSON = frozenset({"receipts", "options", "details", "recipients", "tags"})
+_JSON_COLUMNS = _ONLY_JSON | {"body"}  # A held call's body is JSON, and other tasks' is prose.
 
 
 def matching_rows(db: sqlite3.Connection, matches: Matcher) -> dict[str, set[Any]]:
@@ -68,19 +69,24 @@ def strings_in(serialised: str) -> str:
             yield value
 
     try:
-        return "\n".join(walk(json.loads(serialised)))
-    except ValueError:
+        return "\n".join(walk(json.loads(serialised))) if serialised.startswith(("[", "{")) else serialised
+    except (ValueError, RecursionError):
         return serialised
 
 
 def _matching(db: sqlite3.Connection, table: str, columns: tuple[str, ...], matches: Matcher) -> Iterator[Any]:
-    judged: dict[str, bool] = {}  # Speakers and recipients repeat a great deal.
-    for key, *values in db.execute(f"SELECT {_key(table)}, {', '.join(columns)} FROM {table}"):
+    # Speakers repeat a great deal. That the owner or the agent spoke is no mention of them.
+    judged = dict.fromkeys(["owner", "assistant", "guest", "unknown"], False)
+    selected = ["CASE WHEN NOT own THEN speaker END" if column == "speaker" else column for column in columns]
+    for key, *values in db.execute(f"SELECT {_key(table)}, {', '.join(selected)} FROM {table}"):
         for column, value in zip(columns, values):
-            verdict = judged.get(value) if value else False
+            is_label = column in ("speaker", "recipients")
+            verdict = False if not value else judged.get(value) if is_label else None
             if verdict is None:
-                verdict = matches(strings_in(value) if column in _JSON_COLUMNS else value)
-                if column in ("speaker", "recipients"):
+                verdict = (column in _JSON_COLUMNS and matches(strings_in(value))) or (
+                    column not in _ONLY_JSON and matches(value)
+                )
+                if is_label:
                     judged[value] = verdict
             if verdict:
                 yield key

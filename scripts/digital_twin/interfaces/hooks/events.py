@@ -70,7 +70,8 @@ def _stop(home: Home, key: str, payload: Json) -> Json:
     is_skipped = payload.get("stop_hook_active") or state.load(home, key).paused
     earlier = [] if is_skipped else said_in_turn(payload.get("transcript_path"), turn)
     text = "\n\n".join([*(each for each in earlier if each.strip() not in last), last]).strip()
-    scheduled = [str(cron.get("prompt")) for cron in payload.get("session_crons") or []]
+    crons = payload.get("session_crons")
+    scheduled = [str(_object(cron).get("prompt")) for cron in crons] if isinstance(crons, list) else []
     return _passing_on("Stop", conversation.receive_reply(home, key, text, turn=turn, scheduled=scheduled))
 
 
@@ -96,7 +97,9 @@ def _before_tool(home: Home, key: str, payload: Json) -> Json:
             return {**_denial(waiting.reason), "systemMessage": waiting.notice}
     # The MCP server's own idea of the session goes stale after /clear, so each call is told.
     return (
-        _for_event("PreToolUse", updatedInput={**payload.get("tool_input", {}), "session_id": key}) if twin_tool else {}
+        _for_event("PreToolUse", updatedInput={**_object(payload.get("tool_input")), "session_id": key})
+        if twin_tool
+        else {}
     )
 
 
@@ -109,7 +112,7 @@ def _display(home: Home, key: str, payload: Json) -> Json:
 def _after_tool(home: Home, key: str, payload: Json) -> Json:
     tool, outcome = _text(payload, "tool_name"), Outcome()
     if tool in _SCHEDULING_TOOLS:
-        conversation.expect_scheduled(home, key, str(payload.get("tool_input", {}).get("prompt")))
+        conversation.expect_scheduled(home, key, str(_object(payload.get("tool_input")).get("prompt")))
     elif tool == "AskUserQuestion":
         from digital_twin.interfaces.hooks.dialog import answers
 
@@ -161,6 +164,10 @@ def _rendered(report: tuple[str, Json]) -> str:
     from digital_twin.interfaces import views
 
     return views.render(*report)
+
+
+def _object(value: object) -> Json:
+    return value if isinstance(value, dict) else {}
 
 
 def _turn(payload: Json) -> str:

@@ -14,15 +14,16 @@ from typing import Any
 from digital_twin.clone import correspondence
 from digital_twin.errors import TwinError
 from digital_twin.persona import observations
+from digital_twin.recall import english
 from digital_twin.sessions import people, registry
 from digital_twin.store import forgotten, sweep
 from digital_twin.store.forgotten import Ledger, tokens
-from digital_twin.text import is_unspaced
 
 KINDS = ("text", "message", "observation", "session", "source", "person")
 MAX_TEXT_CHARS = 2000
 _SUBSTRING_FROM_CHARS = 8  # Shorter text must be whole words: forgetting "cat" should spare "education".
 _RUN_THAT_REPEATS = 5
+_WORDS_THAT_TELL = 8  # A shorter message may be a stock phrase, which others use too.
 _MOST_ECHOED_MESSAGES = 2000
 
 
@@ -77,10 +78,28 @@ def rows_of(db: sqlite3.Connection, table: str, ids: Iterable[int]) -> Iterator[
 
 
 def _text(db: sqlite3.Connection, choice: Choice, kind: str, text: str) -> None:
-    if not tokens(text) or len(text) > MAX_TEXT_CHARS:
+    spelled = " ".join(tokens(text))
+    if (len(spelled) < 2 and spelled.isascii()) or len(text) > MAX_TEXT_CHARS:
         raise TwinError(f"The text to forget needs a word in it, and up to {MAX_TEXT_CHARS:,} characters.")
     choice.phrases.append(text)
-    choice.add_matches(db, _finder([text], whole_words=len(text.strip()) < _SUBSTRING_FROM_CHARS))
+    if len(text.strip()) < _SUBSTRING_FROM_CHARS:
+        choice.add_matches(db, _finder([text]))
+        return
+    pattern = re.compile(r"[\W_]*".join(map(re.escape, tokens(text))))
+
+    def holds_it(stored: str) -> bool:
+        """The ledger knows only whole words, so each longer word in which it is found is banned too."""
+        folded = _folded(stored)
+        spans = [found.span() for found in pattern.finditer(folded)]
+        for start, end in spans:
+            before, after = (
+                re.findall(r"^[a-z0-9]*", part)[0]
+                for part in (folded[max(start - 40, 0) : start][::-1], folded[end : end + 40])
+            )
+            choice.phrases.append(before[::-1] + folded[start:end] + after)
+        return bool(spans)
+
+    choice.add_matches(db, holds_it)
 
 
 def _message(db: sqlite3.Connection, choice: Choice, kind: str, value: str) -> None:
@@ -100,7 +119,7 @@ def _observation(db: sqlite3.Connection, choice: Choice, kind: str, value: str) 
     is_its_message = row["origin"] in ("owner", "record", "interview")
     choice["messages"].update(each["message_id"] for each in evidence if is_its_message or each["kind"] == "owner")
     if len(tokens(row["value"])) > 2:
-        repeats = _finder([row["value"]], whole_words=True)
+        repeats = _finder([row["value"]])
         replies = db.execute("SELECT id, text FROM messages WHERE speaker = 'assistant' AND source_id IS NULL")
         choice["messages"].update(message_id for message_id, text in replies if repeats(text))
 
@@ -140,14 +159,18 @@ def _person(db: sqlite3.Connection, choice: Choice, name: str) -> None:
     # A lone first name may be someone else's too, so in later text only fuller names and addresses are banned.
     choice.phrases += [each for each in identities if len(tokens(each)) > 1]
     namesakes = {row[0] for row in db.execute("SELECT DISTINCT speaker FROM messages")} - labels
-    names = _finder([*identities, *labels], whole_words=True)
-    choice.add_matches(db, lambda text: text not in namesakes and names(text))
+    in_full = _finder(choice.phrases)
+    # "Mark" and "Will" are words too, so a lone name counts only with its capital, and a very common word never.
+    lone = {each.title() for each in identities if len(tokens(each)) == 1 and each not in english.listed("stop")}
+    choice.add_matches(
+        db, lambda text: text not in namesakes and (in_full(text) or not lone.isdisjoint(re.findall(r"[^\W_]+", text)))
+    )
 
 
 def _ban_if_telling(db: sqlite3.Connection, choice: Choice, text: str) -> None:
-    if len(tokens(text)) >= _RUN_THAT_REPEATS and len(text) <= MAX_TEXT_CHARS:
+    if len(tokens(text)) >= _WORDS_THAT_TELL and len(text) <= MAX_TEXT_CHARS:
         choice.phrases.append(text)
-        choice.add_matches(db, _finder([text], whole_words=True))
+        choice.add_matches(db, _finder([text]))
 
 
 def _add_echoes(db: sqlite3.Connection, choice: Choice) -> None:
@@ -189,17 +212,19 @@ def _with_dependants(db: sqlite3.Connection, choice: Choice) -> Choice:
     return choice
 
 
-def _finder(phrases: list[str], *, whole_words: bool) -> sweep.Matcher:
-    """It ignores case, and what stands between the words."""
-    patterns = []
-    for words in filter(None, map(tokens, phrases)):
-        bounded = whole_words and not is_unspaced(words[0][0]) and words[0].isalnum()
-        body = r"[\W_]*".join(map(re.escape, words))
-        patterns.append(rf"(?<![^\W_]){body}(?![^\W_])" if bounded else body)
-    pattern = re.compile("|".join(patterns) or "(?!)")
-    return lambda text: (
-        pattern.search((text if text.isascii() else unicodedata.normalize("NFKC", text)).casefold()) is not None
-    )
+def _finder(phrases: list[str]) -> sweep.Matcher:
+    """It finds whole words, whatever their case and whatever stands between them."""
+    wanted = [(words[0], f" {' '.join(words)} ") for words in map(tokens, phrases) if words]
+
+    def finds(text: str) -> bool:
+        folded = _folded(text)
+        return any(first in folded and spelled in f" {' '.join(tokens(text))} " for first, spelled in wanted)
+
+    return finds
+
+
+def _folded(text: str) -> str:
+    return (text if text.isascii() else unicodedata.normalize("NFKC", text)).casefold()
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:

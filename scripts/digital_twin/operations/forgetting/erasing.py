@@ -95,7 +95,12 @@ def _commit_to(home: Home, choice: Choice, kind: str) -> None:
 def _carry_out(home: Home, db: sqlite3.Connection) -> bool:
     if not forgotten.is_unfinished(home):
         return True
-    noted = json.loads(Path(forgotten.unfinished_path(home)).read_bytes())
+    try:
+        noted = json.loads(Path(forgotten.unfinished_path(home)).read_bytes())
+    except ValueError:
+        with reading(db):
+            _commit_to(home, choosing.by_ledger(db, Ledger(home)), "again, from the fingerprints")
+        return _carry_out(home, db)
     if noted["places"] is not None:
         _erase_rows(db, noted["kind"], noted["places"])
         files.write_atomically(forgotten.unfinished_path(home), json.dumps({**noted, "places": None}).encode())

@@ -58,7 +58,7 @@ class Staging:
         self._waiting_chars += len(text)
         self._waiting.append(
             (
-                *(_key(format_name, entry.conversation or file_label), entry.time, not entry.conversation),
+                *(_conversation_key(format_name, entry, file_label), entry.time, not entry.conversation),
                 *(file_number, who, entry.kind, text),
                 *((_key(format_name, entry.uid), None) if entry.uid else (None, _content(format_name, entry, text))),
                 *(_clean(entry.external_id or entry.uid, whole_characters), _clean(entry.title, storable)),
@@ -129,6 +129,12 @@ def as_recipients(labels: Iterable[str]) -> str | None:
 
 def short_hash(text: str, size: int) -> str:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=size).hexdigest()
+
+
+def _conversation_key(format_name: str, entry: Entry, file_label: str) -> str:
+    """Paths and thread names hold people's names, so they are hashed. A mail's thread must match its parent's UUID."""
+    identity = entry.conversation or file_label
+    return _key(format_name, identity if entry.kind == MAIL and entry.conversation else short_hash(identity, 16))
 
 
 def _key(format_name: str, identity: str) -> str:
