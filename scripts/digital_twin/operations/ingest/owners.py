@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from digital_twin.importers.entries import CHAT, EVENT, HEALTH, MAIL, PROSE, TABLE, TURNS, OwnerHint
@@ -27,8 +27,14 @@ class Owners(NamedTuple):
 
 
 def identify(
-    staging: Staging, settings: Settings, stored: list[str], hints: Mapping[str, set[OwnerHint]], attendant: Attendant
+    staging: Staging,
+    settings: Settings,
+    stored: list[str],
+    hints: Mapping[str, set[OwnerHint]],
+    attendant: Attendant,
+    optional: Collection[str] = (),
 ) -> Owners:
+    """In the `optional` formats, the owner need not be among the speakers."""
     owners = Owners({who for speaker, who in staging.speakers.items() if speaker.own}, {}, [])
     undecided: dict[str, dict[int, Speaker]] = {}
     for speaker, who in staging.speakers.items():
@@ -42,7 +48,8 @@ def identify(
         if not found and not settings.me:
             found = _hinted(speakers, hints.get(format_name, set()))
         marked = any(speaker.own and speaker.format == format_name for speaker in staging.speakers)
-        if not found and not marked and any(speaker.kind in TURNS for speaker in speakers.values()):
+        is_needed = not marked and format_name not in optional
+        if not found and is_needed and any(speaker.kind in TURNS for speaker in speakers.values()):
             listed = _most_heard(speakers, staging.said)
             if answer := attendant.who_is_owner(format_name, listed):
                 settings.me.append(answer)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
@@ -14,13 +14,15 @@ from digital_twin.errors import TwinError
 from digital_twin.importers import registry as formats
 from digital_twin.importers import walk
 from digital_twin.importers.entries import Entry, Options, OwnerHint, UnsettledDates
+from digital_twin.importers.files import File
 from digital_twin.importers.signatures import Signatures
 from digital_twin.operations import export
 from digital_twin.operations.forgetting.choosing import is_forgotten_person
-from digital_twin.operations.ingest import owners, staging
+from digital_twin.operations.ingest import inbox, owners, staging
 from digital_twin.operations.ingest.plan import FORGOTTEN, Attendant, Report, Settings
 from digital_twin.operations.ingest.selection import Selection
 from digital_twin.operations.ingest.writer import Writer
+from digital_twin.operations.portable.layout import opens_a_dump
 from digital_twin.operations.voice import measure
 from digital_twin.recall import index
 from digital_twin.sessions import people, sources, state
@@ -33,6 +35,7 @@ from digital_twin.store.home import Home
 from digital_twin.text import whole_characters
 
 _RECORDS_PER_PROGRESS = 1000
+_ROWS = "rows"
 
 
 def ingest(
@@ -55,11 +58,24 @@ def ingest(
     return report
 
 
+def ingest_rows(home: Home, file: File, settings: Settings) -> Report:
+    """Rows that are no file on disk. Their source is known by the label of the file's container."""
+    report, attendant = Report(), Attendant()
+    with connect(home) as db:
+        job = _Job(home, db, file.container.label, settings, attendant, report)
+        job.take_in([walk.Found(file, _ROWS)], None, dry_run=False, voice=True, may_disown=False)
+        if report.own or report.others or report.corrected:
+            _settle(home, db, attendant)
+    return report
+
+
 def refresh(home: Home, attendant: Attendant, *, dry_run: bool = False) -> tuple[Report, list[str]]:
     """Returns the report on the sources that have changed, and the paths of those that are gone."""
     report, gone = Report(), []
     with connect(home) as db:
         for row in sources.imported(db):
+            if not os.path.isabs(row["path"]):
+                continue  # It was pushed, or its path was forgotten: there is nothing to read again.
             if not os.path.exists(row["path"]):
                 gone.append(row["path"])
             elif walk.fingerprint(row["path"], _own_folders(home)) != row["fingerprint"]:
@@ -87,15 +103,24 @@ class _Job:
         self.seen: dict[str, bool] = {}
         self.ledger = Ledger(home)
         self.hints: dict[str, set[OwnerHint]] = {}
+        self.is_delivered = not os.path.isabs(path) or inbox.holds(home, path)  # by a program, unseen by the owner
 
     def run(self, *, dry_run: bool, voice: bool, may_disown: bool) -> None:
         if not os.path.isfile(self.path) and not os.path.isdir(self.path):
             self._note_problem(self.path, "There is no such file or folder. Check the path.")
             return
-        fingerprint, problems = walk.fingerprint(self.path, _own_folders(self.home)), len(self.report.problems)
+        excluded = _own_folders(self.home)
+        fingerprint = walk.fingerprint(self.path, excluded)
+        self.take_in(walk.walk(self.path, excluded), fingerprint, dry_run=dry_run, voice=voice, may_disown=may_disown)
+
+    def take_in(
+        self, files: Iterable[walk.Found], fingerprint: str | None, *, dry_run: bool, voice: bool, may_disown: bool
+    ) -> None:
+        problems = len(self.report.problems)
         with staging.scratch(self.home) as staged:
-            self._stage(staged)
-            found = owners.identify(staged, self.settings, people.owner_aliases(self.db), self.hints, self.attendant)
+            self._stage(staged, files)
+            aliases, optional = people.owner_aliases(self.db), [_ROWS] if self.is_delivered else []
+            found = owners.identify(staged, self.settings, aliases, self.hints, self.attendant, optional)
             for cause in found.unresolved.values():
                 self._note_problem(self.path, cause)
             read = sorted({speaker.format for speaker in staged.speakers} - set(found.unresolved))
@@ -115,10 +140,14 @@ class _Job:
             with writing(self.db):
                 sources.mark_read(self.db, source_id, fingerprint if len(self.report.problems) == problems else None)
 
-    def _stage(self, staged: staging.Staging) -> None:
-        for number, found in enumerate(walk.walk(self.path, _own_folders(self.home))):
+    def _stage(self, staged: staging.Staging, files: Iterable[walk.Found]) -> None:
+        for number, found in enumerate(files):
             if found.fault:
                 self._note_problem(found.file.label, found.fault)
+            elif found.file.suffix == ".json" and opens_a_dump(found.file.head):
+                self._note_problem(
+                    found.file.label, "It is a dump of a whole twin. Import it alone, into an empty home."
+                )
             elif found.format is None:
                 self.report.skipped[f"file: {found.reason}"] += 1
             else:
@@ -135,7 +164,8 @@ class _Job:
                 elif reason := self._reason_to_skip(item) if isinstance(item, Entry) else item.reason:
                     self.report.skipped[reason] += 1
                 elif isinstance(item, Entry):
-                    staged.add(name, number, found.file.label, _without_forgotten(self.ledger, item))
+                    entry = inbox.unclaimed(item) if self.is_delivered else item
+                    staged.add(name, number, found.file.label, _without_forgotten(self.ledger, entry))
                     if staged.count % _RECORDS_PER_PROGRESS == 0:
                         self.attendant.progress("read", staged.count)
         except UnsettledDates as error:
@@ -165,8 +195,10 @@ class _Job:
         return self.seen[key]
 
     def _remember(self, read: list[str], aliases: list[str], signatures: Signatures, voice: bool) -> int:
+        # --mine vouches for what is in the inbox now, not for what a refresh will find there.
+        settings = replace(self.settings, mine=False) if self.is_delivered else self.settings
         with writing(self.db):
-            source_id = sources.remember(self.db, whole_characters(self.path), ", ".join(read), asdict(self.settings))
+            source_id = sources.remember(self.db, whole_characters(self.path), ", ".join(read), asdict(settings))
             people.add_owner_aliases(self.db, aliases)
             meta.put(self.db, "signatures", signatures.learned())
             if not voice:

@@ -1,18 +1,36 @@
-"""Take your twin elsewhere. `prompt` is a system prompt for any chatbot."""
+"""Take your twin elsewhere.
+
+jsonld    your own words and what was learned, as ActivityStreams 2.0 and schema.org
+markdown  a profile to read
+json      a complete dump, which `twin import` loads into an empty home
+prompt    a system prompt for any chatbot
+"""
 
 from __future__ import annotations
 
 import argparse
+import sys
 
-from digital_twin.operations import speaking
+from digital_twin.interfaces.cli import console
+from digital_twin.operations.portable import exporting
 from digital_twin.store.home import Home
+from digital_twin.text import counted
 
-EXAMPLE = "twin export prompt > mira.txt"
+EXAMPLE = "twin export json --private -o mira.json"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("format", choices=("prompt",))
+    parser.add_argument("format", choices=exporting.FORMATS)
+    parser.add_argument("--private", action="store_true", help="also private items, and what rests on them")
+    parser.add_argument("-o", "--output", metavar="FILE", help="write a file that only you can read (default: stdout)")
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
-    print(speaking.export_prompt(home))
+    if options.output in (None, "-"):
+        left_out = exporting.export(home, options.format, sys.stdout.write, private=options.private)
+    else:
+        left_out = exporting.export_to_file(home, options.format, options.output, private=options.private)
+        console.warn(f"Wrote {options.output}. `twin forget` does not reach this copy.")
+    if left_out:
+        advice = "" if options.format == "prompt" else " For everything, add --private."
+        console.warn(f"Left out {counted(left_out, 'private item')}.{advice}")

@@ -1,6 +1,7 @@
 """Learn from what you already wrote: chats, mail, notes and more, as a file, a folder or a zip.
 
 The format is recognised by content. Importing again adds only what is new.
+With no path it reads workspace/inbox/. A dump from `twin export json` is loaded whole, into an empty home.
 """
 
 from __future__ import annotations
@@ -10,15 +11,19 @@ import argparse
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.cli import console, importing
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.operations.ingest.plan import Settings
+from digital_twin.interfaces.views import ERASURE_UNFINISHED
+from digital_twin.operations.ingest import inbox
+from digital_twin.operations.ingest.plan import Report, Settings
 from digital_twin.operations.ingest.run import ingest
+from digital_twin.operations.portable import loading
 from digital_twin.store.home import Home
+from digital_twin.text import counted
 
 EXAMPLE = 'twin import "WhatsApp Chat with Tomas.txt" --me "Mira Okafor" --dry-run'
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", metavar="PATH")
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="default: workspace/inbox/")
     parser.add_argument(
         "--me", action="append", default=[], type=text_argument, metavar="NAME", help="your name or address in it"
     )
@@ -35,9 +40,34 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(home: Home, options: argparse.Namespace) -> None:
     since, until = console.period(options)
     settings = Settings(options.me, options.date_order, since, until, options.all_mail, options.mine, options.private)
-    report = ingest(
-        home, options.paths, settings, importing.AtTerminal(), dry_run=options.dry_run, voice=not options.no_voice
-    )
+    home.require()
+    if any(map(loading.is_dump, options.paths)):
+        if len(options.paths) > 1 or settings != Settings() or options.no_voice:
+            raise TwinError("A dump of a whole twin is loaded alone and as it is. Leave out other paths and options.")
+        _load_dump(home, options)
+    elif options.paths or not inbox.is_empty(home):
+        _ingest(home, options, settings)
+    else:
+        importing.print_report(Report(), dry_run=options.dry_run, as_json=options.json)
+        console.warn(f"The inbox is empty. Put files in {inbox.path(home)}, or name a path to import.")
+
+
+def _load_dump(home: Home, options: argparse.Namespace) -> None:
+    report = loading.load(home, options.paths[0], dry_run=options.dry_run)
+    if options.json:
+        console.print_json(report)
+    else:
+        held = " and ".join(counted(report["loaded"][f"{noun}s"], noun) for noun in ("message", "observation"))
+        print(f"The dump holds {held}. A dry run: nothing was stored." if options.dry_run else f"Loaded {held}.")
+    if report["identity_kept"]:
+        console.warn("This home's workspace/identity.md has been written in, so it stays. The dump's was not loaded.")
+    if report.get("erasure_complete") is False:
+        console.warn(ERASURE_UNFINISHED)
+
+
+def _ingest(home: Home, options: argparse.Namespace, settings: Settings) -> None:
+    paths = options.paths or [inbox.path(home)]
+    report = ingest(home, paths, settings, importing.AtTerminal(), dry_run=options.dry_run, voice=not options.no_voice)
     importing.print_report(report, dry_run=options.dry_run, as_json=options.json)
     if not report.found:
         reasons = "; ".join(f"{reason} ({count:,})" for reason, count in report.skipped.most_common(5))

@@ -1,0 +1,19 @@
+"""What the writer and the loader of a dump agree on."""
+
+from __future__ import annotations
+
+import re
+
+FORMAT = "digital-twin-dump"
+# A row comes after those that it refers to.
+TABLES = (
+    *("meta", "sources", "sessions", "messages", "observations", "evidence"),
+    *("links", "candidates", "gaps", "trials", "tasks", "audit"),
+)
+# A cache, and what is true of one computer only.
+LOCAL_SETTINGS = frozenset({"export", "agent_files", "connected", "captured"})
+LEDGER_FILE = re.compile(r"[0-9a-f]{1,64}\.(?:phrases|items)")
+
+
+def opens_a_dump(head: str) -> bool:
+    return bool(re.match(rf'\ufeff?\s*\{{\s*"format"\s*:\s*"{FORMAT}"', head))
