@@ -291,10 +291,8 @@ def test_the_way_back_that_doctor_names_works(twin, spoil):
     doctor = twin.attempt("twin", "doctor", "--json")
     [fault] = [each["detail"] for each in json.loads(doctor.stdout)["checks"] if each["status"] == "fault"]
     assert doctor.returncode == 1
-    assert "Move db/twin.db* to a safe place and run `twin init`" in fault
-    for path in twin.path.glob("db/twin.db*"):
-        path.rename(twin.path / "workspace" / path.name)
-    twin.cli("init")
+    assert "twin doctor --repair" in fault
+    twin.cli("doctor", "--repair")
 
     assert twin.report("doctor")["healthy"]
     assert twin.sql("SELECT text, private FROM messages ORDER BY id") == [

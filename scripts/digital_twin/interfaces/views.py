@@ -84,7 +84,8 @@ def _status(report: dict[str, Any], style: Style) -> list[str]:
         totals.append(f"{counted(report['pending_candidates'], 'candidate')} waiting for a session to end")
     if report["contradictions"]:
         totals.append(counted(report["contradictions"], "unexplained contradiction"))
-    return [*lines, "", *table(rows, "  "), "", ", ".join(totals) + ".", f"Next: {_ADVICE[report['strategy']]}."]
+    advice = [safe(report["backup"]["advice"]), f"Next: {_ADVICE[report['strategy']]}."]
+    return [*lines, "", *table(rows, "  "), "", ", ".join(totals) + ".", *advice]
 
 
 def _commands(report: dict[str, Any], style: Style) -> list[str]:

@@ -8,14 +8,16 @@ import shutil
 import sqlite3
 import sys
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from digital_twin.errors import StoreUnavailable
+from digital_twin.operations.backup import health, location, scratch, settings
 from digital_twin.sessions import backlog, transcript
+from digital_twin.store import forgotten
 from digital_twin.store.database import connect
 from digital_twin.store.home import Home
-from digital_twin.store.migrations import has_expected_schema
 from digital_twin.text import counted
 
 OK, NOTE, FAULT = "ok", "note", "fault"
@@ -28,10 +30,7 @@ _HOOKED_EVENTS = (
     "MessageDisplay",
     "SessionEnd",
 )
-_WAY_BACK = (
-    "Move db/twin.db* to a safe place and run `twin init`: the fallback transcripts restore every live message "
-    "and #remember rule, though not what the agent inferred."
-)
+_WAY_BACK = "`twin doctor --repair` sets it aside, and rebuilds it from the newest backup and the fallback transcripts."
 
 
 class Finding(NamedTuple):
@@ -45,8 +44,12 @@ def examine(home: Home) -> dict[str, Any]:
     findings = [
         Finding("versions", OK, f"Python {sys.version.split()[0]}, SQLite {sqlite3.sqlite_version}"),
         *_database(home),
+        *_unfinished(home),
+        _search(),
         _transcripts(home),
         _permissions(home),
+        _location(home),
+        _backup(home),
         _wiring(home),
         _client(),
     ]
@@ -56,16 +59,49 @@ def examine(home: Home) -> dict[str, Any]:
 
 def _database(home: Home) -> Iterator[Finding]:
     try:
+        if not health.is_intact(home):
+            yield Finding("database", FAULT, f"It is damaged. {_WAY_BACK}")
+            return
         with connect(home) as db:
-            verdict = db.execute("PRAGMA integrity_check(1)").fetchone()[0]
-            if verdict != "ok" or not has_expected_schema(db) or db.execute("PRAGMA foreign_key_check").fetchone():
-                yield Finding("database", FAULT, f"It is damaged. {_WAY_BACK}")
-                return
             yield Finding("database", OK, "intact")
             if waiting := backlog.stale(home, db):
                 yield Finding("sessions", NOTE, f"{counted(len(waiting), 'session')} to finalize at the next start")
     except StoreUnavailable as error:
         yield Finding("database", FAULT, f"It is damaged. {_WAY_BACK}" if "is damaged" in str(error) else str(error))
+
+
+def _unfinished(home: Home) -> Iterator[Finding]:
+    if forgotten.is_unfinished(home):
+        mend = "Close any other program that has the database open; the next twin command completes it."
+        yield Finding("erasure", FAULT, f"One is unfinished, so traces remain. {mend}")
+    if action := scratch.unfinished(home):
+        yield Finding("restore", FAULT, f"A {action} has not finished. Nothing is lost: run it again.")
+    elif scratch.is_left_behind(home):
+        detail = "A backup or restore is running, or left its files in db/copies/. The next one removes them."
+        yield Finding("copies", NOTE, detail)
+
+
+def _search() -> Finding:
+    with closing(sqlite3.connect(":memory:")) as db:
+        try:
+            db.execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
+        except sqlite3.OperationalError:
+            return Finding("search", NOTE, "This Python's SQLite lacks FTS5. Use a Python that has it for search.")
+    return Finding("search", OK, "SQLite has FTS5")
+
+
+def _location(home: Home) -> Finding:
+    if hazard := location.hazard(home.db):
+        mend = "Move it to a local disk, and send backups there instead with `twin backup --folder`."
+        return Finding("location", FAULT, f"The home is on {hazard}, which can corrupt the database. {mend}")
+    return Finding("location", OK, "no sign of a synced or network folder")
+
+
+def _backup(home: Home) -> Finding:
+    summary, archives = settings.summary(home), settings.load(home).archives
+    if archives and not summary["failure"] and not os.path.exists(archives[-1]["path"]):
+        return Finding("backup", NOTE, f"The newest, {archives[-1]['path']}, is not there. Run `twin backup`.")
+    return Finding("backup", OK if summary["folder"] and not summary["failure"] else NOTE, summary["advice"])
 
 
 def _transcripts(home: Home) -> Finding:

@@ -9,6 +9,7 @@ from typing import Any
 
 from digital_twin.errors import ClaimLost, TwinError
 from digital_twin.operations import export, recording, topics, voice
+from digital_twin.operations.backup import daily
 from digital_twin.persona import candidates, gaps, planner
 from digital_twin.sessions import backlog, claims, registry, state, transcript
 from digital_twin.sessions.record import Record
@@ -33,6 +34,7 @@ def finalize(home: Home, key: str, claim_timeout: float = claims.TIMEOUT_MINUTES
             time.sleep(0.05)
         if result["status"] == "finalized":
             voice.measure(home, db)
+            daily.start_if_due(home)
         return {**result, "readiness": export.refresh(home, db)["readiness"]}
 
 
@@ -49,6 +51,7 @@ def finalize_each(
     results = [_finalize_one(home, db, key, claim_timeout) for key in keys]
     if results:
         voice.measure(home, db)
+        daily.start_if_due(home)
     return results
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from digital_twin.errors import TwinError
+from digital_twin.operations.backup import settings as backups
 from digital_twin.operations.caller import Caller
 from digital_twin.persona import candidates, digest, export, model
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
@@ -31,6 +32,7 @@ def status(home: Home) -> dict[str, Any]:
             "pending_candidates": sum(candidates.pending_by_facet(db).values()),
             **messages.counts(db),
             "sessions": registry.count(db),
+            "backup": backups.summary(home),
         }
 
 

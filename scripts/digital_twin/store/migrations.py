@@ -6,8 +6,10 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
-from digital_twin.errors import StoreUnavailable
+from digital_twin.errors import StoreUnavailable, describe_os_error
+from digital_twin.store import snapshots
 from digital_twin.store.database import FORMAT_VERSION, open_file, reading, switch_to_wal, version, writing
+from digital_twin.store.home import Home
 
 # Step N is the file whose name starts with N. A released step never changes.
 STEPS = Path(__file__).with_name("schema")
@@ -20,6 +22,8 @@ def migrate(db: sqlite3.Connection, wait: float) -> None:
     with writing(db):
         _check_version(db)
         # Read under the lock: another process may have migrated while this one waited.
+        if 0 < version(db) < FORMAT_VERSION:
+            _keep_copy(db)
         for step in sorted(STEPS.glob("*.sql"))[version(db) :]:
             for statement in _statements(step.read_text(encoding="utf-8")):
                 db.execute(statement)
@@ -32,6 +36,19 @@ def has_expected_schema(db: sqlite3.Connection) -> bool:
     with open_file(":memory:") as fresh:
         migrate(fresh, 0)
         return [row[0].split() for row in fresh.execute(query)] == [row[0].split() for row in db.execute(query)]
+
+
+def _keep_copy(db: sqlite3.Connection) -> None:
+    """Through a second connection, because SQLite will not copy from one that is writing."""
+    path = Path(db.execute("PRAGMA database_list").fetchone()[2])
+    copy = Path(Home(path.parent.parent).copies, f"before-migration-from-{version(db)}.db")
+    try:
+        with open_file(str(path)) as reader:
+            snapshots.save(reader, str(copy))
+    except OSError as error:
+        raise StoreUnavailable(
+            f"The database must be copied before it is upgraded. {describe_os_error(error)}"
+        ) from error
 
 
 def _check_version(db: sqlite3.Connection) -> None:

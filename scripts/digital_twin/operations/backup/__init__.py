@@ -1,0 +1,1 @@
+"""Back a home up, bring a backup back, and rebuild a damaged database."""

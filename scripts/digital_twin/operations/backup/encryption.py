@@ -1,0 +1,122 @@
+"""Hand an archive to age or gpg. They ask for passphrases themselves, so none passes through this program."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import IO, NamedTuple
+
+from digital_twin.errors import TwinError
+from digital_twin.store import files
+
+TOOLS = ("age", "gpg")
+
+
+class CannotDecrypt(TwinError):
+    """The archive may well be sound, but its key is not at hand."""
+
+
+class Lock(NamedTuple):
+    tool: str
+    recipients: Sequence[str] = ()  # with none, a passphrase
+    passphrase_file: str | None = None
+
+
+class Key(NamedTuple):
+    identity: str | None = None
+    passphrase_file: str | None = None
+
+
+def choose(tool: str | None, recipients: Sequence[str], passphrase_file: str | None) -> Lock:
+    if passphrase_file and (recipients or tool == "age"):
+        raise TwinError("--passphrase-file is for gpg without --recipient. age reads a passphrase from the terminal.")
+    if not tool and recipients:
+        tool = "age" if recipients[0].startswith(("age1", "ssh-")) else "gpg"
+    elif not tool:
+        tool = "gpg" if passphrase_file or (shutil.which("gpg") and not shutil.which("age")) else "age"
+    _program(tool)
+    return Lock(tool, recipients, passphrase_file)
+
+
+@contextmanager
+def encrypting(lock: Lock | None, output: IO[bytes]) -> Iterator[IO[bytes]]:
+    """What is written to the stream reaches `output` through a pipe, never as plain text."""
+    if lock is None:
+        yield output
+        return
+    recipients = [f"--recipient={each}" for each in lock.recipients]
+    if lock.tool == "age":
+        command = [_program("age"), *(recipients or ["--passphrase"])]
+    else:
+        mode = ["--batch", "--encrypt", *recipients] if recipients else ["--symmetric"]
+        command = [*_gpg(lock.passphrase_file), "--compress-algo=none", *mode]
+    with tempfile.TemporaryFile() as said:
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=said, env=_environment())
+        assert process.stdin
+        is_whole = False
+        try:
+            with suppress(BrokenPipeError), process.stdin:
+                yield process.stdin
+                is_whole = True
+        except BaseException:
+            process.terminate()
+            raise
+        finally:
+            process.wait()
+        if process.returncode or not is_whole:
+            said.seek(0)
+            raise TwinError(f"{lock.tool} could not encrypt, so no backup was made. It said: {_gist(said.read())}")
+
+
+def tool_of(path: str) -> str | None:
+    with open(path, "rb") as file:
+        start = file.read(40)
+    if start.startswith((b"age-encryption.org/", b"-----BEGIN AGE")):
+        return "age"
+    # An OpenPGP message opens with a session key packet, in the old or the new format.
+    is_pgp = start.startswith(b"-----BEGIN PGP") or start[:1] in (b"\x84", b"\x85", b"\x8c", b"\xc1", b"\xc3")
+    return "gpg" if is_pgp else None
+
+
+def decrypt(tool: str, path: str, key: Key, target: str) -> None:
+    if not shutil.which(tool):
+        raise CannotDecrypt(f"{path} is encrypted with {tool}, which is not on PATH. Install it.")
+    if tool == "age":
+        command = [_program("age"), *([f"--identity={key.identity}"] if key.identity else [])]
+        mend = "Name its key with --identity FILE, or run this in a terminal to type its passphrase."
+    else:
+        command = _gpg(key.passphrase_file)
+        mend = "Import its secret key into gpg, or give --passphrase-file FILE."
+    with open(target, "xb", opener=files.open_private) as output:
+        done = subprocess.run([*command, "--decrypt", path], stdout=output, stderr=subprocess.PIPE, env=_environment())
+    if done.returncode:
+        raise CannotDecrypt(f"{tool} could not decrypt {path}. {mend} It said: {_gist(done.stderr)}")
+
+
+def _gpg(passphrase_file: str | None) -> list[str]:
+    """Left to itself, gpg would look for an unknown recipient on the network."""
+    unattended = ["--batch", "--pinentry-mode=loopback", f"--passphrase-file={passphrase_file}"]
+    return [_program("gpg"), "--quiet", "--disable-dirmngr", "--output=-", *(unattended if passphrase_file else [])]
+
+
+def _program(tool: str) -> str:
+    found = shutil.which(tool)
+    if not found:
+        raise TwinError(f"{tool} is not on PATH. Install it, or leave out --encrypt.")
+    return found
+
+
+def _environment() -> dict[str, str]:
+    """gpg finds the terminal through its standard input, which here is the archive."""
+    if sys.platform != "win32" and os.isatty(0):
+        return {"GPG_TTY": os.ttyname(0), **os.environ}
+    return dict(os.environ)
+
+
+def _gist(said: bytes) -> str:
+    return " ".join(said.decode(errors="replace").split())[:400] or "nothing"

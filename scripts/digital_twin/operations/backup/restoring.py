@@ -1,0 +1,98 @@
+"""Bring a backup back, into its own home or onto a new machine."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from digital_twin.errors import TwinError
+from digital_twin.operations.backup import health, own_files, reconnecting, scratch, settings, staging, swapping
+from digital_twin.operations.backup.encryption import Key
+from digital_twin.sessions import state, transcript
+from digital_twin.store import files, forgotten, meta, snapshots
+from digital_twin.store.database import connect
+from digital_twin.store.home import Home
+
+
+def restore(home: Home, path: str, key: Key, confirm: Callable[[str], None]) -> dict[str, Any]:
+    """`confirm` is asked once the archive has proved sound, if anything would be replaced. It raises to refuse."""
+    path = os.path.abspath(os.path.expanduser(path))
+    if not os.path.isfile(path):
+        raise TwinError(f"There is no file {path}. Name an archive that `twin backup` made.")
+    if os.path.realpath(home.root) == os.path.realpath(os.path.expanduser("~")):
+        raise TwinError("A twin cannot live directly in your user folder. Name a folder of its own with --home.")
+    made_here = [folder for folder in (home.db, home.root) if not os.path.exists(folder)]
+    try:
+        with scratch.exclusive(home) as staged:
+            manifest = staging.verify(path, key, staged)
+            if _is_occupied(home, manifest):
+                confirm(f"Replace what is in {home.root} with {_described(staged, manifest)}?")
+            report = _replace(home, staged, manifest, path)
+    except BaseException:
+        _leave_no_trace(home, made_here)
+        raise
+    return {**report, "reconnect": reconnecting.needed(home, manifest["backup_folder"])}
+
+
+def _replace(home: Home, staged: Home, manifest: dict[str, Any], path: str) -> dict[str, Any]:
+    intact = health.is_intact(home)
+    if intact and forgotten.is_unfinished(home):
+        raise TwinError("An erasure is unfinished. Close the other program that has the database open, and try again.")
+    staging.prepare(home, staged)
+    own_files.prepare(home, staged, manifest, intact=intact)
+    kept = Home(os.path.join(home.copies, f"before-restore-{snapshots.stamp()}"))
+    with swapping.changing(home, staged, "restore"):
+        _add_states(home, staged)
+        swapping.replace_database(home, staged, kept, intact=intact)
+        settings.note_archive(home, path, manifest["created"])
+        _replace_transcripts(home, staged, kept)
+        own_files.bring_back(home, staged, kept, own_files.among(manifest["files"]))
+        counts = swapping.settle(home, "restore", f"backup of {manifest['created']}")
+    replaced = kept.root if os.path.exists(kept.root) else None
+    return {"home": home.root, "created": manifest["created"], **counts, "replaced": replaced}
+
+
+def _add_states(home: Home, staged: Home) -> None:
+    """A session's state here is the newer one, and may have gone off the record since."""
+    for key in swapping.state_keys(staged):
+        session = state.load(staged, key)
+        swapping.revoke(session)
+        with state.lock(home, key):
+            if not state.exists(home, key):
+                state.save(home, key, session)
+
+
+def _replace_transcripts(home: Home, staged: Home, kept: Home) -> None:
+    restored = transcript.sizes(staged)
+    for key in sorted({*transcript.sizes(home), *restored}):
+        path = transcript.path(home, key)
+        with state.lock(home, key):
+            if os.path.exists(path):
+                swapping.put(path, transcript.path(kept, key))
+            if key in restored:
+                swapping.put(transcript.path(staged, key), path)
+            else:
+                files.remove(path)
+
+
+def _is_occupied(home: Home, manifest: dict[str, Any]) -> bool:
+    clashes = (Path(home.root, name).exists() for name in own_files.among(manifest["files"]))
+    return home.initialised or bool(transcript.sizes(home)) or any(clashes)
+
+
+def _described(staged: Home, manifest: dict[str, Any]) -> str:
+    with connect(staged) as db:
+        owner = meta.owner_name(db)
+    day, time = manifest["created"][:10], manifest["created"][11:16]
+    return f"{f'the twin of {owner}' if owner else 'the twin'} as it was on {day} at {time} UTC"
+
+
+def _leave_no_trace(home: Home, made_here: list[str]) -> None:
+    with suppress(OSError):
+        if made_here and os.listdir(home.db) == ["erasure.lock"]:
+            os.unlink(os.path.join(home.db, "erasure.lock"))
+            for folder in made_here:
+                os.rmdir(folder)
