@@ -1,0 +1,70 @@
+// Wording and small pieces that several views share.
+
+import { h, link, prose } from "./dom.js";
+
+const TITLES = {
+  communication_style: "Communication",
+  vocabulary_language: "Vocabulary",
+  humor_wit: "Humor",
+  values_opinions: "Values",
+  knowledge_expertise: "Knowledge",
+  emotional_relational: "Emotions",
+  cognitive_decision_making: "Decisions",
+};
+
+export const title = (name) => TITLES[name] ?? name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+export const percent = (share) => `${Math.round(share * 100)}%`;
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+export function when(time) {
+  if (!time) return "undated";
+  const isDay = time.length <= 10;
+  const moment = new Date(isDay ? `${time}T00:00` : time);
+  if (Number.isNaN(moment.getTime())) return time;
+  return moment.toLocaleString(undefined, { dateStyle: "medium", timeStyle: isDay ? undefined : "short" });
+}
+
+// Stored text is isolated, so that its direction cannot reorder what stands beside it.
+export const stored = (text) => h("bdi.stored", text);
+export const badge = (text, look = "plain") => h(`span.badge.${look}`, text);
+export const privacy = (item) => item.private && badge("private", "private");
+export const heading = (name, lead) => h(".heading", h("h1", name), lead && h("p.muted", prose(lead)));
+export const empty = (name, advice) => h(".empty", h("h2", name), h("p", prose(advice)));
+export const field = (label, control) => h("label.field", h("span", label), control);
+export const meter = (share) => h("span.meter", { "aria-hidden": "true" }, h("span", { style: { width: percent(share) } }));
+
+export const select = (name, options, chosen) =>
+  h("select", { name }, options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+
+export const table = (columns, rows) =>
+  h(".card.scroll", { tabindex: 0 }, h("table",
+    h("thead", h("tr", columns.map((name) => h("th", { scope: "col" }, name)))),
+    h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell)))))));
+
+export function pager(view, query, { offset, page, total }) {
+  if (total <= page && !offset) return null;
+  return h("nav.pager", { "aria-label": "Pages" },
+    offset > 0 && link(view, { ...query, offset: Math.max(0, offset - page) }, "← Previous"),
+    h("span.muted", `${Math.min(offset + 1, total)} to ${Math.min(offset + page, total)} of ${total.toLocaleString("en")}`),
+    offset + page < total && link(view, { ...query, offset: offset + page }, "Next →"));
+}
+
+export const marks = (observation) => [
+  privacy(observation),
+  observation.status === "superseded" && badge("history"),
+  observation.origin === "owner" && badge("you said so", "good"),
+  observation.origin === "reviewed" && badge("confirmed", "good"),
+  observation.origin === "measured" && badge("measured"),
+  observation.tentative && badge("tentative"),
+  observation.links.some((each) => each.kind === "contradicts") && badge("contradicted", "bad"),
+];
+
+export const observationCard = (observation, ...footer) =>
+  h(`article.card.claim.${observation.dimension}`,
+    h(".row", h("span.facet", title(observation.facet)), marks(observation)),
+    h("h3", link("observation", { id: observation.id }, stored(observation.value))),
+    observation.context && h("p.muted", "Context: ", stored(observation.context)),
+    observation.quotes[0] !== observation.value && h("blockquote.short", stored(observation.quotes[0])),
+    h(".row.muted.small.foot", meter(observation.confidence),
+      `${percent(observation.confidence)} · ${counted(observation.evidence_count, "message")} · ${when(observation.last_seen)}`),
+    footer);

@@ -1,0 +1,29 @@
+// The token arrives in the address's fragment, which browsers never send, and is kept for this tab only.
+
+export function takeToken() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (token) {
+    sessionStorage.setItem("token", token);
+    history.replaceState(null, "", "#/overview");
+  }
+}
+
+export const get = (route, query = {}) => request(`${route}?${new URLSearchParams(query)}`, {});
+
+export const post = (route, body = {}) =>
+  request(route, { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } });
+
+const LOCKED = "This tab has no key to your twin. Open the whole address that `twin serve` printed.";
+
+async function request(route, options) {
+  const token = sessionStorage.getItem("token");
+  if (!token) throw new Error(LOCKED);
+  const headers = { ...options.headers, Authorization: `Bearer ${token}` };
+  const response = await fetch(`/page/${route}`, { ...options, headers }).catch(() => {
+    throw new Error("Your twin is not answering. Run `twin serve` again, and open the address that it prints.");
+  });
+  if (response.status === 401) throw new Error(LOCKED);
+  const answer = await response.json().catch(() => ({}));
+  if (!response.ok) throw new Error(answer.error ?? `The server answered ${response.status}.`);
+  return answer;
+}
