@@ -67,6 +67,12 @@ def enforce(home: Home) -> bool:
         return _carry_out(home, db)
 
 
+def expect_enforcing(home: Home) -> None:
+    """Call it before such a database is in place. If `enforce` is then never reached, the next command does it."""
+    if Ledger(home):
+        files.write_atomically(forgotten.unfinished_path(home), b"")
+
+
 def lift(home: Home) -> None:
     """Let forgotten things be learned again. Nothing comes back by itself."""
     with _lock(home), connect(home) as db:
@@ -97,7 +103,7 @@ def _carry_out(home: Home, db: sqlite3.Connection) -> bool:
         return True
     try:
         noted = json.loads(Path(forgotten.unfinished_path(home)).read_bytes())
-    except ValueError:
+    except ValueError:  # It names no rows, so they are found by their fingerprints.
         with reading(db):
             _commit_to(home, choosing.by_ledger(db, Ledger(home)), "again, from the fingerprints")
         return _carry_out(home, db)

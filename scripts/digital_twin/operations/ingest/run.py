@@ -144,7 +144,7 @@ class _Job:
         for number, found in enumerate(files):
             if found.fault:
                 self._note_problem(found.file.label, found.fault)
-            elif found.file.suffix == ".json" and opens_a_dump(found.file.head):
+            elif found.file.suffix == ".json" and _is_dump(found.file):
                 self._note_problem(
                     found.file.label, "It is a dump of a whole twin. Import it alone, into an empty home."
                 )
@@ -198,7 +198,8 @@ class _Job:
         # --mine vouches for what is in the inbox now, not for what a refresh will find there.
         settings = replace(self.settings, mine=False) if self.is_delivered else self.settings
         with writing(self.db):
-            source_id = sources.remember(self.db, whole_characters(self.path), ", ".join(read), asdict(settings))
+            path = "(forgotten)" if self.ledger.mentions(self.path) else whole_characters(self.path)
+            source_id = sources.remember(self.db, path, ", ".join(read), asdict(settings))
             people.add_owner_aliases(self.db, aliases)
             meta.put(self.db, "signatures", signatures.learned())
             if not voice:
@@ -220,6 +221,12 @@ def _without_forgotten(ledger: Ledger, entry: Entry) -> Entry:
         return entry
     named = entry.recipients and tuple(each for each in entry.recipients if not ledger.mentions(each))
     return entry._replace(title=None if ledger.mentions(entry.title) else entry.title, recipients=named)
+
+
+def _is_dump(file: File) -> bool:
+    with suppress(*walk.READ_ERRORS):  # A damaged member of a zip is reported when it is read.
+        return opens_a_dump(file.head)
+    return False
 
 
 def _with_remembered(db: sqlite3.Connection, path: str, given: Settings) -> Settings:

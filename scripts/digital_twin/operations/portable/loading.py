@@ -55,6 +55,7 @@ def load(home: Home, path: str, *, dry_run: bool = False) -> dict[str, Any]:
                 db.rollback()
                 return report
             _absorb(home, loader.ledger)  # Before the commit: the rows must never be here without it.
+            erasing.expect_enforcing(home)
         if loader.identity is not None and not keeps_identity:
             files.write_atomically(identity.path(home), loader.identity.encode(errors="replace"))
         index.discard(home)
