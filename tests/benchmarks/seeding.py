@@ -33,7 +33,7 @@ def twin_with_messages(scratch, count):
     return twin
 
 
-def twin_with_observations(scratch, count, contradicting=0.05):
+def twin_with_observations(scratch, count, contradicting=0.05, more_messages=0):
     """Each observation quotes a message of its own, and that share of them contradicts an earlier one."""
     twin, chance, facets = _new_twin(scratch), random.Random(1), list(DIMENSION_OF)
     opposed = set(chance.sample(range(2, count + 1), int(count * contradicting)))
@@ -55,6 +55,7 @@ def twin_with_observations(scratch, count, contradicting=0.05):
             )
             if number in opposed:
                 db.execute("INSERT INTO links VALUES (?, ?, 'contradicts')", (number, other))
+        _add_messages(twin.home, db, more_messages, MESSAGES_PER_SESSION, seed=2)
         meta.touch_model(db)
     return twin
 
@@ -65,11 +66,11 @@ def _new_twin(scratch):
     return twin
 
 
-def _add_messages(home, db, count, per_session):
+def _add_messages(home, db, count, per_session, seed=0):
     """Finalized live sessions spread over two years, each with its fallback transcript."""
-    chance = random.Random(0)
+    chance = random.Random(seed)
     db.execute("PRAGMA cache_size = -200000")
-    for first in range(0, count, per_session):
+    for first in range(0, count, per_session, seed=0):
         key, time = _uuid(chance), clock.now(minutes=-730 * 24 * 60 * (1 - first / count))
         records = [
             Record("typed", sentence(chance), uuid=_uuid(chance), time=time, private=False, mode="interview")

@@ -16,11 +16,11 @@ ERASURE_UNFINISHED = (
 _BAR_CELLS = 20
 _SHOWN_LEARNED = 20
 _ADVICE = {
-    "broad": "keep talking; every part of you is new to it",
+    "broad": "`twin start` for an interview, or `twin import` for what you already wrote",
     "weakest_dimensions": "more interviews, which now go to the weakest dimensions",
     "specific_gaps": "more interviews, which now go to particular gaps",
-    "calibration": "there is enough evidence to test how well it predicts you",
-    "impersonation": "there is enough evidence in every dimension for it to speak as you",
+    "calibration": "#calibrate tests how well it predicts you",
+    "impersonation": "#calibrate to test it, and #impersonate to let it speak as you",
 }
 # Stored text must not be able to move the cursor, recolour or retitle a terminal.
 _CONTROLS = dict.fromkeys((*range(9), *range(11, 32), *range(127, 160)), "\ufffd")

@@ -11,7 +11,7 @@ from digital_twin.persona import candidates, model, verdicts
 from digital_twin.persona.observations import MAX_VALUE_CHARS, add_evidence
 from digital_twin.sessions import messages, registry
 from digital_twin.sessions.record import Record, storable
-from digital_twin.store import audit, clock
+from digital_twin.store import audit, clock, meta
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.forgotten import Ledger
 from digital_twin.store.home import Home
@@ -51,8 +51,11 @@ def act(home: Home, observation_id: int, action: str, text: str = "") -> None:
                 _set_private(db, verdicts.set_private(db, observation_id, action == "private"), action == "private")
             for session_id in candidates.sessions_behind(db, observation_id):
                 registry.set_summary(db, session_id, finalize.summarize(candidates.learned(db, session_id)))
+            if action != "seen":
+                meta.touch_model(db)
             audit.note(db, "owner", action, f"observation {observation_id}")
-        voice.measure(home, db)
+        if action in ("private", "public"):
+            voice.measure(home, db)
         export.refresh(home, db)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 
 from digital_twin.errors import TwinError
-from digital_twin.store import clock, meta
+from digital_twin.store import clock
 
 
 def unreviewed(db: sqlite3.Connection) -> set[int]:
@@ -18,7 +18,6 @@ def begin(db: sqlite3.Connection, observation_id: int) -> sqlite3.Row:
     row: sqlite3.Row | None = db.execute("SELECT * FROM observations WHERE id = ?", (observation_id,)).fetchone()
     if row is None:
         raise TwinError(f"There is no observation {observation_id}. `twin show --private` lists their ids.")
-    meta.touch_model(db)
     return row
 
 

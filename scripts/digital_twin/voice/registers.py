@@ -10,10 +10,3 @@ _OF_KIND = {"mail": "mail", "prose": "prose", "sample": "prose", "speech": "spee
 
 def of_kind(kind: str) -> str:
     return _OF_KIND.get(kind, "chat")
-
-
-def condition(register: str) -> str:
-    """An SQL condition on `messages`."""
-    is_chat = register == "chat"
-    kinds = ", ".join(f"'{kind}'" for kind, its in _OF_KIND.items() if is_chat or its == register)
-    return f"kind {'NOT IN' if is_chat else 'IN'} ({kinds})"

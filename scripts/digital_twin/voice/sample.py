@@ -31,16 +31,29 @@ class Message(NamedTuple):
 
 def draw(db: sqlite3.Connection) -> list[Message]:
     """The same messages for the same database. Each register has its own share, so that chat cannot crowd out mail."""
-    lists = ", ".join(
-        f"group_concat(CASE WHEN {registers.condition(register)} THEN (id * {_SPREAD} & 0xffffffff) << 31 | id END)"
-        for register in registers.REGISTERS
-    )
-    keys = db.execute(f"SELECT {lists} FROM messages WHERE {sources.in_voice(db)}").fetchone()
+    (highest,) = db.execute("SELECT coalesce(max(id), 1) FROM messages").fetchone()
+    kinds = [kind for (kind,) in db.execute("SELECT DISTINCT kind FROM messages WHERE voice AND NOT private")]
     drawn = []
-    for register, listed in zip(registers.REGISTERS, keys):
-        shuffled = sorted(map(int, listed.split(","))) if listed else []
-        drawn += _read(db, register, [key & 0x7FFFFFFF for key in shuffled[: 2 * _REGISTER_MESSAGES]])
+    for register in registers.REGISTERS:
+        its_kinds = [kind for kind in kinds if registers.of_kind(kind) == register]
+        drawn += _read(db, register, _first_shuffled(db, its_kinds, highest))
     return drawn
+
+
+def _first_shuffled(db: sqlite3.Connection, kinds: list[str], highest: int) -> list[int]:
+    """Only ids that the shuffle puts near the front are looked up, and the net widens until it holds enough."""
+    wanted, place = 2 * _REGISTER_MESSAGES, f"(id * {_SPREAD} & 0xffffffff)"
+    query = (
+        f"SELECT id FROM messages INDEXED BY messages_in_voice WHERE kind IN ({','.join('?' * len(kinds))})"
+        f" AND {place} < ? AND {sources.in_voice(db)} ORDER BY {place} LIMIT {wanted}"
+    )
+    front = 2**32 * 4 * wanted // highest
+    while kinds:
+        ids = [message_id for (message_id,) in db.execute(query, (*kinds, front))]
+        if len(ids) == wanted or front >= 2**32:
+            return ids
+        front *= 8
+    return []
 
 
 def still_holds(db: sqlite3.Connection, messages: Sequence[Message]) -> bool:

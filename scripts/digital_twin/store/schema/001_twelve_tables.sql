@@ -59,6 +59,7 @@ CREATE TABLE messages (
     studied INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX messages_by_session ON messages (session_id);
+CREATE INDEX messages_in_voice ON messages (kind) WHERE voice AND NOT private;
 CREATE INDEX messages_by_source ON messages (source_id) WHERE source_id IS NOT NULL;
 
 CREATE TABLE observations (
