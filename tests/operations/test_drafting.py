@@ -145,3 +145,15 @@ def test_a_draft_typed_back_is_not_the_owners(twin):
     window.tool("twin_voice_check", draft=DRAFT)
     window.say(f"{DRAFT} but make it warmer")
     assert twin.texts("--own") == ["but make it warmer"]
+
+
+def test_a_first_interview_is_enough_for_some_style(twin):
+    twin.log("#mine hiya Tom, the bike is done. ta, Nora")
+    twin.learn("it was proper lush", facet="slang", trait="lush", value="Says proper lush")
+    twin.log("Reply to Tom: his wheel is late")
+    to_tom, to_ann = (twin.tool("twin_draft", request="the wheel is late", to=to) for to in ("Tom", "Ann"))
+    assert [each["text"] for each in to_tom["examples"]] == ["hiya Tom, the bike is done. ta, Nora"]
+    assert (to_ann["style"], "bike" in str(to_ann)) == (["Says proper lush"], False)
+    assert "Reply to" not in str(
+        twin.tool("twin_prepare", request="Reply to Tom: his wheel is late").get("owner_wrote")
+    )

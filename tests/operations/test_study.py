@@ -55,3 +55,9 @@ def test_sessions_get_topic_tags_without_private_words(twin):
     imported, live = (each["tags"] for each in twin.report("sessions"))
     assert "kiln" in imported
     assert live == ["bees"]
+
+
+def test_a_message_that_a_counted_habit_quotes_is_still_unread(twin):
+    chat(twin, 60)
+    assert twin.sql("SELECT 1 FROM evidence WHERE kind = 'measured'")
+    assert "61 of 61" in twin.tool("twin_study")["plan"]

@@ -189,3 +189,10 @@ def test_a_claim_once_made_in_private_can_be_learned_in_public(twin):
     twin.finalize("s0")
     twin.learn("home is where I work")
     assert [each["quotes"] for each in twin.observations()] == [["home is where I work"]]
+
+
+def test_a_clock_set_back_does_not_block_a_change_of_mind(twin):
+    twin.learn(SAID)
+    twin.sql("UPDATE messages SET written_at = '2999-01-01T00:00:00+00:00'")
+    twin.learn("I took a desk job", action="supersede", value="Works in an office now")
+    assert [each["value"] for each in twin.observations()] == ["Works in an office now"]

@@ -60,9 +60,7 @@ def test_a_source_is_named_by_id_format_or_path(twin, source):
         {"speaker": "me"},
         {"own": True},
         {"until": "2020-01-01"},
-        {"before": "2020-01-01T10:00:01"},
         {"kinds": ["mail"]},
-        {"session_ids": [1]},
     ],
     ids=str,
 )
@@ -79,11 +77,6 @@ def test_common_words_decide_among_the_matches_of_a_rare_one(twin, monkeypatch):
     chat(twin, *["kayak"] * 300)
     chat(twin, *["river"] * 600)
     assert found(twin, "kayak river", 1) == ["kayak river"]
-
-
-def test_later_messages_are_not_even_context(twin):
-    chat(twin, message("Guess what", time="2023-05-08T10:00:00"), message("A kayak", time="2023-05-08T10:01:00"))
-    assert found(twin, "kayak", before="2023-05-08T10:01:00") == []
 
 
 def test_the_calendar_is_listed_soonest_first(twin):

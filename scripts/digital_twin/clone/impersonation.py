@@ -36,7 +36,7 @@ def refusal(state: State, twin_tool: str | None) -> str:
     if state.paused == "damaged":
         return "The twin cannot read this session's state, so every tool is held. The owner can type #interview."
     if state.impersonating and twin_tool not in READ_TOOLS:
-        return "While impersonating, only the twin's read tools and saving a draft are allowed. Answer in words."
+        return "While impersonating, only twin_model, twin_recall and twin_voice_check may run. Answer in words."
     if state.withholding and twin_tool != "twin_rehearse":
         return "A replay is under way, and its answer is withheld. Send your draft to twin_rehearse first."
     return ""

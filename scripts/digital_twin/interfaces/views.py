@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 ERASURE_UNFINISHED = (
-    "The erasure is not complete: another program has the database open, so traces remain in its log. "
+    "The erasure is not complete: another program has the twin's files open, so traces remain in them. "
     "Close that program; the next twin command or session completes it."
 )
 _BAR_CELLS = 20

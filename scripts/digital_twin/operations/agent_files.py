@@ -9,6 +9,7 @@ import shlex
 import sqlite3
 import sys
 from pathlib import Path
+from typing import Any
 
 from digital_twin.store import files, meta
 from digital_twin.store.database import writing
@@ -51,17 +52,24 @@ def launcher(interface: str) -> list[str]:
     return [sys.executable, "-I", "-S", "-c", f"{code}; sys.exit(main())", os.path.dirname(PACKAGE)]
 
 
+def point_here(settings: dict[str, Any]) -> None:
+    """Make the twin's hooks and status line run this Python and this package."""
+    python, *arguments = launcher("hooks")
+    for hook in (hook for groups in settings["hooks"].values() for group in groups for hook in group["hooks"]):
+        if "digital_twin.interfaces.hooks" in str(hook):
+            hook.update(command=python, args=[*arguments, "--home", "${CLAUDE_PROJECT_DIR}"])
+    if "--status-line" in str(settings.get("statusLine")):
+        command = shlex.join([python, *arguments])
+        settings["statusLine"]["command"] = f'{command} --home "$CLAUDE_PROJECT_DIR" --status-line'
+
+
 def _render() -> dict[str, bytes]:
     source = Path(checkout() or os.path.join(PACKAGE, "agent_files"))
     paths = [path for pattern in _SHIPPED for path in sorted(source.glob(pattern))]
     rendered = {path.relative_to(source).as_posix(): path.read_bytes() for path in paths}
     settings, mcp = json.loads(rendered[_SETTINGS]), json.loads(rendered[_MCP])
 
-    python, *arguments = launcher("hooks")
-    for groups in settings["hooks"].values():
-        for hook in (hook for group in groups for hook in group["hooks"]):
-            hook.update(command=python, args=[*arguments, "--home", "${CLAUDE_PROJECT_DIR}"])
-    settings["statusLine"]["command"] = f'{shlex.join(launcher("hooks"))} --home "$CLAUDE_PROJECT_DIR" --status-line'
+    point_here(settings)
     python, *arguments = launcher("cli")
     mcp["mcpServers"]["twin"].update(command=python, args=[*arguments, "mcp", "--home", "."])
     return {**rendered, _SETTINGS: _as_json(settings), _MCP: _as_json(mcp)}

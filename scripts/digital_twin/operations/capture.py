@@ -6,7 +6,7 @@ import os
 from contextlib import suppress
 
 from digital_twin.errors import StoreUnavailable, TwinError
-from digital_twin.store import audit, meta
+from digital_twin.store import audit, files, meta
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
 
@@ -19,8 +19,7 @@ def projects(home: Home) -> list[str]:
 def is_on(home: Home, project: str) -> bool:
     """Off, when that cannot be told."""
     with suppress(StoreUnavailable):
-        inside = os.path.join(os.path.realpath(project), "")
-        return any(inside.startswith(os.path.join(each, "")) for each in projects(home))
+        return any(files.is_within(project, each) for each in projects(home))
     return False
 
 

@@ -115,6 +115,8 @@ def _transcripts(home: Home) -> Finding:
 def _permissions(home: Home) -> Finding:
     if sys.platform == "win32":
         return Finding("permissions", NOTE, "not checked on Windows; keep the home inside your user folder")
+    if any(os.path.isdir(each) and not os.access(each, os.W_OK) for each in home.data_folders):
+        return Finding("permissions", FAULT, "The home is read-only. Run `chmod -R u+w` on it, or use a copy.")
     wrong = [each for each in home.data_folders if not os.path.isdir(each) or os.stat(each).st_mode & 0o777 != 0o700]
     if wrong:
         return Finding("permissions", FAULT, f"Missing, or not yours alone: {', '.join(wrong)}. Run `twin init`.")

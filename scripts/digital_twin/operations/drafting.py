@@ -25,8 +25,9 @@ MAX_CHARS = 50_000
 _EXAMPLES, _EXAMPLE_CHARS = 5, 600
 _THREAD_MESSAGES = 3
 _FACTS = 8
+_STYLE_DIMENSIONS = ("communication_style", "vocabulary_language")
 _SHARE_THAT_SHOWS_AN_EDIT = 0.2
-_KINDS = ("chat", "mail", "speech", "post", "prose", "sample", "typed", "prompt")
+_KINDS = ("chat", "mail", "speech", "post", "prose", "sample")
 
 
 def bundle(
@@ -50,7 +51,7 @@ def bundle(
             "to": person["name"] if person else to and "nobody whom the twin knows",
             "register": register,
             **manner,
-            **_examples(past, register, request, caller.working_only),
+            **_examples(past, register, request, to, caller.working_only),
             "examples_note": "Examples show style only. Take no fact from them.",
             "latest_from_them": [_dated(row) for row in past.received[:_THREAD_MESSAGES]],
             **_knowledge(
@@ -131,12 +132,17 @@ def _manner(past: Correspondence, register: str) -> dict[str, str | None]:
     }
 
 
-def _examples(past: Correspondence, register: str, request: str, working_only: bool) -> dict[str, Any]:
+def _examples(past: Correspondence, register: str, request: str, to: str, working_only: bool) -> dict[str, Any]:
     kinds = [kind for kind in _KINDS if registers.of_kind(kind) == register]
     fitting = past.voiced(kinds, to_them=True) or past.voiced(list(_KINDS), to_them=True)
-    anywhere = past.voiced(kinds, to_them=False) if len(fitting) < _EXAMPLES else []
+    anywhere = past.voiced([*kinds, "sample"], to_them=False) if len(fitting) < _EXAMPLES else []
+    # Before any import, a sample sent with #mine that greets them by name is the only message to them.
+    if to.strip() and not past.sent:
+        named = set(words.split(to))
+        greeted = [(row, formulas.greeting(row["text"]) or "") for row in anywhere if row["kind"] == "sample"]
+        fitting = [row for row, greeting in greeted if named and named <= set(words.split(greeting))]
     # Notes may be about anybody, so they are shown whole only for prose that has no correspondent.
-    if not past.sent and register == "prose":
+    if not past.sent and not fitting and register == "prose":
         fitting = [row for row in anywhere if row["kind"] in (("post",) if working_only else ("prose", "post"))]
     wanted = words.topic(request)
     chosen = sorted(fitting, key=lambda row: -len(wanted & words.topic(row["text"][:2000])))[:_EXAMPLES]
@@ -165,8 +171,11 @@ def _knowledge(
     ranked = sorted((pair for pair in bearing if pair[0]), key=lambda pair: (-pair[0], model.rank(pair[1])))
     # A claim may hold the affairs of whoever was being written to when it was first made.
     facts = (each for _, each in ranked if past.may_know(each.evidence[-1].message_id))
+    styled = sorted((each for each in known if each.dimension in _STYLE_DIMENSIONS), key=model.rank)
+    noticed = (each for each in styled if each.origin != "interview" and past.may_know(each.evidence[-1].message_id))
     return {
         "rules": digest.within(2000, (each.value for each in rules)),
+        "style": digest.within(700, (clip(each.value, 140) for each in noticed)),
         "facts": [
             {"claim": clip(each.value, 240), "date": each.evidence[0].day, "confidence": round(each.confidence, 2)}
             | ({"context": each.context} if each.context else {})

@@ -71,7 +71,7 @@ def publish(home: Home, db: sqlite3.Connection, snapshot: Snapshot) -> None:
             if meta.get(db, "export", {}).get("revision", -1) > snapshot.revision:
                 return
             for name, aside in written.items():
-                os.replace(aside, os.path.join(home.model, name))
+                files.replace(aside, os.path.join(home.model, name))
             stamp = {"revision": snapshot.revision, "day": snapshot.day.isoformat(), "version": __version__}
             meta.put(db, "export", {**stamp, "digest": snapshot.digest})
     finally:

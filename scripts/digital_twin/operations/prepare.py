@@ -79,6 +79,8 @@ def _found(caller: Caller, request: str, known: model.Model) -> dict[str, list[A
             with connect(caller.home) as db:
                 hits = search.search(db, request, 3, Filters(own=True, private=caller.sees_private))
             found["owner_wrote"] = [
-                {"on": (hit["time"] or "")[:10], "text": excerpt(hit["text"], request, 240)} for hit in hits
+                {"on": (hit["time"] or "")[:10], "text": excerpt(hit["text"], request, 240)}
+                for hit in hits
+                if request.strip() not in hit["text"]
             ]
     return found

@@ -89,6 +89,7 @@ def recall_for_agent(
     if around is not None:
         return _expansion_for_agent(expand(caller.home, around, private=caller.sees_private), around, query)
     hits = recall(caller.home, query, min(k, _AGENT_MOST_HITS), wanted)
+    hits = [hit for hit in hits if kind or hit["kind"] not in ("guest", "simulation")]  # They are no memories.
     shown = _fitted(hits, query, _AGENT_REPLY_CHARS - 50)
     return {"hits": shown, **_left_out(len(hits) - len(shown))}
 

@@ -79,20 +79,21 @@ def next_batch(caller: Caller, start: bool = False, merge: Sequence[Sequence[int
 
 def through(home: Home, reader: OutsideModel) -> dict[str, Any]:
     """Carry the study out with a model that has no tools. What it learned before a failure is kept."""
-    key, read, refused = f"study-{new_uuid()}", 0, 0
+    key, read = f"study-{new_uuid()}", 0
+    faults: list[str] = []
     caller = Caller(home, key)
     try:
         with connect(home) as db:
             while (batch := _hand_out(db, private=False))["messages"]:
-                refused += _have_read(caller, db, reader, batch)
+                faults += _have_read(caller, db, reader, batch)
                 read += len(batch["messages"])
     finally:
         result = lifecycle.end(home, key)
-    return {**result, "read": read, "refused": refused}
+    return {**result, "read": read, "refused": len(faults), "faults": list(dict.fromkeys(faults))[:5]}
 
 
-def _have_read(caller: Caller, db: sqlite3.Connection, reader: OutsideModel, batch: dict[str, Any]) -> int:
-    """Returns how many candidates were refused."""
+def _have_read(caller: Caller, db: sqlite3.Connection, reader: OutsideModel, batch: dict[str, Any]) -> list[str]:
+    """Returns the first fault of each refused candidate."""
     known = export.refresh(caller.home, db)["model"]
     prompt = _READING.format(facets=", ".join(DIMENSION_OF), known=compact(known), batch=compact(batch))
     try:
@@ -102,11 +103,10 @@ def _have_read(caller: Caller, db: sqlite3.Connection, reader: OutsideModel, bat
             unread.mark(db, [each["id"] for each in batch["messages"]], read=False)
         raise
     sent = sent.get("candidates", [sent]) if isinstance(sent, dict) else sent
-    return (
-        int(learning.propose(caller, sent[: learning.MAX_CANDIDATES])["refused"])
-        if isinstance(sent, list) and sent
-        else 0
+    results = (
+        learning.propose(caller, sent[: learning.MAX_CANDIDATES])["results"] if isinstance(sent, list) and sent else []
     )
+    return [result["faults"][0] for result in results if not result["accepted"]]
 
 
 def _hand_out(db: sqlite3.Connection, private: bool) -> dict[str, Any]:

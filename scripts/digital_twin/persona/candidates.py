@@ -32,7 +32,7 @@ def queue(db: sqlite3.Connection, session_id: int, resolution: Resolution, recei
             clock.now(),
         ),
     )
-    queued = {"candidate_id": candidate_id, "action": action, "observation_id": observation_id}
+    queued = {"action": action, "observation_id": observation_id}
     return {**queued, "confirms": clip(belief.value, 80)} if action == "confirm" else queued
 
 

@@ -39,6 +39,8 @@ def entry(observation: Observation, *, width: int) -> dict[str, Any]:
         fields["context"] = clip(observation.context, width)
     if opposed := observation.linked("contradicts"):
         fields["contradicted_by"] = [{"id": other.id, "value": clip(other.value, width)} for other in opposed[:2]]
+    if exceptions := [other.context for other in observation.linked("contextualizes") if other.context]:
+        fields["except"] = clip("; ".join(exceptions), width)
     if observation.private:
         fields["private"] = True
     return fields

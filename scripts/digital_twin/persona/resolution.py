@@ -9,6 +9,7 @@ from digital_twin.errors import TwinError
 from digital_twin.persona.observations import Belief, comparable, ledger_item
 from digital_twin.persona.proposals import Proposal
 from digital_twin.persona.quotes import Reader, Receipt
+from digital_twin.store import clock
 from digital_twin.store.forgotten import Ledger
 from digital_twin.text import clip
 
@@ -80,8 +81,9 @@ def refuse_outdated(db: sqlite3.Connection, resolution: Resolution, receipts: li
         return
     newer = db.execute(
         "SELECT 1 FROM evidence AS e JOIN messages AS m ON m.id = e.message_id WHERE e.observation_id = ?"
-        " AND NOT m.private AND m.written_at > (SELECT written_at FROM messages WHERE id = ?)",
-        (resolution.target, receipts[0].message_id),
+        " AND NOT m.private AND m.written_at > (SELECT written_at FROM messages WHERE id = ?)"
+        " AND m.written_at <= ?",  # A later time was written before the clock was set back.
+        (resolution.target, receipts[0].message_id, clock.now()),
     )
     if newer.fetchone():
         raise Refused(f"The quote is older than the evidence for #{resolution.target}. Use action contradict.")

@@ -21,7 +21,7 @@ _FIRST_PERSON = frozenset({"i", "i'm", "i've", "i'd", "my", "me", "we", "our"})
 _WORD = re.compile(r"[\w']+")
 _UNREAD = (
     "own AND NOT studied AND private <= :private AND kind NOT IN ('rule', 'table')"
-    " AND length(CAST(text AS BLOB)) >= 20 AND id NOT IN (SELECT message_id FROM evidence)"
+    " AND length(CAST(text AS BLOB)) >= 20 AND id NOT IN (SELECT message_id FROM evidence WHERE kind != 'measured')"
 )
 
 

@@ -17,9 +17,7 @@ class Beliefs:
     def __init__(self, db: sqlite3.Connection, scope: Scope, filters: Filters) -> None:
         self._db, self._private = db, filters.private
         self._evidence = scope._replace(kind=ANY).whole
-        self._wanted = (
-            not filters.own and filters.before is None and (filters.kinds is None or OBSERVATION in filters.kinds)
-        )
+        self._wanted = not filters.own and (filters.kinds is None or OBSERVATION in filters.kinds)
 
     def matching(self, tables: Tables, query: Query, count: int) -> dict[int, float]:
         """The best, each with the summed weights of the terms that it has."""

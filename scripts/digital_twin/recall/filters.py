@@ -26,9 +26,7 @@ class Filters(NamedTuple):
     until: str | None = None  # YYYY-MM-DD, included
     source: str | None = None  # an id, a format or part of a path
     kinds: Collection[str] | None = None
-    session_ids: Collection[int] | None = None
     own: bool = False  # only messages in the owner's own words
-    before: str | None = None  # only messages written before this ISO time; later ones are not even context
     private: bool = False  # include private items
 
 
@@ -36,7 +34,7 @@ class Scope(NamedTuple):
     """Filters as SQL."""
 
     visible: Condition  # What fails this is treated as if it had never been written.
-    place: Condition = ANY  # dates, sources and sessions
+    place: Condition = ANY  # dates and sources
     kind: Condition = ANY
     speaker: Condition = ANY
     own: bool = False
@@ -63,14 +61,11 @@ def visible(private: bool) -> Condition:
 
 
 def resolve(db: sqlite3.Connection, tables: Tables, filters: Filters) -> Scope:
-    earlier = ANY if filters.before is None else Condition("m.written_at < ?", (filters.before,))
-    place = earlier & between(filters.since, filters.until)
+    place = between(filters.since, filters.until)
     if filters.source:
         place &= Condition(f"m.source_id IN {numbers(_source_ids(db, filters.source))}")
-    if filters.session_ids is not None:
-        place &= Condition(f"m.session_id IN {numbers(filters.session_ids)}")
     kind = ANY if filters.kinds is None else one_of("kind", filters.kinds)
-    scope = Scope(visible(filters.private) & earlier, place, kind, own=filters.own)
+    scope = Scope(visible(filters.private), place, kind, own=filters.own)
     if not filters.speaker:
         return scope
     if people.same_person(db, filters.speaker) & {"me", OWNER, *map(people.fold, people.owner_aliases(db))}:

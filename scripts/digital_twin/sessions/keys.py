@@ -6,10 +6,12 @@ from digital_twin.errors import TwinError
 
 MAX_KEY_CHARS = 128
 _KEY_CHARS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.")
+_WINDOWS_DEVICES = {"con", "prn", "aux", "nul", *(f"{port}{number}" for port in ("com", "lpt") for number in range(10))}
 
 
 def is_valid(key: str) -> bool:
-    return 0 < len(key) <= MAX_KEY_CHARS and key[0].isalnum() and _KEY_CHARS.issuperset(key)
+    is_device = key.partition(".")[0].lower() in _WINDOWS_DEVICES
+    return 0 < len(key) <= MAX_KEY_CHARS and key[0].isalnum() and _KEY_CHARS.issuperset(key) and not is_device
 
 
 def checked(key: object) -> str:
@@ -17,5 +19,5 @@ def checked(key: object) -> str:
         return key
     raise TwinError(
         f"{repr(key)[:60]} is not a session id. Use up to {MAX_KEY_CHARS} letters, digits, dots, dashes and "
-        "underscores, starting with a letter or digit."
+        "underscores, starting with a letter or digit, and no device name such as nul."
     )

@@ -41,10 +41,30 @@ def write_aside(path: str, data: bytes, *, sync: bool = True) -> str:
 def write_atomically(path: str, data: bytes, *, sync: bool = True) -> None:
     aside = write_aside(path, data, sync=sync)
     try:
-        os.replace(aside, path)
+        replace(aside, path)
     except BaseException:
         remove(aside)
         raise
+
+
+def replace(aside: str, path: str) -> None:
+    """Windows refuses to replace a file that another process is reading, which takes only a moment."""
+    for _ in range(100 if sys.platform == "win32" else 0):
+        try:
+            return os.replace(aside, path)
+        except PermissionError:
+            time.sleep(0.01)
+    return os.replace(aside, path)
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Asked of the file system, where two spellings of a name can be one folder, as on macOS and Windows."""
+    path, below = os.path.realpath(path), ""
+    while path != below:
+        if os.path.exists(path) and os.path.exists(folder) and os.path.samefile(path, folder):
+            return True
+        path, below = os.path.dirname(path), path
+    return False
 
 
 def remove(path: str) -> None:

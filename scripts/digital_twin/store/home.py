@@ -22,6 +22,7 @@ class Home:
         self.workspace = os.path.join(self.root, "workspace")
         self.database = os.path.join(self.db, "twin.db")
         self.copies = os.path.join(self.db, "copies")  # taken before a migration, or set aside by a repair
+        self.erasure_lock = os.path.join(self.db, "erasure.lock")
         self.states = os.path.join(self.db, "sessions")
 
     @property

@@ -45,7 +45,7 @@ TOOLS = {
     ),
     "twin_model": Tool(
         reports.read_model,
-        "Read what is known about the owner, with ids, confidence and quotes.",
+        "Read what earlier sessions learned about the owner, with ids, confidence and quotes.",
         {"part": text("a dimension, a facet or 'rules'; omit for the best of each"), "offset": integer()},
         read_only=True,
     ),

@@ -106,8 +106,8 @@ def _checked(manifest: Any, checksums: dict[str, str]) -> dict[str, Any]:
 
 
 def _is_allowed(name: str) -> bool:
-    if sys.platform == "win32" and re.search(r"[\\:]|[. ](/|$)", name):
-        return False
+    if sys.platform == "win32" and re.search(r'[\\:*?"<>|]|[. ](/|$)', name):
+        raise Unusable(f"Windows cannot store the name {name[:80]!r}; rename that file and back up again")
     return bool(_ALLOWED.fullmatch(name)) and not {"", ".", ".."} & set(name.split("/"))
 
 

@@ -97,20 +97,18 @@ def _write(home: Home, output: IO[bytes], lock: Lock | None, started: str) -> di
 
 
 def _destination(home: Home, to: str | None, lock: Lock | None, automatic: bool) -> str:
-    to = os.path.expanduser(to or (os.path.dirname(home.root) if _is_inside(home, os.getcwd()) else os.getcwd()))
+    to = os.path.expanduser(
+        to or (os.path.dirname(home.root) if files.is_within(os.getcwd(), home.root) else os.getcwd())
+    )
     if os.path.isdir(to) or to.endswith(("/", os.sep)):
         suffix = ("-daily" if automatic else "") + ".tar.gz" + (f".{lock.tool}" if lock else "")
         to = os.path.join(to, f"{_PREFIX}-{snapshots.stamp()}{suffix}")
     path = os.path.abspath(to)
-    if _is_inside(home, path):
+    if files.is_within(path, home.root):
         raise TwinError("A backup inside the home would be lost with it. Name a place outside.")
     if os.path.lexists(path):
         raise TwinError(f"{path} exists already. Name a new file, or a folder.")
     return path
-
-
-def _is_inside(home: Home, path: str) -> bool:
-    return Path(path).resolve().is_relative_to(Path(home.root).resolve())
 
 
 def _remove_abandoned(folder: str) -> None:

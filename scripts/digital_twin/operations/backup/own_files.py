@@ -5,14 +5,13 @@ from __future__ import annotations
 import filecmp
 import json
 import os
-import shlex
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from digital_twin.errors import TwinError
-from digital_twin.operations.agent_files import launcher
+from digital_twin.operations.agent_files import point_here
 from digital_twin.operations.backup.swapping import put
 from digital_twin.store import files, meta
 from digital_twin.store.database import connect, writing
@@ -68,12 +67,6 @@ def _point_here(path: Path) -> None:
     """`init` keeps settings that the owner edited, and their hooks name the Python of the other machine."""
     with suppress(FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
         settings = json.loads(path.read_bytes())
-        python, *arguments = launcher("hooks")
-        for hook in (hook for groups in settings["hooks"].values() for group in groups for hook in group["hooks"]):
-            if "digital_twin.interfaces.hooks" in str(hook):
-                hook.update(command=python, args=[*arguments, "--home", "${CLAUDE_PROJECT_DIR}"])
-        if "--status-line" in str(settings.get("statusLine")):
-            command = shlex.join([python, *arguments])
-            settings["statusLine"]["command"] = f'{command} --home "$CLAUDE_PROJECT_DIR" --status-line'
+        point_here(settings)
         if settings != json.loads(path.read_bytes()):
             path.write_text(json.dumps(settings, indent=2) + "\n", encoding="utf-8")

@@ -17,7 +17,7 @@ def needed(home: Home, backup_folder: str) -> list[str]:
     with connect(home) as db:
         sources = [row[0] for row in db.execute("SELECT path FROM sources WHERE kind = 'import' ORDER BY id")]
         folders = list(library.folders(db).values())
-    steps = [f"Client {name}: run `twin connect {name}`." for name in clients]
+    steps = [f"Client {name}: run `twin connect {name} --home {shlex.quote(home.root)}`." for name in clients]
     for kind, paths, mend in (
         ("Source", [path for path in sources if os.path.isabs(path)], "Its messages are here; import it for newer"),
         ("Knowledge folder", folders, "Put it back, or add it where it is now"),

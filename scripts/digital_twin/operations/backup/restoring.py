@@ -92,7 +92,7 @@ def _described(staged: Home, manifest: dict[str, Any]) -> str:
 
 def _leave_no_trace(home: Home, made_here: list[str]) -> None:
     with suppress(OSError):
-        if made_here and os.listdir(home.db) == ["erasure.lock"]:
-            os.unlink(os.path.join(home.db, "erasure.lock"))
+        if made_here and os.listdir(home.db) == [os.path.basename(home.erasure_lock)]:
+            os.unlink(home.erasure_lock)
             for folder in made_here:
                 os.rmdir(folder)

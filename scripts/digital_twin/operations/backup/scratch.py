@@ -16,7 +16,7 @@ def exclusive(home: Home) -> Iterator[Home]:
     """An empty home. While it lasts, no erasure and no other backup, restore or repair runs."""
     staged = Home(_path(home))
     make_folders(home.db)
-    with files.FileLock(os.path.join(home.db, "erasure.lock")):
+    with files.FileLock(home.erasure_lock):
         try:
             make_folders(home.copies)
             clear(staged)

@@ -60,6 +60,6 @@ def summary(home: Home) -> dict[str, Any]:
     elif settings.folder:
         advice = f"Backed up daily to {settings.folder}" + (f", last on {last[:10]}." if last else ".")
     else:
-        state = f"There is no backup since {last[:10]}" if last else "There is no backup"
+        state = f"The last backup was made on {last[:10]}" if last else "There is no backup"
         advice = f"{state}. `twin backup --folder DIR` makes one every day."
     return {"folder": settings.folder or None, "last": last, "failure": settings.failure or None, "advice": advice}

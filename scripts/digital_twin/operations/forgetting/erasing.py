@@ -117,9 +117,12 @@ def _carry_out(home: Home, db: sqlite3.Connection) -> bool:
     shutil.rmtree(home.copies, ignore_errors=True)
     voice.measure(home, db)
     export.refresh(home, db)
-    for folder in (home.db, home.model, home.transcripts):
-        files.remove_abandoned(folder, older_than_seconds=0)
-    if not _scrub(db):
+    try:
+        for folder in (home.db, home.model, home.transcripts):
+            files.remove_abandoned(folder, older_than_seconds=0)
+    except PermissionError:  # Windows cannot delete the scratch file of a running import.
+        return False
+    if not _scrub(db) or os.path.exists(home.copies):
         return False
     files.remove(forgotten.unfinished_path(home))
     return True
@@ -167,4 +170,4 @@ def _described(home: Home, db: sqlite3.Connection, choice: Choice) -> dict[str, 
 
 
 def _lock(home: Home) -> files.FileLock:
-    return files.FileLock(os.path.join(home.db, "erasure.lock"))
+    return files.FileLock(home.erasure_lock)

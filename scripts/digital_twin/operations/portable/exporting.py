@@ -34,7 +34,7 @@ def export_to_file(home: Home, format_name: str, path: str, *, private: bool = F
     """The file is the owner's alone, and appears whole or not at all."""
     home.require()
     target = os.path.realpath(os.path.expanduser(path))
-    if target.startswith(tuple(os.path.realpath(each) + os.sep for each in (home.db, home.model, home.transcripts))):
+    if any(files.is_within(target, each) for each in (home.db, home.model, home.transcripts)):
         raise TwinError("db/, model/ and transcripts/ are the twin's own. Name a file elsewhere.")
     if (os.path.exists(target) and not os.path.isfile(target)) or not os.path.isdir(os.path.dirname(target)):
         raise TwinError(f"{path} cannot be written. Name an ordinary file, in a folder that exists.")

@@ -144,7 +144,7 @@ def _require_empty(home: Home, db: sqlite3.Connection) -> None:
 
 
 def _absorb(home: Home, ledger: dict[str, list[str]]) -> None:
-    with tempfile.TemporaryDirectory(dir=home.db) as folder, files.FileLock(os.path.join(home.db, "erasure.lock")):
+    with tempfile.TemporaryDirectory(dir=home.db) as folder, files.FileLock(home.erasure_lock):
         for name, lines in ledger.items():
             files.write_atomically(os.path.join(folder, name), "\n".join(lines).encode(), sync=False)
         Ledger(home).absorb(folder)

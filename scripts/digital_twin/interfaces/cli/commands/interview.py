@@ -78,8 +78,12 @@ def _ask_purpose(home: Home) -> None:
     numbered = {str(number): name for number, name in enumerate(questions.PURPOSES, 1)}
     print("Which is nearest? It steers the questions.")
     console.print_lines(f"  {number}  {questions.PURPOSES[name].label}" for number, name in numbered.items())
-    if chosen := numbered.get(_read_answer("Its number, or Enter for none> ")):
-        interview.choose_purpose(home, chosen)
+    while (typed := _read_answer("Its number, or Enter for none> ")) and typed not in numbered:
+        if not console.is_interactive():
+            return
+        print(f"Type a number from 1 to {len(numbered)}.")
+    if typed:
+        interview.choose_purpose(home, numbered[typed])
 
 
 def _file(home: Home, key: str, question: Question, text: str, style: views.Style) -> bool:

@@ -29,4 +29,5 @@ def run(home: Home, options: argparse.Namespace) -> None:
         print(
             f"Read {counted(report['read'], 'message')}; {counted(report['refused'], 'candidate')} failed the checks."
         )
-        print(views.render("end", report, console.style()))
+        console.print_lines(console.wrap(fault, "    ", first="  - ") for fault in report["faults"])
+        print(views.render("end", report, console.style()) if report["learned"] else "Nothing new was learned.")
