@@ -63,7 +63,7 @@ class Work:
 
         applications = twin.sql("SELECT CAST(subject AS INTEGER) FROM audit WHERE action = 'applied' ORDER BY 1")
         assert applications == twin.sql("SELECT id FROM candidates ORDER BY id")
-        learned = twin.observations()
+        learned = proposed(twin)
         assert len(learned) == len(applications)
         assert self.noted("proposed") <= {each["trait"] for each in learned}
         assert all(each["quotes"] == [f"I always say {each['trait']}"] for each in learned)
@@ -78,6 +78,11 @@ class Work:
 @pytest.fixture
 def work(twin):
     return Work(twin)
+
+
+def proposed(twin):
+    """The exported observations that came from candidates, not from counting habits."""
+    return [each for each in twin.observations() if each["origin"] != "measured"]
 
 
 def die():

@@ -70,7 +70,7 @@ def _keys(path, value):
         for item in value:
             yield from _keys(f"{path}[]", item)
     elif isinstance(value, dict):
-        is_data = path.endswith(("dimensions", "dimensions.*", "model", "per_dimension", "per_facet"))
+        is_data = path.endswith(("dimensions", "dimensions.*", "model", "per_dimension", "per_facet", ".options"))
         for key, item in value.items():
             yield f"{path}.{'*' if is_data else key}"
             yield from _keys(f"{path}.{'*' if is_data else key}", item)
