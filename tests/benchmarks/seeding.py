@@ -70,7 +70,7 @@ def _add_messages(home, db, count, per_session, seed=0):
     """Finalized live sessions spread over two years, each with its fallback transcript."""
     chance = random.Random(seed)
     db.execute("PRAGMA cache_size = -200000")
-    for first in range(0, count, per_session, seed=0):
+    for first in range(0, count, per_session):
         key, time = _uuid(chance), clock.now(minutes=-730 * 24 * 60 * (1 - first / count))
         records = [
             Record("typed", sentence(chance), uuid=_uuid(chance), time=time, private=False, mode="interview")
