@@ -4,12 +4,15 @@ import io
 import json
 import os
 import random
+from contextlib import suppress
 
 import pytest
 
+from digital_twin.errors import TwinError
 from digital_twin.interfaces import hooks
 from digital_twin.interfaces.mcp.server import Server
 from digital_twin.interfaces.mcp.tools import TOOLS
+from digital_twin.interfaces.web import api, page_routes
 from digital_twin.operations import reports, search
 from digital_twin.operations.ingest.plan import Attendant, Settings
 from digital_twin.operations.ingest.run import ingest
@@ -134,3 +137,31 @@ def test_queries(twin):
     for _ in range(ROUNDS):
         query = " ".join(chance.choices(pieces, k=3)).encode(errors="replace").decode()
         assert len(search.recall(twin.home, f"{query} office", 5, search.filters())) <= 1
+
+
+@pytest.mark.parametrize("routes", [api.ROUTES, page_routes.ROUTES], ids=["api", "page"])
+def test_http_bodies(twin, routes):
+    twin.learn("never going back to an office")
+    chance, answered = random.Random(4), 0
+    sound = {
+        "/api/v1/context": {"request": "office", "skill": "reply", "budget": 3000},
+        "/api/v1/recall": {"query": "office", "k": 3, "speaker": "me", "since": "2020-01-01", "source": "1"},
+        "/api/v1/records": {"speaker": OWNER, "text": "hi", "timestamp": 1_700_000_000, "conversation": "c", "id": 1},
+    }
+    any_page = {
+        "id": 1,
+        "action": "seen",
+        "text": "x",
+        "query": "x",
+        "name": "s1",
+        "offset": 0,
+        "kind": "text",
+        "value": "zz",
+    }
+    for _ in range(ROUNDS):
+        route = chance.choice(sorted(routes))
+        fields = sound.get(route[1], any_page)
+        with suppress(TwinError):
+            routes[route](twin.home, {**fields, chance.choice(list(fields)): chance.choice(AWKWARD)})
+            answered += 1
+    assert answered > ROUNDS // 10

@@ -61,3 +61,9 @@ def test_a_message_that_a_counted_habit_quotes_is_still_unread(twin):
     chat(twin, 60)
     assert twin.sql("SELECT 1 FROM evidence WHERE kind = 'measured'")
     assert "61 of 61" in twin.tool("twin_study")["plan"]
+
+
+def test_counted_habits_take_no_place_from_messages_in_a_search(twin):
+    chat(twin, 60)
+    assert "observation" not in {hit["kind"] for hit in twin.report("recall", "kiln note number", "-k", 100)}
+    assert twin.report("recall", "kiln note number", "--kind", "observation")

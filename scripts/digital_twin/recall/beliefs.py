@@ -18,6 +18,7 @@ class Beliefs:
         self._db, self._private = db, filters.private
         self._evidence = scope._replace(kind=ANY).whole
         self._wanted = not filters.own and (filters.kinds is None or OBSERVATION in filters.kinds)
+        self._is_mixed = filters.kinds is None
 
     def matching(self, tables: Tables, query: Query, count: int) -> dict[int, float]:
         """The best, each with the summed weights of the terms that it has."""
@@ -25,6 +26,10 @@ class Beliefs:
         for term, (weight, _) in query.terms.items() if self._wanted else ():
             for key in tables.observations_matching(term):
                 scores[key] = scores.get(key, 0.0) + weight
+        if scores and self._is_mixed:
+            # A counted habit only repeats words of the messages, and would take a place from them.
+            for (key,) in self._db.execute("SELECT id FROM observations WHERE origin = 'measured'"):
+                scores.pop(key, None)
         ranked = sorted(scores, key=lambda key: (-scores[key], -key))
         return {key: scores[key] for key in islice(self.admitted(ranked), count)}
 
