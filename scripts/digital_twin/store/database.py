@@ -99,7 +99,7 @@ def _configure(db: sqlite3.Connection) -> None:
 
 def _explain(error: sqlite3.DatabaseError, path: str) -> str | None:
     """None for an error that is this program's own fault. Python has no error codes before 3.11, hence the text."""
-    cause = str(error)
+    cause = str(error) or "malformed text"  # Python 3.9 drops a message that quotes undecodable bytes.
     if cause.startswith("Could not decode"):
         cause = "malformed text"  # The rest of that message is the text itself, which may be private.
     if "locked" in cause or "busy" in cause:
