@@ -23,7 +23,7 @@ CALLS = {
     "twin_recall": ({"query": "bees"}, lambda reply: "since I was twelve" in json.dumps(reply)),
     "twin_study": ({}, lambda reply: [each["owner_wrote"] for each in reply["messages"]] == [SAID]),
     "twin_draft": ({"request": "a note about bees"}, lambda reply: reply["facts"][0]["claim"] == "Keeps bees"),
-    "twin_voice_check": ({"draft": "It costs 40 euros."}, lambda reply: reply["unsupported"] == ["40"]),
+    "twin_voice_check": ({"draft": "It costs 40 euros."}, lambda reply: reply["unsupported"] == ["40 euros"]),
     "twin_calibrate": ({}, lambda reply: len(reply["questions"]) == 10),
     "twin_rehearse": (
         {"situation": "Lunch?", "draft": "sure", "session_id": "s1"},

@@ -175,11 +175,11 @@ def test_two_windows_keep_apart_and_a_killed_one_loses_nothing(claude, cloned_tw
 def test_the_terminal_interview_takes_a_paste_as_one_answer(claude, cloned_twin):
     story = lines("my story")
     with claude.terminal(cloned_twin.path, [], command=cloned_twin.command("twin", "interview")) as terminal:
-        terminal.wait_for("or by number")
-        terminal.type("1")
-        terminal.wait_until(lambda: terminal.screen.count("\n>") == 2, "the second question")
+        terminal.wait_for("What would you like a twin for?")
+        terminal.ask("To answer my mail.", "Its number")
+        terminal.ask("1", "Tell the story of your life")
         terminal.paste(story)
-        terminal.ask("", "Filed under")
+        terminal.ask("", "Filed under life history")
         terminal.ask("stop", "is saved.")
         assert "Skipped" not in terminal.screen
-    assert cloned_twin.texts("--own") == [story]
+    assert cloned_twin.texts("--own") == ["To answer my mail.", story]
