@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from digital_twin.importers.entries import ASSISTANT, OWNER, PROMPT, Entry
+from digital_twin.importers import json_stream, records
+from digital_twin.importers.entries import ASSISTANT, OWNER, PROMPT, Entry, Item
+from digital_twin.importers.files import File
 
 PASTED = "pasted"
 # A fence that is never closed, like a pasted mail, runs to the end: doubtful words are not the owner's.
@@ -58,3 +61,13 @@ def _fingerprint(line: str) -> int | None:
     """Copying from the screen drops the Markdown, so only letters and digits count."""
     words = _NOT_WORDS.sub("", line) if len(line) >= _TELLING_CHARS else ""
     return hash(words) if len(words) >= _TELLING_CHARS else None
+
+
+def read_conversations(file: File, read_one: Callable[[dict[str, Any]], Iterator[Item]]) -> Iterator[Item]:
+    """An export is a list of conversations, such a list under "conversations", or a single one."""
+    is_list = re.match(r'\s*(\[|\{[^\[{]*"conversations"\s*:\s*\[)', file.head)
+    for _, conversation in json_stream.values(file, *(("*", "conversations.*") if is_list else ("",))):
+        try:
+            yield from read_one(conversation)
+        except records.SHAPE_ERRORS:
+            yield records.MALFORMED

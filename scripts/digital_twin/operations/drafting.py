@@ -13,6 +13,7 @@ from digital_twin.operations import voice
 from digital_twin.operations.caller import Caller
 from digital_twin.persona import digest, model
 from digital_twin.recall import words
+from digital_twin.recall.bearing import bearing_on
 from digital_twin.sessions import people
 from digital_twin.sessions.record import storable
 from digital_twin.store import clock
@@ -164,13 +165,8 @@ def _knowledge(
         and not (before and each.evidence[0].day >= before[:10])
     ]
     rules = sorted((each for each in known if each.origin == "owner"), key=lambda each: -each.id)
-    wanted = words.topic(request)
-    bearing = [
-        (len(wanted & words.topic(f"{each.trait} {each.value}")), each) for each in known if each.origin != "owner"
-    ]
-    ranked = sorted((pair for pair in bearing if pair[0]), key=lambda pair: (-pair[0], model.rank(pair[1])))
     # A claim may hold the affairs of whoever was being written to when it was first made.
-    facts = (each for _, each in ranked if past.may_know(each.evidence[-1].message_id))
+    facts = (each for each in bearing_on(request, known) if past.may_know(each.evidence[-1].message_id))
     styled = sorted((each for each in known if each.dimension in _STYLE_DIMENSIONS), key=model.rank)
     noticed = (each for each in styled if each.origin != "interview" and past.may_know(each.evidence[-1].message_id))
     return {

@@ -9,7 +9,8 @@ from digital_twin.errors import TwinError
 from digital_twin.operations import approvals, identity, knowledge, tasks
 from digital_twin.operations.caller import Caller
 from digital_twin.persona import digest, model
-from digital_twin.recall import search, words
+from digital_twin.recall import search
+from digital_twin.recall.bearing import bearing_on
 from digital_twin.recall.excerpts import excerpt
 from digital_twin.recall.filters import Filters
 from digital_twin.store.database import connect, reading
@@ -66,11 +67,8 @@ def _routed(caller: Caller, request: str, named: str | None, budget: int) -> dic
 
 
 def _found(caller: Caller, request: str, known: model.Model) -> dict[str, list[Any]]:
-    wanted = words.topic(request)
-    bearing = [(len(wanted & words.topic(f"{each.trait} {each.value}")), each) for each in known.active]
-    ranked = sorted((pair for pair in bearing if pair[0]), key=lambda pair: (-pair[0], model.rank(pair[1])))
     found: dict[str, list[Any]] = {
-        "memory": [digest.entry(each, width=200) for _, each in ranked if each.origin != "owner"][:_HITS],
+        "memory": [digest.entry(each, width=200) for each in bearing_on(request, known.active)[:_HITS]],
         "earlier_outputs": knowledge.earlier_outputs(caller.home, request, 3),
     }
     with suppress(TwinError):  # Without search, the rest is still worth having.

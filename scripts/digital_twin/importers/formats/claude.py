@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from digital_twin.importers import json_stream, records, times
-from digital_twin.importers.assistant_chat import AssistantChat
+from digital_twin.importers import records, times
+from digital_twin.importers.assistant_chat import AssistantChat, read_conversations
 from digital_twin.importers.entries import Item, Options, Skipped
 from digital_twin.importers.files import File
 
@@ -25,12 +25,7 @@ def companions(file: File) -> tuple[str, ...]:
 
 
 def read(file: File, options: Options) -> Iterator[Item]:
-    is_list = re.match(r'\s*(\[|\{[^\[{]*"conversations"\s*:\s*\[)', file.head)
-    for _, conversation in json_stream.values(file, *(("*", "conversations.*") if is_list else ("",))):
-        try:
-            yield from _conversation(conversation)
-        except records.SHAPE_ERRORS:
-            yield records.MALFORMED
+    return read_conversations(file, _conversation)
 
 
 def _conversation(conversation: dict[str, Any]) -> Iterator[Item]:

@@ -1,0 +1,18 @@
+"""The observations that bear on a request, by the words that they share with it. It needs no index."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from digital_twin.persona.model import Observation, rank
+from digital_twin.recall.words import topic
+
+
+def bearing_on(request: str, observations: Iterable[Observation]) -> list[Observation]:
+    """Most shared words first. The owner's rules are left out, since they are given whatever the request."""
+    wanted = topic(request)
+    shared = [
+        (len(wanted & topic(f"{each.trait} {each.value}")), each) for each in observations if each.origin != "owner"
+    ]
+    ranked = sorted(shared, key=lambda pair: (-pair[0], rank(pair[1])))
+    return [each for count, each in ranked if count]
