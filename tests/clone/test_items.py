@@ -82,4 +82,5 @@ def test_a_loaded_question_comes_first_and_is_not_new_when_loaded_again(twin):
     calibration.for_agent(Caller(twin.home), [])
     twin.cli("calibrate", stdin="1\n" * 10)
     calibration.load_items(twin.home, twin.file("b.csv", "id,question,options\n7,thé or coffee?,Coffee|Thé"))
-    assert not any("or coffee" in each["question"] for each in calibration.for_agent(Caller(twin.home))["questions"])
+    offered = {each["question"] for each in calibration.for_agent(Caller(twin.home))["questions"]}
+    assert len(offered) == 10 and offered <= {item.question for item in items.bank()}
