@@ -63,7 +63,8 @@ def comparisons(scratch, scale):
     for name in list(parsers)[1:]:
         yield timing.Comparison(f"parse {few:,} WhatsApp messages, against {name}", seconds["twin"], seconds[name], 1)
 
-    seconds = timing.in_turns({path: partial(timed_import, scratch, path) for path in (small, large)}, 3)
+    rounds = 3 if scale <= 1 else 1
+    seconds = timing.in_turns({path: partial(timed_import, scratch, path) for path in (small, large)}, rounds)
     yield timing.Comparison(f"import {few * 10:,} messages against {few:,}", seconds[large], seconds[small], 12)
 
 

@@ -199,12 +199,15 @@ _TABLE = (
     ("card", "", _CARD, _card),
 )
 _RULES = [(kind, cues.split(), pattern, judge) for kind, cues, pattern, judge in _TABLE]
+_ANY_CUE = {cue for _, cues, _, _ in _RULES for cue in cues}
 
 
 def redact(text: str) -> str:
     """Return `text` with each credential replaced by `[REDACTED:kind]`. Redacting twice changes nothing more."""
     squeezed = "".join(text.lower().split()).replace('"', "").replace("'", "")
     has_digits = sum(map(text.count, "0123456789")) >= 14
+    if not has_digits and not any(map(squeezed.__contains__, _ANY_CUE)):
+        return text
     for kind, cues, pattern, judge in _RULES:
         if not (any(map(squeezed.__contains__, cues)) if cues else has_digits):
             continue

@@ -7,8 +7,9 @@ import json
 import os
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from digital_twin.importers.entries import MAIL, PROSE, TABLE, Entry
@@ -21,6 +22,8 @@ from digital_twin.text import whole_characters
 _ROWS_PER_WRITE = 2000
 _CHARS_PER_WRITE = 8 * 2**20
 _THREAD_ROUNDS = 12  # Each round halves the way to a thread's first mail.
+_LABEL_CHARS = 1000
+_storable_label = lru_cache(maxsize=64)(storable)  # Every message of a conversation repeats its title.
 _COLUMNS = (
     "conversation, time, by_file, file, who, kind, text, uuid, content, external_id, title, recipients, heading, "
     "private, fact"
@@ -61,9 +64,9 @@ class Staging:
                 *(_conversation_key(format_name, entry, file_label), entry.time, not entry.conversation),
                 *(file_number, who, entry.kind, text),
                 *((_key(format_name, entry.uid), None) if entry.uid else (None, _content(format_name, entry, text))),
-                *(_clean(entry.external_id or entry.uid, whole_characters), _clean(entry.title, storable)),
+                *(_identifier(entry.external_id or entry.uid), _label(entry.title)),
                 None if entry.recipients is None else as_recipients(entry.recipients),
-                *(_clean(entry.heading, storable), entry.private),
+                *(_label(entry.heading), entry.private),
                 entry.fact and json.dumps([storable(part) for part in entry.fact]),
             )
         )
@@ -150,5 +153,9 @@ def _content(format_name: str, entry: Entry, text: str) -> str:
     return f"{time[:19]}#{short_hash(f'{format_name} {speaker} {entry.external_id} {words}', 8)}"
 
 
-def _clean(text: str | None, cleaner: Callable[[str], str]) -> str | None:
-    return cleaner(str(text)[:1000]) if text else None
+def _identifier(text: str | None) -> str | None:
+    return whole_characters(str(text)[:_LABEL_CHARS]) if text else None
+
+
+def _label(text: str | None) -> str | None:
+    return _storable_label(str(text)[:_LABEL_CHARS]) if text else None
