@@ -83,4 +83,5 @@ def test_a_loaded_question_comes_first_and_is_not_new_when_loaded_again(twin):
     twin.cli("calibrate", stdin="1\n" * 10)
     calibration.load_items(twin.home, twin.file("b.csv", "id,question,options\n7,thé or coffee?,Coffee|Thé"))
     offered = {each["question"] for each in calibration.for_agent(Caller(twin.home))["questions"]}
-    assert len(offered) == 10 and offered <= {item.question for item in items.bank()}
+    assert len(offered) == 10
+    assert offered <= {item.question for item in items.bank()}
