@@ -157,3 +157,14 @@ def test_a_first_interview_is_enough_for_some_style(twin):
     assert "Reply to" not in str(
         twin.tool("twin_prepare", request="Reply to Tom: his wheel is late").get("owner_wrote")
     )
+
+
+@pytest.mark.parametrize("scope", ["home", "working", "full"])
+def test_a_claim_whose_quote_names_someone_else_stays_out_of_every_scope(writer, scope):
+    writer.learn("I let Braun pay the invoice late", facet="preferences", trait="terms", value="Allows a late invoice")
+    theirs, others = (
+        json.dumps(writer.tool("twin_draft", ("--scope", scope), request="the late invoice", to=to)["facts"])
+        for to in ("Braun", "tom")
+    )
+    assert "Allows a late invoice" in theirs
+    assert "Allows a late invoice" not in others

@@ -39,9 +39,9 @@ class Caller:
     def writes_private(self) -> bool:
         return self.state.privacy(self.state.reply, deliberate=True) == PRIVATE
 
-    def model(self, db: sqlite3.Connection, *, private: bool | None = None) -> model.Model:
+    def model(self, db: sqlite3.Connection) -> model.Model:
         """What this caller may know of the owner."""
-        known = model.load(db, clock.today(), private=self.sees_private if private is None else private)
+        known = model.load(db, clock.today(), private=self.sees_private)
         return known.at_work() if self.working_only else known
 
     def require_may_save(self) -> None:

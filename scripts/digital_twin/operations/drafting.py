@@ -55,13 +55,7 @@ def bundle(
             **_examples(past, register, request, to, caller.working_only),
             "examples_note": "Examples show style only. Take no fact from them.",
             "latest_from_them": [_dated(row) for row in past.received[:_THREAD_MESSAGES]],
-            **_knowledge(
-                caller.model(db, private=False),
-                past,
-                request,
-                correspondence.names_of_others(everyone, person),
-                before,
-            ),
+            **_knowledge(_fit_for_them(db, caller, everyone, person), past, request, before),
             "owner_edits": [] if before else _lessons(db, everyone, person),
             "mail_seen_until": past.last_mail_day(),
         }
@@ -154,16 +148,24 @@ def _examples(past: Correspondence, register: str, request: str, to: str, workin
     return shown
 
 
-def _knowledge(
-    owner: model.Model, past: Correspondence, request: str, others: set[str], before: str | None
-) -> dict[str, Any]:
-    known = [
+def _fit_for_them(
+    db: sqlite3.Connection, caller: Caller, everyone: list[dict[str, Any]], person: dict[str, Any] | None
+) -> list[model.Observation]:
+    """From the whole model, since the working self has no quotes, and a quote may be what names someone else."""
+    others = correspondence.names_of_others(everyone, person)
+    return [
         each
-        for each in owner.active
+        for each in model.load(db, clock.today()).active
         if each.origin != "measured"
+        and (each.is_of_working_self or not caller.working_only)
         and not correspondence.mentions(f"{each.trait} {each.value} {each.context} {each.quotes[-1]}", others)
-        and not (before and each.evidence[0].day >= before[:10])
     ]
+
+
+def _knowledge(
+    claims: list[model.Observation], past: Correspondence, request: str, before: str | None
+) -> dict[str, Any]:
+    known = [each for each in claims if not (before and each.evidence[0].day >= before[:10])]
     rules = sorted((each for each in known if each.origin == "owner"), key=lambda each: -each.id)
     # A claim may hold the affairs of whoever was being written to when it was first made.
     facts = (each for each in bearing_on(request, known) if past.may_know(each.evidence[-1].message_id))
