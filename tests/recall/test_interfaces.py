@@ -82,3 +82,9 @@ def test_the_agents_reply_is_bounded_and_keeps_the_matching_words(twin):
 @pytest.mark.parametrize("days", [{"since": "last week"}, {"since": "2024-02-01", "until": "2024-01-01"}])
 def test_the_agent_is_told_of_bad_days(twin, days):
     assert "since" in twin.tool("twin_recall", **days)
+
+
+def test_what_guests_said_takes_no_place_among_the_agents_hits(twin):
+    apart(twin, "my old kayak is in the shed", *(message(f"kayak {n}", kind="guest") for n in range(5)))
+    assert texts(twin.tool("twin_recall", query="kayak", k=2)["hits"]) == ["my old kayak is in the shed"]
+    assert len(twin.tool("twin_recall", query="kayak", kind="guest")["hits"]) == 5

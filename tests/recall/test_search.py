@@ -91,6 +91,8 @@ def test_the_calendar_is_listed_soonest_first(twin):
     assert found(twin, "my calendar next week", today=today) == ["Dentist", "Choir"]
     assert found(twin, "", kinds=["event"], today=today) == ["Dentist", "Choir", "Trip", "Last year's gala"]
     assert found(twin, "my choir appointment", 1, today=today) == ["Choir"]
+    apart(twin, message("Calendar party", time="2024-03-27", kind="event"))
+    assert found(twin, "my calendar next week", today=today) == ["Dentist", "Choir"]
 
 
 def test_health_records_are_listed_only_with_private_items(twin):

@@ -27,7 +27,6 @@ KINDS = (*_GROUPS, OBSERVATION, entries.EVENT, entries.HEALTH, *_IMPORTED, *_DOC
 MOST_HITS = 1000
 _NEIGHBOURS = 5
 _AGENT_REPLY_CHARS = 6000
-_AGENT_MOST_HITS = 40
 _AGENT_WIDTHS = (2400, 1200, 600, 400, 280, 180, 100)  # Text is cut shorter until every hit has a place.
 
 
@@ -88,8 +87,7 @@ def recall_for_agent(
     knowledge.sync(caller.home)
     if around is not None:
         return _expansion_for_agent(expand(caller.home, around, private=caller.sees_private), around, query)
-    hits = recall(caller.home, query, min(k, _AGENT_MOST_HITS), wanted)
-    hits = [hit for hit in hits if kind or hit["kind"] not in ("guest", "simulation")]  # They are no memories.
+    hits = recall(caller.home, query, k, wanted._replace(simulated=bool(kind)))
     shown = _fitted(hits, query, _AGENT_REPLY_CHARS - 50)
     return {"hits": shown, **_left_out(len(hits) - len(shown))}
 

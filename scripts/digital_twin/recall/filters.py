@@ -17,6 +17,7 @@ from digital_twin.sessions.record import OWNER
 EVENT, HEALTH, OBSERVATION = "event", "health", "observation"
 MOST_LABELS = 200
 OWN = Condition("m.own")
+_NOT_SIMULATED = Condition("m.kind NOT IN ('guest', 'simulation')")
 _CHECKED_AT_ONCE = 200
 
 
@@ -28,6 +29,7 @@ class Filters(NamedTuple):
     kinds: Collection[str] | None = None
     own: bool = False  # only messages in the owner's own words
     private: bool = False  # include private items
+    simulated: bool = True  # include what either side said during impersonation
 
 
 class Scope(NamedTuple):
@@ -65,7 +67,9 @@ def resolve(db: sqlite3.Connection, tables: Tables, filters: Filters) -> Scope:
     if filters.source:
         place &= Condition(f"m.source_id IN {numbers(_source_ids(db, filters.source))}")
     kind = ANY if filters.kinds is None else one_of("kind", filters.kinds)
-    scope = Scope(visible(filters.private), place, kind, own=filters.own)
+    scope = Scope(
+        visible(filters.private) & (ANY if filters.simulated else _NOT_SIMULATED), place, kind, own=filters.own
+    )
     if not filters.speaker:
         return scope
     if people.same_person(db, filters.speaker) & {"me", OWNER, *map(people.fold, people.owner_aliases(db))}:

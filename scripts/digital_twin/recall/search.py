@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from digital_twin.recall import candidates, context, index, query, ranking
 from digital_twin.recall.beliefs import Beliefs
-from digital_twin.recall.conditions import between, one_of
+from digital_twin.recall.conditions import Condition, between, one_of
 from digital_twin.recall.filters import EVENT, OBSERVATION, Filters, Scope, resolve, visible
 from digital_twin.recall.tables import Tables
 from digital_twin.sessions import messages
@@ -79,9 +79,10 @@ class _Search:
     def _ranked(self, text: str) -> dict[_Item, float]:
         db, tables, private = self._db, self._tables, self._filters.private
         asked = query.read(db, tables, text, self._today, private=private)
-        seeds = candidates.seeds(db, tables, asked, self._scope, self._k)
+        scope = _without_other_days(self._scope, asked)
+        seeds = candidates.seeds(db, tables, asked, scope, self._k)
         matched = self._beliefs.matching(tables, asked, self._k)
-        found, believed = ranking.scores(db, asked, self._scope, seeds, matched, tables.size(private=private)[1])
+        found, believed = ranking.scores(db, asked, scope, seeds, matched, tables.size(private=private)[1])
         scores = {_Item(False, key): score for key, score in found.items()}
         scores.update((_Item(True, key), score) for key, score in believed.items())
         ranked = dict.fromkeys(self._records(asked, scores), _LISTED)
@@ -129,6 +130,15 @@ class _Search:
             for each in (*(newer or said[:1]), *filter(scores.__contains__, said)):
                 yield from self._after_successors(each, scores, seen)
         yield item
+
+
+def _without_other_days(scope: Scope, asked: query.Query) -> Scope:
+    """After the events of "my calendar next week", one of another week would pass for one more of them."""
+    if asked.kind is None or asked.has_topic or asked.period is None:
+        return scope
+    during = between(str(asked.period.first), str(asked.period.last))
+    fitting = Condition(f"(m.kind != ? OR {during.sql})", (asked.kind, *during.values))
+    return scope._replace(visible=scope.visible & fitting)
 
 
 def _describe(db: sqlite3.Connection, message_id: int, owner: str | None) -> dict[str, Any]:

@@ -57,6 +57,8 @@ def run(home: Home, options: argparse.Namespace) -> None:
         _print(hit, excerpt(hit["text"], query, _EXCERPT_CHARS))
     if not hits:
         print("Nothing found." + ("" if options.private else " Private items, such as health records, need --private."))
+        if options.speaker:
+            print("`twin people` lists the names that --speaker knows.")
 
 
 def _expand(home: Home, options: argparse.Namespace) -> None:
