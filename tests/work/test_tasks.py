@@ -123,3 +123,14 @@ def test_the_agent_and_the_owner_share_one_list(twin):
     twin.cli("approve", step["approval"]["id"], "--yes")
     assert twin.tool("twin_tasks")["tasks"][0]["next_steps"][0]["approval"]["status"] == "approved"
     assert twin.tool("twin_tasks", action="done", id=step["id"])["status"] == "done"
+
+
+def test_no_task_brings_back_what_was_forgotten(twin):
+    goal = tasks.add_goal(twin.home, "Spring fair")["id"]
+    twin.cli("forget", "--text", "the Hamburg offer", "--yes")
+    said = "Decline the Hamburg offer"
+    for command in (["add", said], ["add", "Mail", said], ["step", goal, said], ["edit", goal, said]):
+        assert "--lift" in twin.refusal("task", *command)
+    for command in (["card", "Offers", said], ["repeat", said, "--every", "week"]):
+        assert "--lift" in twin.refusal("task", *command)
+    assert twin.files_holding("Hamburg") == []

@@ -34,7 +34,8 @@ def propose(caller: Caller, candidates: object) -> dict[str, Any]:
     with connect(caller.home) as db:
         if caller.key:
             recording.catch_up(caller.home, db, caller.key)
-        results = [_consider(caller, db, proposals.parse(each)) for each in listed]
+        ledger = Ledger(caller.home)
+        results = [_consider(caller, db, ledger, proposals.parse(each)) for each in listed]
     for result in [each for each in results if not each["accepted"]][_EXPLAINED_REFUSALS:]:
         result["faults"] = ["Refused too: mend those above first."]
     accepted = sum(result["accepted"] for result in results)
@@ -57,7 +58,7 @@ def leave_summary(caller: Caller, summary: str) -> dict[str, Any]:
     return {"saved": True}
 
 
-def _consider(caller: Caller, db: sqlite3.Connection, proposal: proposals.Proposal) -> dict[str, Any]:
+def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: proposals.Proposal) -> dict[str, Any]:
     faults, receipts = list(proposal.faults), []
     reader = quotes.Reader(caller.session_id(db), caller.sees_private)
     if proposal.quote:
@@ -74,7 +75,7 @@ def _consider(caller: Caller, db: sqlite3.Connection, proposal: proposals.Propos
         try:
             resolved = resolution.resolve(db, proposal, reader, private=private)
             resolution.refuse_outdated(db, resolved, receipts)
-            resolution.refuse_forgotten(Ledger(caller.home), resolved.belief, receipts)
+            resolution.refuse_forgotten(ledger, resolved.belief, receipts)
             resolution.refuse_rejected(db, resolved.belief, receipts)
         except resolution.Refused as refusal:
             faults.append(str(refusal))

@@ -38,8 +38,7 @@ def act(home: Home, observation_id: int, action: str, text: str = "") -> None:
     value = squeeze(storable(text))
     if action == "edit" and not 0 < len(value) <= MAX_VALUE_CHARS:
         raise TwinError(f"Give the new wording, in up to {MAX_VALUE_CHARS:,} characters.")
-    if Ledger(home).mentions(value):
-        raise TwinError("That wording holds something that you had the twin forget. `twin forget --lift` allows it.")
+    Ledger(home).refuse(value)
     with connect(home) as db:
         with writing(db):
             row = verdicts.begin(db, observation_id)

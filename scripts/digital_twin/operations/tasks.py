@@ -17,6 +17,7 @@ from digital_twin.operations.caller import Caller
 from digital_twin.recall import words
 from digital_twin.store import audit, clock
 from digital_twin.store.database import connect, reading, writing
+from digital_twin.store.forgotten import Ledger
 from digital_twin.store.home import Home
 from digital_twin.work import gates, schedules, suggestions, task_rows
 from digital_twin.work.task_rows import APPROVED, DONE, DROPPED, OPEN, STARTED, WAITING, WITHDRAWN
@@ -93,10 +94,11 @@ class _Change:
 
 
 @contextmanager
-def _changing(by: Caller | Home) -> Iterator[_Change]:
+def _changing(by: Caller | Home, *new_texts: str) -> Iterator[_Change]:
     if isinstance(by, Caller):
         by.require_may_save()
     home, actor = (by.home, "agent") if isinstance(by, Caller) else (by, "owner")
+    Ledger(home).refuse(*new_texts)
     with connect(home) as db, writing(db):
         change = _Change(home, db, actor)
         yield change
@@ -109,7 +111,7 @@ def add_goal(by: Caller | Home, title: str, steps: Sequence[str] = (), *, gated:
     """With `gated`, each of its steps is."""
     if gated and not steps:
         raise TwinError("A gate belongs to a step. Give the goal its steps.")
-    with _changing(by) as change:
+    with _changing(by, title, *steps) as change:
         goal_id = task_rows.add(change.db, "goal", OPEN, suggestions.checked_title(title, "goal"))
         change.note("add", "goal", goal_id)
         for text in steps:
@@ -119,7 +121,7 @@ def add_goal(by: Caller | Home, title: str, steps: Sequence[str] = (), *, gated:
 
 def add_step(by: Caller | Home, goal_id: int, text: str, *, gated: bool = False) -> Json:
     """A finished goal opens again."""
-    with _changing(by) as change:
+    with _changing(by, text) as change:
         for finished in task_rows.find(change.db, DONE, kind="goal", id=goal_id):
             change.set_status(finished, OPEN)
         change.live(goal_id, "given a step", "goal")
@@ -127,12 +129,12 @@ def add_step(by: Caller | Home, goal_id: int, text: str, *, gated: bool = False)
 
 
 def add_card(by: Caller | Home, name: str, instructions: str) -> Json:
-    with _changing(by) as change:
+    with _changing(by, name, instructions) as change:
         return change.report(change.stand("card", name, instructions, ""))
 
 
 def add_recurrence(by: Caller | Home, name: str, every: str, instructions: str = "", first: date | None = None) -> Json:
-    with _changing(by) as change:
+    with _changing(by, name, instructions) as change:
         return change.report(change.stand("recurrence", name, instructions or name, every, first))
 
 
@@ -178,7 +180,7 @@ def gate(by: Caller | Home, row_id: int, *, remove: bool = False) -> Json:
 
 def edit(by: Caller | Home, row_id: int, text: str) -> Json:
     """A gated step needs approval afresh. A card or recurrence becomes a new version, with a new id."""
-    with _changing(by) as change:
+    with _changing(by, text) as change:
         row = change.live(row_id, "edited", "goal", "step", *_STANDING)
         if row["kind"] in _STANDING:
             return change.report(change.stand(row["kind"], row["title"], text, task_rows.detail(row, "every")))

@@ -11,6 +11,7 @@ import re
 from binascii import crc32
 from functools import cached_property
 
+from digital_twin.errors import TwinError
 from digital_twin.store import files
 from digital_twin.store.home import Home
 
@@ -73,6 +74,10 @@ class Ledger:
             for start, word in enumerate(words)
             for length, fingerprints in by_cue.get(_cue(salt, word), {}).items()
         )
+
+    def refuse(self, *texts: str) -> None:
+        if any(map(self.mentions, texts)):
+            raise TwinError("That holds something that you had the twin forget. `twin forget --lift` allows it again.")
 
     def add(self, phrases: Iterable[str], items: Iterable[tuple[str, ...]]) -> None:
         """The caller holds the erasure lock, and makes a new Ledger afterwards."""
