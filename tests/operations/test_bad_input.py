@@ -3,10 +3,13 @@
 `Twin.attempt` fails any run that ends in a traceback.
 """
 
+import ctypes
 import json
+import os
 import resource
 import sqlite3
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -302,3 +305,41 @@ def test_the_way_back_that_doctor_names_works(twin, spoil):
         ("said while it was damaged", 0),
     ]
     assert [rule["text"] for rule in twin.window().brief["rules"]] == ["No calls before ten"]
+
+
+def in_a_read_only_home(twin, *command, stdin=""):
+    """Root ignores permissions, unless it gives up the capability to (Linux only)."""
+    drop_capability, override_permissions = 24, 1
+    if os.geteuid() == 0 and sys.platform != "linux":
+        pytest.skip("root cannot be kept from writing here")
+    prctl = ctypes.CDLL(None).prctl if os.geteuid() == 0 else None
+    modes = {path: path.stat().st_mode for path in twin.path.rglob("*")}
+    for path, mode in modes.items():
+        path.chmod(mode & 0o555)
+    try:
+        return subprocess.run(
+            twin.command(*command),
+            input=stdin,
+            env=twin.env,
+            cwd=twin.scratch,
+            capture_output=True,
+            text=True,
+            preexec_fn=prctl and (lambda: prctl(drop_capability, override_permissions, 0, 0, 0)),
+        )
+    finally:
+        for path, mode in modes.items():
+            path.chmod(mode)
+
+
+def test_a_read_only_home_can_be_read_and_refuses_changes(twin):
+    observation = twin.learn("I am never going back to an office")
+    for command in (["status"], ["show"], ["why", observation], ["messages"], ["sessions"]):
+        assert in_a_read_only_home(twin, "twin", *command, "--json").stdout == twin.cli(*command, "--json")
+    for command in (["review", observation, "--reject"], ["remember", "Tea first"], ["recall", "office"], ["backup"]):
+        done = in_a_read_only_home(twin, "twin", *command)
+        assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
+        assert "permissions" in done.stderr or "read-only" in done.stderr
+    prompt = json.dumps({"hook_event_name": "UserPromptSubmit", "session_id": "s2", "prompt": "hello there"})
+    done = in_a_read_only_home(twin, "hook", stdin=prompt)
+    assert (done.returncode, list(json.loads(done.stdout))) == (0, ["systemMessage"])
+    assert twin.texts() == ["I am never going back to an office"]

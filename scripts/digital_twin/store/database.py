@@ -34,7 +34,8 @@ def connect(home: Home, *, wait: float = WAIT_SECONDS) -> Iterator[sqlite3.Conne
 def open_file(path: str, *, wait: float = WAIT_SECONDS) -> Iterator[sqlite3.Connection]:
     db = None
     try:
-        db = sqlite3.connect(path, timeout=wait, isolation_level=None)
+        frozen = _frozen_address(path)
+        db = sqlite3.connect(frozen or path, timeout=wait, isolation_level=None, uri=bool(frozen))
         db.row_factory = sqlite3.Row
         _configure(db)
         yield db
@@ -85,6 +86,15 @@ def switch_to_wal(db: sqlite3.Connection, wait: float) -> None:
             if "locked" not in str(error) or time.monotonic() > deadline:
                 raise
             time.sleep(0.005 + os.urandom(1)[0] / 5000)
+
+
+def _frozen_address(path: str) -> str | None:
+    """Even to read, SQLite makes a WAL beside the file, unless it is told that the file cannot change."""
+    if os.access(os.path.dirname(path), os.W_OK) or not os.path.isfile(path) or os.path.exists(f"{path}-wal"):
+        return None
+    from pathlib import Path
+
+    return f"{Path(path).absolute().as_uri()}?immutable=1"
 
 
 def _configure(db: sqlite3.Connection) -> None:

@@ -43,6 +43,8 @@ def run_module(module: ModuleType, program: str, arguments: list[str] | None = N
         warn(f"{program}: {describe_os_error(error)}")
     except (sqlite3.Error, UnicodeDecodeError) as error:
         warn(f"{program}: The database answered unexpectedly ({error}). Run `twin doctor`; if it is well, report this.")
+    except MemoryError:
+        warn(f"{program}: There is not enough memory. What was saved is safe. Close other programs, or send less.")
     except KeyboardInterrupt:
         warn(f"{program}: interrupted. What was saved is safe, and you can run it again.")
         return 130
