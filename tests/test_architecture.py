@@ -52,3 +52,8 @@ def test_imports_point_one_way():
 def test_only_the_standard_library_is_imported():
     roots = {name.split(".")[0] for path in SCRIPTS.rglob("*.py") for name in imports(path)}
     assert roots - sys.stdlib_module_names == {"digital_twin"}
+
+
+def test_no_interface_opens_the_database():
+    interfaces = (PACKAGE / "interfaces").rglob("*.py")
+    assert [path.name for path in interfaces if "digital_twin.store.database" in imports(path)] == []

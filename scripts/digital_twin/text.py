@@ -26,6 +26,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
+def whole_number(text: str) -> int | None:
+    """An id or a count as people type it, with or without #. None unless it fits in one of SQLite's integers."""
+    digits = text.removeprefix("#")
+    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 19 else None
+
+
 def is_unspaced(character: str) -> bool:
     """Whether its script puts no spaces between words: Thai, Lao, Tibetan, Burmese, Khmer, Japanese, Chinese."""
     return (

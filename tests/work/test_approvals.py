@@ -7,6 +7,7 @@ from digital_twin.interfaces.mcp.task_tools import TOOLS
 from digital_twin.operations import approvals
 from digital_twin.operations.caller import Caller
 from digital_twin.store.database import connect
+from digital_twin.work import agent_texts, standing
 
 
 def suggest(twin, form, name, text, **fields):
@@ -21,7 +22,7 @@ def approved(twin, *draft, **fields):
 
 def lessons(twin, request="Write a post", skill=None):
     with connect(twin.home) as db:
-        return approvals.lessons_for(db, request, skill)
+        return standing.lessons_for(db, request, skill)
 
 
 @pytest.mark.parametrize(
@@ -62,11 +63,11 @@ def test_a_faulty_skill_is_refused_when_suggested(twin, text):
 def test_a_change_is_a_new_draft_and_the_approved_text_stays_in_force(twin):
     approved(twin, "rule", "tone", "Be brief.")
     second, third = suggest(twin, "rule", "tone", "Be warm."), suggest(twin, "rule", "tone", "Be plain.")
-    assert approvals.rules_in_force(twin.home) == ["Be brief."]
+    assert agent_texts.rules(twin.home) == ["Be brief."]
     with pytest.raises(TwinError, match="void"):
         approvals.decide(twin.home, second, approve=True)
     approvals.decide(twin.home, third, approve=True)
-    assert approvals.rules_in_force(twin.home) == ["Be plain."]
+    assert agent_texts.rules(twin.home) == ["Be plain."]
     assert [path.read_text() for path in (twin.path / "workspace" / "replaced").iterdir()] == ["Be brief.\n"]
     with pytest.raises(TwinError, match="already approved"):
         approvals.decide(twin.home, third, approve=True)
@@ -100,7 +101,7 @@ def test_the_owner_is_shown_the_exact_draft_at_the_end_of_the_turn(twin):
     assert "No emoji." in notice
     assert f"#approve {draft_id} or #reject {draft_id}" in notice
     window.say(f"#approve {draft_id}")
-    assert approvals.rules_in_force(twin.home) == ["No emoji."]
+    assert agent_texts.rules(twin.home) == ["No emoji."]
 
 
 def test_nothing_is_drafted_from_a_private_exchange(twin):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from digital_twin.operations import approvals
+from digital_twin.operations import approvals, held_calls
 from digital_twin.work import held
 
 SEND = "mcp__mail__send_email"
@@ -33,7 +33,7 @@ def is_denied(answer):
     ],
 )
 def test_an_entry_is_a_full_name_a_bare_name_or_a_pattern(twin, entry, tool, expected):
-    approvals.set_held(twin.home, entry, release=False)
+    held_calls.set_held(twin.home, entry, release=False)
     assert held.is_held(twin.home, tool) is expected
 
 
@@ -68,21 +68,21 @@ def test_a_held_call_passes_once_and_only_with_the_approved_text(twin):
 
 def test_racing_calls_use_one_approval_once(twin):
     def attempt(_):
-        return approvals.hold(twin.home, SEND, MAIL, keep_text=True)
+        return held_calls.hold(twin.home, SEND, MAIL, keep_text=True)
 
     attempt(0)
     approvals.decide(twin.home, approvals.waiting(twin.home)[0]["id"], approve=True)
     with ThreadPoolExecutor(6) as pool:
-        assert list(pool.map(attempt, range(6))).count(None) == 1
+        assert [outcome.refusal for outcome in pool.map(attempt, range(6))].count("") == 1
     assert len(approvals.waiting(twin.home)) == 1
 
 
 def test_a_call_off_the_record_is_shown_but_not_stored(twin):
-    assert MAIL["body"] in approvals.hold(twin.home, SEND, MAIL, keep_text=False).notice
+    assert MAIL["body"] in held_calls.hold(twin.home, SEND, MAIL, keep_text=False).notices[0]
     assert twin.files_holding(MAIL["body"]) == []
 
 
 def test_a_credential_in_a_call_is_not_stored(twin):
     token = "ghp_" + "a1B2c3" * 6
-    approvals.hold(twin.home, SEND, {"body": f"Here:\n{token}"}, keep_text=True)
+    held_calls.hold(twin.home, SEND, {"body": f"Here:\n{token}"}, keep_text=True)
     assert twin.files_holding(token) == []

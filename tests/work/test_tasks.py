@@ -8,7 +8,7 @@ from digital_twin.operations import approvals, tasks
 from digital_twin.operations.caller import Caller
 from digital_twin.store import clock
 from digital_twin.store.database import connect
-from digital_twin.work import agenda, schedules
+from digital_twin.work import agenda, schedules, standing
 
 
 @pytest.fixture
@@ -89,9 +89,9 @@ def test_the_agents_card_and_recurrence_wait_for_approval(twin, agent):
     tasks.add_card(agent, "Invoices", "Thirty days, no discount.")
     tasks.add_recurrence(agent, "Order clay", "weekly")
     with connect(twin.home) as db:
-        assert tasks.cards_for(db, "Send an invoice") == tasks.due(twin.home) == []
+        assert standing.cards_for(db, "Send an invoice") == tasks.due(twin.home) == []
         approve_all(twin)
-        assert [card["name"] for card in tasks.cards_for(db, "Send an invoice")] == ["Invoices"]
+        assert [card["name"] for card in standing.cards_for(db, "Send an invoice")] == ["Invoices"]
     assert len(tasks.due(twin.home)) == 1
 
 

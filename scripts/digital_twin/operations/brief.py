@@ -10,6 +10,7 @@ from digital_twin.errors import StoreUnavailable
 from digital_twin.operations import identity
 from digital_twin.sessions.state import State
 from digital_twin.store import clock, meta
+from digital_twin.store.database import connect
 from digital_twin.store.home import Home
 from digital_twin.text import compact, size
 from digital_twin.work import agenda
@@ -37,6 +38,11 @@ def compose(digest: dict[str, Any], state: State) -> str:
     while size(whole) > MAX_CHARS and any(dimensions):
         max(dimensions, key=len).pop()
     return compact(whole)
+
+
+def without_session(home: Home, scope: str) -> str:
+    with connect(home) as db:
+        return compact(for_scope(home, db, scope))
 
 
 def for_scope(home: Home, db: sqlite3.Connection, scope: str) -> dict[str, Any]:

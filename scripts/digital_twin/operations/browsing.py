@@ -14,6 +14,7 @@ from digital_twin.sessions import messages, registry
 from digital_twin.store import clock, meta
 from digital_twin.store.database import connect, reading
 from digital_twin.store.home import Home
+from digital_twin.work import notices
 
 Json = dict[str, Any]
 PAGE = 40
@@ -68,7 +69,7 @@ def observations(home: Home, part: str = "", view: str = "current", offset: int 
         if part in ("", each.dimension, each.facet) and _is_in(view, each)
     ]
     listed.sort(key=model.rank)
-    page = [_summary(each) for each in listed[offset : offset + PAGE]]
+    page = [each.describe_alone() for each in listed[offset : offset + PAGE]]
     return {**_paged(page, len(listed), offset), "dimensions": DIMENSIONS}
 
 
@@ -78,13 +79,10 @@ def observation(home: Home, observation_id: int) -> Json:
     if found is None:
         raise TwinError(f"There is no observation {observation_id}. It may have been rejected or forgotten.")
     return {
-        **_summary(found),
+        **found.describe_alone(),
         "factors": found.factors._asdict(),
-        "evidence": [
-            {"message_id": each.message_id, "date": each.day, "kind": each.kind, "quote": each.quote}
-            for each in found.evidence[:_MOST_EVIDENCE]
-        ],
-        "links": [{"kind": kind, **_summary(other)} for kind, other in found.links],
+        "evidence": [each.describe() for each in found.evidence[:_MOST_EVIDENCE]],
+        "links": [{"kind": kind, **other.describe_alone()} for kind, other in found.links],
     }
 
 
@@ -95,7 +93,7 @@ def awaiting_approval(home: Home) -> list[Json]:
             "id": each["id"],
             "kind": each["kind"],
             "heading": approvals.in_full(home, each["id"]).partition("\n")[0],
-            "text": approvals.visible(each["text"]),
+            "text": notices.visible(each["text"]),
         }
         for each in approvals.waiting(home)
     ]
@@ -146,16 +144,6 @@ def _is_in(view: str, observation: model.Observation) -> bool:
     if view == "contradicted":
         return bool(observation.linked("contradicts"))
     return (observation.status == "active") == (view == "current")
-
-
-def _summary(observation: model.Observation) -> Json:
-    return {
-        **observation.describe(),
-        "dimension": observation.dimension,
-        "facet": observation.facet,
-        "status": observation.status,
-        "private": observation.private,
-    }
 
 
 def _session(db: sqlite3.Connection, row: sqlite3.Row) -> Json:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sqlite3
 
+from digital_twin.clone import impersonation
 from digital_twin.errors import TwinError
 from digital_twin.persona import model
 from digital_twin.sessions import messages, registry, state
@@ -43,6 +44,10 @@ class Caller:
         """What this caller may know of the owner."""
         known = model.load(db, clock.today(), private=self.sees_private)
         return known.at_work() if self.working_only else known
+
+    def require_may_call(self, tool: str) -> None:
+        if reason := impersonation.refusal(self.state, tool):
+            raise TwinError(reason)
 
     def require_may_save(self) -> None:
         """For work that was asked for: it is kept from any project, but not from an exchange that is held back."""

@@ -185,7 +185,7 @@ def _reminder_to_impersonator(home: Home, prompt: prompts.Prompt) -> str:
 
 def _less_drafted(home: Home, parts: Parts, outcome: Outcome, *, remember: bool) -> Parts:
     """What the owner kept of one of the twin's drafts is still the twin's wording."""
-    from digital_twin.operations.drafting import split_vouched
+    from digital_twin.operations.draft_checks import split_vouched
 
     kept: Parts = []
     for kind, text in parts:

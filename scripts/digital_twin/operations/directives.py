@@ -10,6 +10,7 @@ from digital_twin.sessions.state import IMPERSONATION, OUTSIDE, State
 from digital_twin.store import audit
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
+from digital_twin.text import whole_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -168,15 +169,11 @@ def _reveal(request: Request) -> Outcome:
 def _decide(request: Request) -> Outcome:
     from digital_twin.operations import approvals
 
-    told = approvals.decide(request.home, _named_id(request), approve=request.prompt.directive == "approve")
-    return Outcome(notice=told, context=f"The owner has decided. {told}")
-
-
-def _named_id(request: Request) -> int:
-    digits = request.prompt.typed.removeprefix("#")
-    if not (digits.isascii() and digits.isdigit() and len(digits) < 19):
+    row_id = whole_number(request.prompt.typed)
+    if row_id is None:
         raise TwinError(f"Give one id and nothing else, as in #{request.prompt.directive} 12.")
-    return int(digits)
+    told = approvals.decide(request.home, row_id, approve=request.prompt.directive == "approve")
+    return Outcome(notice=told, context=f"The owner has decided. {told}")
 
 
 def _require_recording(state: State) -> None:

@@ -1,24 +1,21 @@
-"""Draft in the owner's voice: what the agent needs beforehand, the check afterwards, and the owner's edits."""
+"""What the agent needs before it drafts in the owner's voice, and nothing of another correspondent's."""
 
 from __future__ import annotations
 
 import sqlite3
-from contextlib import suppress
 from typing import Any
 
-from digital_twin.clone import correspondence, drafts, edits, figures
+from digital_twin.clone import correspondence, drafts
 from digital_twin.clone.correspondence import Correspondence
-from digital_twin.errors import StoreUnavailable, TwinError
+from digital_twin.errors import TwinError
 from digital_twin.operations import voice
 from digital_twin.operations.caller import Caller
 from digital_twin.persona import digest, model
 from digital_twin.recall import words
 from digital_twin.recall.bearing import bearing_on
 from digital_twin.sessions import people
-from digital_twin.sessions.record import storable
 from digital_twin.store import clock
-from digital_twin.store.database import connect, reading, writing
-from digital_twin.store.home import Home
+from digital_twin.store.database import connect, reading
 from digital_twin.text import clip
 from digital_twin.voice import formulas, language, registers
 
@@ -27,7 +24,6 @@ _EXAMPLES, _EXAMPLE_CHARS = 5, 600
 _THREAD_MESSAGES = 3
 _FACTS = 8
 _STYLE_DIMENSIONS = ("communication_style", "vocabulary_language")
-_SHARE_THAT_SHOWS_AN_EDIT = 0.2
 _KINDS = ("chat", "mail", "speech", "post", "prose", "sample")
 
 
@@ -35,7 +31,7 @@ def bundle(
     caller: Caller, request: str, to: str = "", register: str | None = None, before: str | None = None
 ) -> dict[str, Any]:
     """Nothing private is in it, even after #reveal: a draft is meant to leave the machine."""
-    _refuse_long(request, to)
+    refuse_long(request, to)
     with connect(caller.home) as db, reading(db):
         everyone = people.correspondents(db)
         meant = correspondence.matching(db, everyone, to) if to.strip() else []
@@ -62,50 +58,7 @@ def bundle(
     return {**shown, "habits": voice.habit_sentences(caller.home, register, manner["language"])}
 
 
-def check(
-    caller: Caller, draft: str, request: str = "", thread: str = "", to: str = "", register: str | None = None
-) -> dict[str, Any]:
-    """Off the record only the draft's fingerprint is kept, which holds none of its text."""
-    _refuse_long(draft, request, thread, to)
-    if not draft.strip():
-        raise TwinError("The draft is empty. Send its text.")
-    with connect(caller.home) as db, writing(db):
-        drafts.save(
-            db,
-            caller.session_id(db),
-            storable(draft),
-            storable(to),
-            private=caller.writes_private,
-            keep_text=caller.is_recorded,
-        )
-    caller.note_drafting()
-    invented = figures.unsupported(draft, f"{request}\n{thread}")
-    note = (
-        {"note": "These are in neither the request nor the thread. Remove them, or ask the owner."} if invented else {}
-    )
-    return {**voice.check(caller.home, draft, register), "unsupported": invented[:30], **note}
-
-
-def split_vouched(home: Home, kind: str, text: str, *, remember: bool) -> tuple[list[tuple[str, str]], str]:
-    """Text of the owner's as (kind, text) parts, and what the agent should know if it began as a draft."""
-    with suppress(StoreUnavailable), connect(home, wait=2) as db:
-        fingerprints = drafts.Fingerprints(db)
-        draft = fingerprints.source_of(text, clock.now(), _SHARE_THAT_SHOWS_AN_EDIT)
-        if draft is None:
-            return [(kind, text)], ""
-        parts = [("pasted", text), *(("correction", written) for written in fingerprints.not_drafted(text))]
-        told = "This began as the twin's draft, so only the owner's changes are evidence."
-        if not draft["body"] or draft["private"]:
-            return parts, told
-        found = edits.compare(draft["body"], storable(text))
-        if remember and (found.changes or found.lessons):
-            with suppress(StoreUnavailable), writing(db):
-                drafts.note_edits(db, draft, found._asdict())
-        return parts, f"{told} Changed: {'; '.join([*found.lessons, *found.changes]) or 'nothing'}."
-    return [(kind, text)], ""
-
-
-def _refuse_long(*texts: str) -> None:
+def refuse_long(*texts: str) -> None:
     if max(map(len, texts)) > MAX_CHARS:
         raise TwinError(f"Each text may have {MAX_CHARS:,} characters. Send the part that matters.")
 

@@ -6,10 +6,11 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Sequence
-from itertools import count, groupby
+from itertools import count
 from typing import Any
 
 from digital_twin.errors import TwinError
+from digital_twin.operations import knowledge_files
 from digital_twin.operations.caller import Caller
 from digital_twin.persona import digest
 from digital_twin.recall import search as recall
@@ -133,7 +134,7 @@ def read(caller: Caller, file: str | None = None, offset: int = 0) -> dict[str, 
     document = shelf and (shelf.find(relative) or shelf.find(f"{relative}.md"))
     if not document:
         raise TwinError(f"There is no {clip(file, 100)!r}. Name a file as it was cited, such as wiki/kiln.md.")
-    text = _text(document)
+    text = knowledge_files.text(document)
     if offset > len(text):
         raise TwinError(f"{document.name} has only {len(text):,} characters. Give a smaller offset.")
     end = offset + PAGE_CHARS
@@ -194,47 +195,11 @@ def _fingerprint(document: Document) -> str:
 
 def _index(db: sqlite3.Connection, document: Document, fingerprint: str, ledger: Ledger) -> str:
     """Returns why it could not be read, if so."""
-    from digital_twin.importers.passages import passages
-
-    found, fault = [], ""
     try:
-        note = notes.split(_text(document))
+        found, fault = knowledge_files.headed_passages(document), ""
     except TwinError as error:
-        fault = str(error)
-    else:
-        body = wiki.without_listing(note.body)
-        sections = [("", body)] if document.suffix in shelves.TEXT - shelves.MARKDOWN else notes.sections(body)
-        title = clip(note.value("title") or document.stem, 150)
-        # A heading with nothing under it is often the document's title, and must be found too.
-        found = [(heading or title, text) for heading, under in sections for text in passages([under or heading])]
+        found, fault = [], str(error)
     kept = [passage for passage in found if not any(map(ledger.mentions, passage))]
     with writing(db):
         library.store(db, document, fingerprint, kept, fault)
     return fault
-
-
-def _text(document: Document) -> str:
-    """Whole and redacted; other formats as Markdown. The importers load late, since most calls read nothing."""
-    from digital_twin.importers import entries, walk
-    from digital_twin.importers.files import File, Folder
-    from digital_twin.importers.formats import docx, html, pdf
-
-    file = File(Folder(os.path.dirname(document.path)), os.path.basename(document.path), document.status.st_size)
-    try:
-        if document.suffix in shelves.TEXT:
-            if file.size > notes.MAX_BYTES:
-                raise entries.BadFile(f"It is over {notes.MAX_BYTES >> 20} MiB. Split it.")
-            if file.head_bytes[4:] and not file.head:
-                raise entries.BadFile("It is not text. Save it as UTF-8.")
-            return storable(file.read_text())
-        importer = {".docx": docx.read, ".pdf": pdf.read}.get(document.suffix, html.read)
-        items = (each for each in importer(file, entries.Options()) if isinstance(each, entries.Entry))
-        parts = [
-            "\n\n".join([f"# {clip(heading, 150)}", *(each.text for each in group)])
-            for heading, group in groupby(items, lambda each: each.heading or document.stem)
-        ]
-        return storable("\n\n".join(parts))
-    except walk.READ_ERRORS as error:
-        raise TwinError(walk.explain(error)) from error
-    finally:
-        file.close()

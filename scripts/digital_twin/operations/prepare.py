@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from digital_twin.errors import TwinError
-from digital_twin.operations import approvals, identity, knowledge, tasks
+from digital_twin.operations import identity, knowledge
 from digital_twin.operations.caller import Caller
 from digital_twin.persona import digest, model
 from digital_twin.recall import search
@@ -15,7 +15,7 @@ from digital_twin.recall.excerpts import excerpt
 from digital_twin.recall.filters import Filters
 from digital_twin.store.database import connect, reading
 from digital_twin.text import size
-from digital_twin.work import skills
+from digital_twin.work import agent_texts, skills, standing
 
 DEFAULT_BUDGET, LEAST_BUDGET, MOST_BUDGET = 8000, 2000, 40_000
 _MAX_REQUEST_CHARS = 20_000
@@ -32,9 +32,9 @@ def prepare(caller: Caller, request: str, skill: str | None = None, budget: int 
     with connect(caller.home) as db, reading(db):
         known = caller.model(db)
         chosen = prepared["skill"] and prepared["skill"]["name"]
-        lessons, cards = approvals.lessons_for(db, request, chosen), tasks.cards_for(db, request)
+        lessons, cards = standing.lessons_for(db, request, chosen), standing.cards_for(db, request)
     parts: dict[str, list[Any]] = {
-        "rules": [*(rule.value for rule in digest.rules(known)), *approvals.rules_in_force(caller.home)],
+        "rules": [*(rule.value for rule in digest.rules(known)), *agent_texts.rules(caller.home)],
         "identity": list(filter(None, [identity.read(caller.home)])),
         "lessons": lessons,
         "task_cards": cards,

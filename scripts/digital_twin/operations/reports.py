@@ -49,16 +49,9 @@ def why(home: Home, observation_id: int, *, private: bool = False) -> dict[str, 
     if observation is None:
         raise TwinError(f"There is no observation {observation_id}, or it is private. `twin show` lists their ids.")
     return {
-        **observation.describe(),
-        "dimension": observation.dimension,
-        "facet": observation.facet,
-        "status": observation.status,
-        "private": observation.private,
+        **observation.describe_alone(),
         "factors": {name: round(value, 4) for name, value in observation.factors._asdict().items()},
-        "evidence": [
-            {"message_id": each.message_id, "date": each.day, "kind": each.kind, "quote": each.quote}
-            for each in observation.evidence
-        ],
+        "evidence": [each.describe() for each in observation.evidence],
     }
 
 

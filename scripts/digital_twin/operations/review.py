@@ -25,11 +25,7 @@ def inbox(home: Home, *, private: bool = False, limit: int = 50) -> dict[str, An
     with connect(home) as db, reading(db):
         unseen, known = verdicts.unreviewed(db), model.load(db, clock.today(), private=private)
     listed = sorted((each for each in known.active if each.id in unseen), key=lambda each: -each.id)
-    shown = [
-        {**each.describe(), "dimension": each.dimension, "facet": each.facet, "private": each.private}
-        for each in listed[:limit]
-    ]
-    return {"total": len(listed), "observations": shown}
+    return {"total": len(listed), "observations": [each.describe_alone() for each in listed[:limit]]}
 
 
 def act(home: Home, observation_id: int, action: str, text: str = "") -> None:

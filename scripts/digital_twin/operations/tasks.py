@@ -12,14 +12,13 @@ from datetime import date
 from typing import Any
 
 from digital_twin.errors import TwinError
-from digital_twin.operations.approvals import how_to_approve
 from digital_twin.operations.caller import Caller
-from digital_twin.recall import words
 from digital_twin.store import audit, clock
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.forgotten import Ledger
 from digital_twin.store.home import Home
 from digital_twin.work import gates, schedules, suggestions, task_rows
+from digital_twin.work.notices import how_to_approve
 from digital_twin.work.task_rows import APPROVED, DONE, DROPPED, OPEN, STARTED, WAITING, WITHDRAWN
 
 Json = dict[str, Any]
@@ -231,16 +230,6 @@ def one(home: Home, row_id: int) -> Json:
 def due(home: Home) -> list[Json]:
     with connect(home) as db:
         return [_described(db, row) for row in task_rows.due(db)]
-
-
-def cards_for(db: sqlite3.Connection, request: str) -> list[Json]:
-    """Cards, and recurrences with instructions, whose name shares a word with the request or whose text shares two."""
-    wanted, ranked = words.topic(request), []
-    for row in (row for kind in _STANDING for row in task_rows.find(db, APPROVED, kind=kind)):
-        score = 2 * len(wanted & words.topic(row["title"])) + len(wanted & words.topic(row["body"]))
-        if score >= 2 and row["body"] != row["title"]:
-            ranked.append((score, {"id": row["id"], "name": row["title"], "instructions": row["body"]}))
-    return [card for _, card in sorted(ranked, key=lambda pair: -pair[0])]
 
 
 def _bound(step: sqlite3.Row) -> str:

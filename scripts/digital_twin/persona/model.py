@@ -24,6 +24,9 @@ class Evidence(NamedTuple):
     text_hash: int
     day: str
 
+    def describe(self) -> dict[str, Any]:
+        return {"message_id": self.message_id, "date": self.day, "kind": self.kind, "quote": self.quote}
+
 
 class Observation:
     __slots__ = (
@@ -92,6 +95,13 @@ class Observation:
                 {"kind": kind, "id": other.id, "value": other.value, "context": other.context}
                 for kind, other in self.links
             ],
+        }
+
+    def describe_alone(self) -> dict[str, Any]:
+        """For the owner, where it is not listed under its facet."""
+        return {
+            **self.describe(),
+            **{name: getattr(self, name) for name in ("dimension", "facet", "status", "private")},
         }
 
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import sqlite3
 
-from digital_twin.text import clip
+from digital_twin.text import clip, size
 from digital_twin.work import task_rows
 
 MAX_CHARS = 800
@@ -22,7 +21,7 @@ def for_brief(db: sqlite3.Connection) -> dict[str, object]:
         hidden = len(recurrences) + len(goals) - len(due) - len(shown)
         parts = {"due": due, "goals": shown, "tasks_not_shown": hidden, "awaiting_approval": awaiting}
         agenda = {name: part for name, part in parts.items() if part}
-        if len(json.dumps(agenda, ensure_ascii=False).encode("utf-16-le")) // 2 <= MAX_CHARS:
+        if size(agenda) <= MAX_CHARS:
             return agenda
         (due if len(due) > len(shown) else shown).pop()
 

@@ -8,7 +8,7 @@ import os
 from digital_twin.errors import TwinError
 from digital_twin.store.home import Home
 
-_TWIN_TOOLS = "mcp__twin__"
+TWIN_TOOLS = "mcp__twin__"
 
 
 def path(home: Home) -> str:
@@ -32,7 +32,7 @@ def is_held(home: Home, tool: str) -> bool:
     try:
         listed = entries(home)
     except TwinError:
-        return not tool.startswith(_TWIN_TOOLS)
+        return not tool.startswith(TWIN_TOOLS)
     # A server's name may itself hold two underscores, so every reading of the bare name is tried.
     parts = tool.split("__") if tool.startswith("mcp__") else []
     names = [tool, *("__".join(parts[at:]) for at in range(2, len(parts)))]

@@ -11,12 +11,15 @@ import sys
 import textwrap
 from collections.abc import Iterable
 from datetime import date
+from typing import Any
 
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.views import Style, safe
 from digital_twin.store.home import checkout
+from digital_twin.text import whole_number
 
 MAX_STDIN_BYTES = 32 * 2**20
+_UNMARKED_KINDS = ("chat", "typed", "reply")
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -31,10 +34,10 @@ def day(text: str) -> date:
 
 
 def row_id(text: str) -> int:
-    digits = text.removeprefix("#")
-    if not (digits.isascii() and digits.isdigit() and len(digits) < 19):
+    number = whole_number(text)
+    if number is None:
         raise argparse.ArgumentTypeError(f"{text!r} is not an id. An id is a whole number.")
-    return int(digits)
+    return number
 
 
 def add_period(parser: argparse.ArgumentParser) -> None:
@@ -64,6 +67,17 @@ def print_json_list(items: Iterable[object]) -> None:
 def print_lines(lines: Iterable[str]) -> None:
     for line in lines:
         print(line)
+
+
+def print_message(message: dict[str, Any], text: str) -> None:
+    """A stored message, or an observation in that shape, with as much of its text as is given."""
+    look, kind = style(), message["kind"]
+    label = f"#{message['id']}" if kind == "observation" else message["id"]
+    marks = ([] if kind in _UNMARKED_KINDS else [kind]) + (["private"] if message["private"] else [])
+    when = (message["time"] or "undated")[:16].replace("T", " ")
+    speaker = look(safe(message["speaker"]), "cyan" if message["own"] else "bold")
+    print(look(f"{label:>5}  {when}", "dim"), speaker, *(f"[{mark}]" for mark in marks))
+    print(wrap(text, " " * 7))
 
 
 def warn(message: str) -> None:

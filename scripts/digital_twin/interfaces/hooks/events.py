@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
     Json = dict[str, Any]
 
-TOOL_PREFIX = "mcp__twin__"
 _SCHEDULING_TOOLS = ("CronCreate", "ScheduleWakeup")
 
 
@@ -81,26 +80,16 @@ def _stop_failure(home: Home, key: str, payload: Json) -> Json:
 
 
 def _before_tool(home: Home, key: str, payload: Json) -> Json:
-    from digital_twin.clone.impersonation import refusal
-    from digital_twin.work import held
+    from digital_twin.operations import gate
 
-    tool = _text(payload, "tool_name")
-    twin_tool = tool.removeprefix(TOOL_PREFIX) if tool.startswith(TOOL_PREFIX) else None
-    session = state.load_for_gate(home, key)
-    if reason := refusal(session, twin_tool):
-        return _denial(reason)
-    if held.is_held(home, tool):
-        from digital_twin.operations.approvals import hold
-
-        keep_text = session.privacy(session.reply, deliberate=True) == state.OPEN
-        if waiting := hold(home, tool, payload.get("tool_input"), keep_text=keep_text):
-            return {**_denial(waiting.reason), "systemMessage": waiting.notice}
+    tool, tool_input = _text(payload, "tool_name"), payload.get("tool_input")
+    outcome = gate.check(home, key, tool, tool_input)
+    if outcome.refusal:
+        return {**_passing_on("PreToolUse", outcome), **_denial(outcome.refusal)}
+    if not gate.is_twin_tool(tool):
+        return {}
     # The MCP server's own idea of the session goes stale after /clear, so each call is told.
-    return (
-        _for_event("PreToolUse", updatedInput={**_object(payload.get("tool_input")), "session_id": key})
-        if twin_tool
-        else {}
-    )
+    return _for_event("PreToolUse", updatedInput={**_object(tool_input), "session_id": key})
 
 
 def _display(home: Home, key: str, payload: Json) -> Json:

@@ -9,14 +9,12 @@ from contextlib import suppress
 from typing import Any, BinaryIO
 
 from digital_twin import __version__
-from digital_twin.clone.impersonation import refusal
 from digital_twin.errors import TwinError, describe_os_error
 from digital_twin.interfaces.mcp import schema
 from digital_twin.interfaces.mcp.tools import INSTRUCTIONS, offered
 from digital_twin.operations import brief, capture
 from digital_twin.operations.caller import Caller
 from digital_twin.operations.finalize import finalize
-from digital_twin.store.database import connect
 from digital_twin.store.home import Home
 from digital_twin.text import compact
 
@@ -83,8 +81,7 @@ class Server:
         """A client that runs no hooks can get its brief no other way."""
         with suppress(TwinError, OSError):
             if self._with_brief:
-                with connect(self._home) as db:
-                    return f"{INSTRUCTIONS} {compact(brief.for_scope(self._home, db, self._scope))}"
+                return f"{INSTRUCTIONS} {brief.without_session(self._home, self._scope)}"
         return INSTRUCTIONS
 
     def _call(self, name: str, arguments: object) -> Json:
@@ -94,8 +91,7 @@ class Server:
             if not isinstance(arguments, dict):
                 raise TwinError("A tool's arguments are a JSON object.")
             caller = Caller(self._home, arguments.pop("session_id", None), self._scope)
-            if reason := refusal(caller.state, name):
-                raise TwinError(reason)
+            caller.require_may_call(name)
             if not tool.read_only:
                 caller.refuse_forgotten(arguments)
             reply = tool.run(caller, **schema.checked(arguments, tool.parameters, tool.required))

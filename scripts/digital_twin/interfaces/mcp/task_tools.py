@@ -12,6 +12,7 @@ from digital_twin.operations import approvals, tasks
 from digital_twin.operations.caller import Caller
 from digital_twin.persona import digest
 from digital_twin.text import clip
+from digital_twin.work.suggestions import FORMS
 
 _LIST_CHARS, _LINE_CHARS = 6000, 120
 _BY_ID = {"start": tasks.start, "done": tasks.finish, "gate": tasks.gate, "drop": tasks.drop}
@@ -78,7 +79,7 @@ TOOLS = {
         approvals.suggest,
         "Draft a way of working, inert until the owner approves. Reuse a name to revise.",
         {
-            "form": schema.text(one_of=approvals.FORMS),
+            "form": schema.text(one_of=FORMS),
             "name": schema.text("kebab-case"),
             "text": schema.text(),
             "description": schema.text("skill, agent: when to use"),

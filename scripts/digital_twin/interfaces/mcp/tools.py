@@ -7,6 +7,7 @@ from digital_twin.interfaces.mcp.schema import boolean, integer, listed, record,
 from digital_twin.interfaces.mcp.tool import Tool
 from digital_twin.operations import (
     calibration,
+    draft_checks,
     drafting,
     interview,
     learning,
@@ -94,7 +95,7 @@ TOOLS = {
         read_only=True,
     ),
     "twin_voice_check": Tool(
-        drafting.check,
+        draft_checks.check,
         "Check your draft against the owner's voice and for invented amounts and dates, and save it as a draft.",
         {
             "draft": text(),

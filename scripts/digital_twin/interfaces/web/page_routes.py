@@ -7,34 +7,12 @@ from typing import Any
 
 from digital_twin.errors import TwinError
 from digital_twin.interfaces import views
+from digital_twin.interfaces.web.fields import Json, flag, number, optional_text, text
 from digital_twin.operations import approvals, browsing, calibration, merging, origins, review, search, tasks, voice
 from digital_twin.operations.forgetting import erasing
 from digital_twin.store.home import Home
 
-Json = dict[str, Any]
-_MOST_DIGITS = 18  # what fits in one of SQLite's integers
 _HITS, _PAIRS = 40, 10
-
-
-def _text(given: Json, name: str, default: str | None = None) -> str:
-    value = given.get(name, default)
-    if not isinstance(value, str):
-        raise TwinError(f"`{name}` must be text.")
-    return value
-
-
-def _number(given: Json, name: str, default: int | None = None) -> int:
-    digits = str(given.get(name, default))
-    if not (digits.isascii() and digits.isdecimal() and len(digits) <= _MOST_DIGITS):
-        raise TwinError(f"`{name}` must be a whole number.")
-    return int(digits)
-
-
-def _flag(given: Json, name: str) -> bool:
-    value = given.get(name)
-    if not isinstance(value, bool):
-        raise TwinError(f"`{name}` must be true or false.")
-    return value
 
 
 def _overview(home: Home, given: Json) -> Json:
@@ -43,17 +21,17 @@ def _overview(home: Home, given: Json) -> Json:
 
 
 def _observations(home: Home, given: Json) -> Json:
-    part, view = _text(given, "part", ""), _text(given, "view", "current")
-    return browsing.observations(home, part, view, _number(given, "offset", 0))
+    part, view = text(given, "part", ""), text(given, "view", "current")
+    return browsing.observations(home, part, view, number(given, "offset", 0))
 
 
 def _review(home: Home, given: Json) -> Json:
-    review.act(home, _number(given, "id"), _text(given, "action"), _text(given, "text", ""))
+    review.act(home, number(given, "id"), text(given, "action"), text(given, "text", ""))
     return {}
 
 
 def _merge(home: Home, given: Json) -> Json:
-    merging.merge(home, [(_number(given, "keep"), _number(given, "absorb"))], by_owner=True)
+    merging.merge(home, [(number(given, "keep"), number(given, "absorb"))], by_owner=True)
     return {}
 
 
@@ -62,7 +40,7 @@ def _inbox(home: Home, given: Json) -> Json:
 
 
 def _decide(home: Home, given: Json) -> Json:
-    return {"result": approvals.decide(home, _number(given, "id"), approve=_flag(given, "approve"))}
+    return {"result": approvals.decide(home, number(given, "id"), approve=flag(given, "approve"))}
 
 
 def _calibration(home: Home, given: Json) -> Json:
@@ -72,7 +50,7 @@ def _calibration(home: Home, given: Json) -> Json:
 
 
 def _answer(home: Home, given: Json) -> Json:
-    if not calibration.answer(home, _number(given, "trial_id"), _text(given, "answer")):
+    if not calibration.answer(home, number(given, "trial_id"), text(given, "answer")):
         raise TwinError("That question is no longer waiting, or has no such option. Reload the page.")
     return {}
 
@@ -83,29 +61,29 @@ def _retest(home: Home, given: Json) -> Json:
 
 
 def _check_voice(home: Home, given: Json) -> Json:
-    return voice.check(home, _text(given, "text"), _text(given, "register", "") or None)
+    return voice.check(home, text(given, "text"), optional_text(given, "register"))
 
 
 def _search(home: Home, given: Json) -> Json:
-    chosen = {name: _text(given, name, "") or None for name in ("speaker", "since", "until", "kind")}
-    return {"hits": search.recall(home, _text(given, "query", ""), _HITS, search.filters(**chosen, private=True))}
+    chosen = {name: optional_text(given, name) for name in ("speaker", "since", "until", "kind")}
+    return {"hits": search.recall(home, text(given, "query", ""), _HITS, search.filters(**chosen, private=True))}
 
 
 def _set_source_voice(home: Home, given: Json) -> Json:
-    origins.set_voice(home, _number(given, "id"), None, None, on=_flag(given, "on"))
+    origins.set_voice(home, number(given, "id"), None, None, on=flag(given, "on"))
     return {}
 
 
 def _forget(home: Home, given: Json) -> Json:
-    report = erasing.forget(home, _text(given, "kind"), _text(given, "value"))
+    report = erasing.forget(home, text(given, "kind"), text(given, "value"))
     return {**report, "warning": None if report["complete"] else views.ERASURE_UNFINISHED}
 
 
 ROUTES: dict[tuple[str, str], Callable[[Home, Json], Any]] = {
     ("GET", "/page/overview"): _overview,
     ("GET", "/page/observations"): _observations,
-    ("GET", "/page/observation"): lambda home, given: browsing.observation(home, _number(given, "id")),
-    ("GET", "/page/conversation"): lambda home, given: search.expand(home, _number(given, "id"), private=True),
+    ("GET", "/page/observation"): lambda home, given: browsing.observation(home, number(given, "id")),
+    ("GET", "/page/conversation"): lambda home, given: search.expand(home, number(given, "id"), private=True),
     ("POST", "/page/review"): _review,
     ("GET", "/page/duplicates"): lambda home, given: {"pairs": merging.offered(home, private=True)[:_PAIRS]},
     ("POST", "/page/merge"): _merge,
@@ -117,17 +95,17 @@ ROUTES: dict[tuple[str, str], Callable[[Home, Json], Any]] = {
     ("GET", "/page/habits"): lambda home, given: voice.describe(home),
     ("POST", "/page/voice"): _check_voice,
     ("POST", "/page/search"): _search,
-    ("GET", "/page/sessions"): lambda home, given: browsing.sessions(home, _number(given, "offset", 0)),
+    ("GET", "/page/sessions"): lambda home, given: browsing.sessions(home, number(given, "offset", 0)),
     ("GET", "/page/session"): lambda home, given: browsing.session(
-        home, _text(given, "name"), _number(given, "offset", 0)
+        home, text(given, "name"), number(given, "offset", 0)
     ),
     ("GET", "/page/sources"): lambda home, given: origins.list_sources(home),
     ("POST", "/page/source-voice"): _set_source_voice,
     ("GET", "/page/tasks"): lambda home, given: {"tasks": tasks.listed(home)},
-    ("POST", "/page/finish-task"): lambda home, given: tasks.finish(home, _number(given, "id")),
-    ("GET", "/page/audit"): lambda home, given: browsing.audit_trail(home, _number(given, "offset", 0)),
+    ("POST", "/page/finish-task"): lambda home, given: tasks.finish(home, number(given, "id")),
+    ("GET", "/page/audit"): lambda home, given: browsing.audit_trail(home, number(given, "offset", 0)),
     ("POST", "/page/forget-preview"): lambda home, given: erasing.preview(
-        home, _text(given, "kind"), _text(given, "value")
+        home, text(given, "kind"), text(given, "value")
     ),
     ("POST", "/page/forget"): _forget,
 }

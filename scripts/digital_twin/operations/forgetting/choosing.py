@@ -18,6 +18,7 @@ from digital_twin.recall import english
 from digital_twin.sessions import people, registry
 from digital_twin.store import forgotten, sweep
 from digital_twin.store.forgotten import Ledger, tokens
+from digital_twin.text import whole_number
 
 KINDS = ("text", "message", "observation", "session", "source", "person")
 MAX_TEXT_CHARS = 2000
@@ -233,8 +234,8 @@ def _runs(text: str) -> set[tuple[str, ...]]:
 
 
 def _row(db: sqlite3.Connection, table: str, kind: str, value: str) -> sqlite3.Row:
-    digits = value.removeprefix("#")
-    row = next(rows_of(db, table, [int(digits)]), None) if digits.isdecimal() and len(digits) < 19 else None
+    row_id = whole_number(value)
+    row = None if row_id is None else next(rows_of(db, table, [row_id]), None)
     if row is None and kind == "source":
         row = db.execute("SELECT * FROM sources WHERE path = ?", (os.path.abspath(value),)).fetchone()
     if row is None:

@@ -8,6 +8,7 @@ from digital_twin.interfaces.cli import confirmation, console
 from digital_twin.operations import approvals
 from digital_twin.store.home import Home
 from digital_twin.text import clip
+from digital_twin.work.notices import visible
 
 EXAMPLE = "twin approve 12"
 
@@ -37,5 +38,5 @@ def _list(home: Home, *, as_json: bool) -> None:
         console.print_json(waiting)
         return
     for each in waiting:
-        print(approvals.visible(f"#{each['id']} {each['kind']}: {each['title']}\n    {clip(each['text'], 100)}"))
+        print(visible(f"#{each['id']} {each['kind']}: {each['title']}\n    {clip(each['text'], 100)}"))
     print("`twin approve ID` shows the exact text, and asks." if waiting else "Nothing awaits your approval.")

@@ -6,7 +6,7 @@ import argparse
 
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.cli import console
-from digital_twin.operations import approvals
+from digital_twin.operations import held_calls
 from digital_twin.store.home import Home
 
 EXAMPLE = "twin hold send_email"
@@ -20,10 +20,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(home: Home, options: argparse.Namespace) -> None:
     if options.tool is not None:
-        approvals.set_held(home, options.tool, release=options.release)
+        held_calls.set_held(home, options.tool, release=options.release)
     elif options.release:
         raise TwinError("Name the tool to release. `twin hold` lists them.")
-    tools = approvals.held_tools(home)
+    tools = held_calls.held_tools(home)
     if options.json:
         console.print_json(tools)
     else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import shlex
 from typing import Any
 
 from digital_twin.interfaces.cli import console
@@ -23,7 +24,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
     if options.json:
         console.print_json(report)
     else:
-        console.print_lines([*describe(report), f"Next: {console.twin_command()} start{_home_flag(options)}"])
+        console.print_lines([*describe(report), f"Next: {console.twin_command()} start{_home_flag(home, options)}"])
 
 
 def describe(report: dict[str, Any]) -> list[str]:
@@ -37,5 +38,5 @@ def describe(report: dict[str, Any]) -> list[str]:
     return lines
 
 
-def _home_flag(options: argparse.Namespace) -> str:
-    return f' --home "{options.home}"' if options.home else ""
+def _home_flag(home: Home, options: argparse.Namespace) -> str:
+    return f" --home {shlex.quote(home.root)}" if options.home else ""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 
-from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
 from digital_twin.operations import reports
@@ -24,13 +23,8 @@ def run(home: Home, options: argparse.Namespace) -> None:
     if options.json:
         console.print_json_list(listed)
         return
-    style, message = console.style(), None
+    message = None
     for message in listed:
-        marks = [message["kind"]] if message["kind"] in ("pasted", "choice", "command", "sample", "rule") else []
-        marks += ["private"] if message["private"] else []
-        when = (message["time"] or "undated")[:16].replace("T", " ")
-        speaker = style(views.safe(message["speaker"]), "cyan" if message["own"] else "bold")
-        print(style(f"{message['id']:>5}  {when}", "dim"), speaker, *(f"[{mark}]" for mark in marks))
-        print(console.wrap(message["text"], " " * 7))
+        console.print_message(message, message["text"])
     if message is None:
         print("No messages yet.")

@@ -5,10 +5,8 @@ from __future__ import annotations
 import argparse
 import time
 from collections.abc import Callable
-from typing import Any
 
 from digital_twin.errors import TwinError
-from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import batch, console
 from digital_twin.interfaces.cli.runner import text_argument
 from digital_twin.operations import search
@@ -20,7 +18,6 @@ EXAMPLE = 'twin recall "the flat in Lisbon" --speaker me --since 2023-01-01'
 
 _EXCERPT_CHARS = 400
 _PROGRESS_SECONDS = 3
-_UNMARKED_KINDS = ("chat", "typed", "reply")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -54,7 +51,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
         console.print_json_list(hits)
         return
     for hit in hits:
-        _print(hit, excerpt(hit["text"], query, _EXCERPT_CHARS))
+        console.print_message(hit, excerpt(hit["text"], query, _EXCERPT_CHARS))
     if not hits:
         print("Nothing found." + ("" if options.private else " Private items, such as health records, need --private."))
         if options.speaker:
@@ -68,17 +65,7 @@ def _expand(home: Home, options: argparse.Namespace) -> None:
         return
     for hit in (*found["messages"], *found["observations"]):
         is_whole = hit["id"] == options.around or hit["kind"] == OBSERVATION
-        _print(hit, hit["text"] if is_whole else excerpt(hit["text"], "", _EXCERPT_CHARS))
-
-
-def _print(hit: dict[str, Any], text: str) -> None:
-    style = console.style()
-    label = f"#{hit['id']}" if hit["kind"] == OBSERVATION else hit["id"]
-    marks = ([] if hit["kind"] in _UNMARKED_KINDS else [hit["kind"]]) + (["private"] if hit["private"] else [])
-    when = (hit["time"] or "undated")[:16].replace("T", " ")
-    speaker = style(views.safe(hit["speaker"]), "cyan" if hit["own"] else "bold")
-    print(style(f"{label:>5}  {when}", "dim"), speaker, *(f"[{mark}]" for mark in marks))
-    print(console.wrap(text, " " * 7))
+        console.print_message(hit, hit["text"] if is_whole else excerpt(hit["text"], "", _EXCERPT_CHARS))
 
 
 def _progress() -> Callable[[int], None]:
