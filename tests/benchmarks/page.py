@@ -17,6 +17,7 @@ CALLS = {
     ("POST", "/page/review"): {"id": 7, "action": "confirm"},
     ("POST", "/page/voice"): {"text": "I would rather try a thing badly on Monday than plan it perfectly."},
     ("POST", "/page/search"): {"query": "stubborn rigger"},
+    ("POST", "/page/forget"): {"kind": "text", "value": "the Hamburg offer"},
 }
 
 

@@ -36,9 +36,20 @@ class File:
         self.container = container
         self.name = name  # its path inside the container, with forward slashes
         self.size = size
-        self.basename = posixpath.basename(name)
-        self.stem, self.suffix = posixpath.splitext(self.basename)[0], posixpath.splitext(name)[1].lower()
-        self.label = posixpath.join(container.label, name)
+        self.suffix = posixpath.splitext(name)[1].lower()
+
+    # These are worked out when asked for, since a zip may hold half a million files.
+    @property
+    def basename(self) -> str:
+        return posixpath.basename(self.name)
+
+    @property
+    def stem(self) -> str:
+        return posixpath.splitext(self.basename)[0]
+
+    @property
+    def label(self) -> str:
+        return posixpath.join(self.container.label, self.name)
 
     def open(self) -> IO[bytes]:
         return self.container.open(self.name)

@@ -35,7 +35,7 @@ class Checker:
         code = detect(text)
         is_letter = "\n" in text.strip() and formulas.greeting(text) and formulas.sign_off(text)
         result = self._profile(self._register or ("mail" if is_letter else None), code or None).check(text)
-        is_foreign = code and code not in self._languages and count_words(text) >= _WORDS_TO_NAME_LANGUAGE
+        is_foreign = code and code not in self._languages and count_words(text[:1000]) >= _WORDS_TO_NAME_LANGUAGE
         if is_foreign and result["verdict"] != TOO_LITTLE:
             result["reasons"].insert(0, f"this draft seems to be in {name(code)}, which your messages are not")
         return result
