@@ -44,7 +44,7 @@ def padded(fields, size):
 def repeated(opening, piece, closing, size):
     """Of exactly that length. `piece` is given a number, so that no two are the same."""
     count = (size - len(opening) - len(closing)) // len(piece.format(0))
-    return (opening + "".join(map(piece.format, range(count))) + closing).ljust(size)
+    return (opening + "".join(map(piece.format, range(count)))).ljust(size - len(closing)) + closing
 
 
 def capped(twin, *command):
@@ -187,8 +187,20 @@ def word_file(twin, xml):
 
 
 def word_text(twin, size):
-    paragraph = f'<p><pPr><jc val="left"/></pPr><r><rPr><b/></rPr><t>{{:08}}</t></r><r><t> {SAID}</t></r></p>'
+    paragraph = f'<p><pPr><jc val="left"/></pPr><r><rPr><b/></rPr><t>{{:08}}</t></r><r><t> {SAID * 4}</t></r></p>'
     return word_file(twin, repeated("<document><body>", paragraph, "</body></document>", size))
+
+
+def sheet_elements(twin, count):
+    rows, spare = divmod(count - 2, 41)
+    cells = "".join(f'<c r="{column}{{0}}" s="1" t="n"><v>{{0}}</v></c>' for column in "ABCDEFGHIJKLMNOPQRST")
+    data = "".join(map(f"<row>{cells}</row>".format, range(1, rows + 1))) + "<row/>" * spare
+    members = {
+        "xl/workbook.xml": '<workbook><sheets><sheet name="Log" id="1"/></sheets></workbook>',
+        "xl/_rels/workbook.xml.rels": '<Relationships><Relationship Id="1" Target="log.xml"/></Relationships>',
+        "xl/log.xml": f"<worksheet><sheetData>{data}</sheetData></worksheet>",
+    }
+    return run(twin, "twin", "import", zipped(twin, "log.xlsx", members.items()), "--mine")
 
 
 def xml_depth(twin, depth):
@@ -245,6 +257,7 @@ LIMITS = [
     ("a calendar, bytes", calendar, 64 * MIB, 64 * MIB + 1),
     ("health records, bytes", health_records, 64 * MIB, 64 * MIB + 1),
     ("a docx's XML, bytes", word_text, 64 * MIB, 64 * MIB + 1),
+    ("XML, elements", sheet_elements, 2_000_000, 2_000_001),
     ("XML, levels", xml_depth, 200, 201),
     ("a JSON record, bytes", json_record, 48 * MIB, 48 * MIB + 1),
     ("a line, characters", line, 16 * MIB, 16 * MIB + 1),

@@ -50,3 +50,8 @@ def test_doubtful_authorship_matches_nobody(tmp_path, properties, speaker):
 def test_an_old_or_locked_file_is_refused_with_the_next_step(tmp_path):
     with pytest.raises(BadFile, match="Save it from Word"):
         Reading("docx", tmp_path / "a.doc", b"\xd0\xcf\x11\xe0" + bytes(100))
+
+
+def test_a_small_file_of_too_many_elements_is_refused_before_it_is_parsed(tmp_path):
+    with pytest.raises(BadFile, match="2,000,000 elements"):
+        read(tmp_path, "<p/>" * 2_000_000 + "<broken")

@@ -77,6 +77,8 @@ class _Reader:
             try:
                 value, end = _DECODER.raw_decode(self._buffer, self._position)
                 if self._ended or end < len(self._buffer) - _LOOK_AHEAD:
+                    if end - self._position > MAX_VALUE_CHARS:
+                        raise _too_big()
                     self._position = end
                     return value
             except json.JSONDecodeError as error:
@@ -90,7 +92,7 @@ class _Reader:
             if len(self._buffer) - self._position > limit:
                 if may_give_up:
                     return _TOO_BIG
-                raise BadFile(f"One JSON record is over {limit >> 20} MiB, which is the limit.")
+                raise _too_big()
             self._read_more()
 
     def _peek(self) -> str:
@@ -123,3 +125,7 @@ class _Reader:
 
 def _too_deep() -> BadFile:
     return BadFile("The JSON is nested too deeply for any real export.")
+
+
+def _too_big() -> BadFile:
+    return BadFile(f"One JSON record is over {MAX_VALUE_CHARS >> 20} MiB, which is the limit.")

@@ -21,7 +21,7 @@ _CLUTTER = frozenset({"__MACOSX", "node_modules", "Thumbs.db", "desktop.ini"})
 # Whatever a damaged file, or one of an unforeseen shape, can make a parser raise.
 READ_ERRORS = (
     *(BadFile, OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RecursionError),
-    *(ValueError, LookupError, TypeError, AttributeError, OverflowError),
+    *(ValueError, LookupError, TypeError, AttributeError, OverflowError, MemoryError),
 )
 
 
@@ -51,6 +51,8 @@ def explain(error: BaseException) -> str:
         return str(error)
     if isinstance(error, OSError):
         return describe_os_error(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory to read it. Split it, or close other programs."
     return f"It is damaged, or not shaped as its format should be ({type(error).__name__}). Export it again."
 
 

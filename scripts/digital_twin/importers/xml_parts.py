@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from digital_twin.importers.entries import BadFile
 from digital_twin.importers.files import File
 
 MAX_DEPTH = 200
+MAX_ELEMENTS = 2_000_000  # Each takes about 300 bytes of memory, however few it takes in the file.
 
 
 class _Builder(TreeBuilder):
@@ -28,9 +30,7 @@ class _Builder(TreeBuilder):
 
 def parse(file: File) -> Element:
     data = file.read_bytes()
-    # Checked before parsing, because the parser expands entities even after a handler has objected.
-    if b"<!DOCTYPE" in data.replace(b"\0", b""):
-        raise BadFile("Its XML declares a document type, which allows entity expansion. No real office file does.")
+    _refuse_hostile(data.replace(b"\0", b""))
     parser = XMLParser(target=_Builder())
     try:
         parser.feed(data)
@@ -39,5 +39,13 @@ def parse(file: File) -> Element:
         raise BadFile(f"{file.name} is not valid XML ({error}). Save the file again.") from None
 
 
+def _refuse_hostile(data: bytes) -> None:
+    """Before parsing, because the parser expands entities even after a handler has objected."""
+    if b"<!DOCTYPE" in data:
+        raise BadFile("Its XML declares a document type, which allows entity expansion. No real office file does.")
+    if data.count(b"<") - data.count(b"</") - data.count(b"<?") > MAX_ELEMENTS:
+        raise BadFile(f"Its XML has more than {MAX_ELEMENTS:,} elements. Split it, or save it as text or CSV.")
+
+
 def _local(name: str) -> str:
-    return name.rpartition("}")[2]
+    return sys.intern(name.rpartition("}")[2])
