@@ -81,3 +81,8 @@ def test_another_table_is_knowledge_by_nobody(read):
 def test_messages_without_a_needed_column_are_refused(read, name, content, missing):
     with pytest.raises(BadFile, match=f"no {missing} column"):
         read(content, name)
+
+
+def test_a_nul_does_not_lose_its_row(read):
+    rows = read("speaker,text\nMira,Kiln is on\0\nTomas,Good news about the kiln and the glaze\n")
+    assert rows.texts == ["Kiln is on\ufffd", "Good news about the kiln and the glaze"]

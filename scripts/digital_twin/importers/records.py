@@ -42,8 +42,8 @@ def delimited(lines: Iterable[str], delimiter: str) -> Iterator[list[str] | None
 
     def feed() -> Iterator[str]:
         while line := put_back.pop() if put_back else next(source, ""):
-            taken.append(line)
-            yield line
+            taken.append(line.replace("\0", "\ufffd"))  # Before Python 3.11, csv rejects a line with a NUL.
+            yield taken[-1]
 
     while True:
         try:
