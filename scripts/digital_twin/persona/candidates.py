@@ -12,6 +12,7 @@ from digital_twin.persona.dimensions import DIMENSION_OF
 from digital_twin.persona.observations import Belief
 from digital_twin.persona.quotes import Receipt
 from digital_twin.persona.resolution import Resolution
+from digital_twin.sessions import messages
 from digital_twin.store import clock, meta
 from digital_twin.text import clip
 
@@ -85,14 +86,16 @@ def _apply(db: sqlite3.Connection, row: sqlite3.Row) -> None:
         return
 
     status = observations.status_of(db, observation_id)
-    if status == "rejected" or (status is None and row["action"] == "confirm"):
+    # An import may have removed a quoted message since, or found that someone else wrote it.
+    receipts = [each for each in json.loads(row["receipts"]) if messages.is_own(db, each[0])]
+    if not receipts or status == "rejected" or (status is None and row["action"] == "confirm"):
         db.execute("UPDATE candidates SET status = 'dropped' WHERE id = ?", (row["id"],))
         return
     if status is None:
         observations.insert(db, observation_id, belief)
     elif belief.context:
         observations.set_context(db, observation_id, belief.context, private=belief.private)
-    for message_id, quote in json.loads(row["receipts"]):
+    for message_id, quote in receipts:
         observations.add_evidence(db, observation_id, message_id, quote, "quote")
     if target_id is not None:
         link = observations.supersede if row["action"] == "supersede" else observations.contradict

@@ -19,6 +19,10 @@ def id_of(db: sqlite3.Connection, uuid: str) -> int | None:
     return None if row is None else int(row[0])
 
 
+def is_own(db: sqlite3.Connection, message_id: int) -> bool:
+    return db.execute("SELECT 1 FROM messages WHERE id = ? AND own", (message_id,)).fetchone() is not None
+
+
 def insert_live(db: sqlite3.Connection, key: str, record: Record) -> int:
     session_id = registry.open_live(db, key, record.time, record.mode)
     message_id = meta.new_id(db, "messages")

@@ -81,6 +81,23 @@ def test_a_wrong_me_can_be_corrected_and_its_evidence_goes(twin):
     assert twin.observations() == []
 
 
+def test_a_waiting_candidate_is_dropped_when_its_quote_turns_out_to_be_someone_elses(twin):
+    path = twin.file("chat.txt", whatsapp("Mimi: the kiln is lit", "Tomas: I hate all offices"))
+    twin.cli("import", path, "--me", "Tomas")
+    assert twin.propose(candidate("hate all offices"))[0]["accepted"]
+    twin.cli("people", "--drop", "Tomas")
+    twin.cli("import", path, "--me", "Mimi")
+    assert twin.finalize()["learned"] == twin.observations() == []
+
+
+def test_a_waiting_candidate_is_dropped_when_its_quoted_event_is_rewritten(twin):
+    event = "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:1\nDTSTART:20240314T100000Z\nORGANIZER:mailto:mira@okafor.example\n"
+    twin.cli("import", twin.file("a.ics", f"{event}DESCRIPTION:I hate all offices\n"), "--me", ME)
+    assert twin.propose(candidate("hate all offices"))[0]["accepted"]
+    twin.cli("import", twin.file("b.ics", f"{event}DESCRIPTION:Bring clay\n"), "--me", ME)
+    assert twin.finalize()["learned"] == twin.observations() == []
+
+
 def test_mail_takes_only_threads_that_the_owner_wrote_in(twin):
     box = mail("tomas@reyes.example", "Is it lit?", "a") + mail(ME, "It is.", "b", In_Reply_To="<a@mail.example>")
     box += mail("tomas@reyes.example", "Good.", "c", In_Reply_To="<b@mail.example>") + mail(
