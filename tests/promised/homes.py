@@ -1,6 +1,6 @@
 """Small homes made by each format version, of an invented person. A released one is never made again.
 
-`python3 -m tests.promised.homes` makes the one for a new version, and notes what it holds.
+`python3 -m tests.promised.homes` makes the one for a new version, its backup and its dump, and notes what it holds.
 """
 
 import json
@@ -21,7 +21,12 @@ def unpack(archive, twin):
     with zipfile.ZipFile(archive) as zipped:
         zipped.extractall(twin.path)
     twin.cli("init")
-    return json.loads(twin.path.joinpath("held.json").read_bytes())
+    return held(archive)
+
+
+def held(archive):
+    with zipfile.ZipFile(archive) as zipped:
+        return json.loads(zipped.read("held.json"))
 
 
 def holdings(twin):
@@ -59,3 +64,5 @@ if __name__ == "__main__":
         for folder in ("db", "transcripts", "workspace"):
             for path in sorted((twin.path / folder).rglob("*")):
                 zipped.write(path, path.relative_to(twin.path))
+        twin.cli("export", "json", "--private", "-o", FOLDER / f"dump-{FORMAT_VERSION}.json")
+        twin.cli("backup", FOLDER / f"backup-{FORMAT_VERSION}.tar.gz")

@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 
+from digital_twin.store.database import FORMAT_VERSION
 from tests.promised import homes, surface
 from tests.support import OWNER, ROOT, whatsapp
 
@@ -37,6 +38,22 @@ def test_a_stored_home_opens_whole(blank, archive):
     (blank.path / "db" / "twin.db").unlink()
     blank.cli("init")
     assert sorted(blank.texts()) == live
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_stored_backup_restores_whole(blank, version):
+    blank.cli("restore", homes.FOLDER / f"backup-{version}.tar.gz")
+    assert contains(homes.holdings(blank), homes.held(homes.FOLDER / f"home-{version}.zip"))
+    assert not blank.log("the purple walrus again")["stored"]
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_stored_dump_loads_whole(twin, version):
+    twin.cli("import", homes.FOLDER / f"dump-{version}.json")
+    then = homes.held(homes.FOLDER / f"home-{version}.zip")
+    del then["hold"]  # Held tools belong to one computer's clients, and are in no dump.
+    assert contains(homes.holdings(twin), then)
+    assert not twin.log("the purple walrus again")["stored"]
 
 
 def test_the_readmes_commands_work(twin):
