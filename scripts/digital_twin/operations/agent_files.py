@@ -63,8 +63,12 @@ def point_here(settings: dict[str, Any]) -> None:
         settings["statusLine"]["command"] = f'{command} --home "$CLAUDE_PROJECT_DIR" --status-line'
 
 
+def shipped() -> Path:
+    return Path(checkout() or os.path.join(PACKAGE, "agent_files"))
+
+
 def _render() -> dict[str, bytes]:
-    source = Path(checkout() or os.path.join(PACKAGE, "agent_files"))
+    source = shipped()
     paths = [path for pattern in _SHIPPED for path in sorted(source.glob(pattern))]
     rendered = {path.relative_to(source).as_posix(): path.read_bytes() for path in paths}
     settings, mcp = json.loads(rendered[_SETTINGS]), json.loads(rendered[_MCP])

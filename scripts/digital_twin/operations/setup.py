@@ -21,11 +21,7 @@ MAX_NAME_CHARS = 100
 def initialise(home: Home, name: str | None = None) -> dict[str, Any]:
     if name is not None and not 0 < len(squeeze(name)) <= MAX_NAME_CHARS:
         raise TwinError(f"A name has 1 to {MAX_NAME_CHARS} characters. Give another with --name.")
-    if os.path.realpath(home.root) == os.path.realpath(os.path.expanduser("~")):
-        raise TwinError(
-            "A twin cannot live directly in your user folder: its .claude/ would record every project. "
-            "Name a folder of its own, such as --home ~/digital-twin."
-        )
+    refuse_user_folder(home)
     created = not home.initialised
     _make_folders(home)
     with connect(home) as db:
@@ -40,6 +36,14 @@ def initialise(home: Home, name: str | None = None) -> dict[str, Any]:
         export.refresh(home, db)
         owner = meta.owner_name(db)
     return {"home": home.root, "created": created, "owner": owner, "in_checkout": home.is_checkout, **changes}
+
+
+def refuse_user_folder(home: Home) -> None:
+    if os.path.realpath(home.root) == os.path.realpath(os.path.expanduser("~")):
+        raise TwinError(
+            "A twin cannot live directly in your user folder: its .claude/ would record every project. "
+            "Name a folder of its own, such as --home ~/digital-twin."
+        )
 
 
 def _make_folders(home: Home) -> None:

@@ -11,13 +11,12 @@ from digital_twin.persona.observations import MAX_VALUE_CHARS
 from digital_twin.persona.quotes import MIN_WORDS
 from digital_twin.persona.scoring import DEPTH
 from digital_twin.sessions.record import storable
-from digital_twin.text import clip, count_words, squeeze, suggestion
+from digital_twin.text import clip, count_words, squeeze, suggestion, whole_number
 
 ACTIONS = ("new", "confirm", "contradict", "supersede", "uncertain")
 STATING_ACTIONS = ("new", "contradict", "supersede")
 _MAX_CHARS = {"trait": 80, "value": MAX_VALUE_CHARS, "context": 300, "quote": 2000}
 _MAX_SOURCES = 50
-_MAX_ID = 2**63 - 1
 
 
 @dataclass
@@ -109,11 +108,10 @@ def _text(given: Mapping[str, Any], name: str, faults: list[str]) -> str:
 
 
 def _id(value: object, name: str, faults: list[str]) -> int | None:
-    digits = str(value)
-    if digits.isascii() and digits.isdigit() and len(digits) < 20 and int(digits) <= _MAX_ID:
-        return int(digits)
-    faults.append(f"{name} must hold whole numbers: use ids as the twin gave them.")
-    return None
+    number = whole_number(str(value))
+    if number is None:
+        faults.append(f"{name} must hold whole numbers: use ids as the twin gave them.")
+    return number
 
 
 def _ids(values: object, faults: list[str]) -> list[int]:

@@ -5,8 +5,13 @@ from __future__ import annotations
 import os
 import sys
 import time
+from contextlib import contextmanager, suppress
 
 from digital_twin.errors import StoreUnavailable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 PRIVATE_FILE = 0o600
 PRIVATE_FOLDER = 0o700
@@ -47,6 +52,19 @@ def write_atomically(path: str, data: bytes, *, sync: bool = True) -> None:
         raise
 
 
+@contextmanager
+def building(path: str) -> Iterator[str]:
+    """The name of an empty private file, which is synced and takes the place of `path` unless the block fails."""
+    aside = write_aside(path, b"", sync=False)
+    try:
+        with open(aside, "rb+") as file:
+            yield aside
+            os.fsync(file.fileno())
+        replace(aside, path)
+    finally:
+        remove(aside)
+
+
 def replace(aside: str, path: str) -> None:
     """Windows refuses to replace a file that another process is reading, which takes only a moment."""
     for _ in range(100 if sys.platform == "win32" else 0):
@@ -74,8 +92,6 @@ def remove(path: str) -> None:
 
 def remove_abandoned(folder: str, *, older_than_seconds: float = 600) -> None:
     """Delete what killed processes wrote aside and never renamed."""
-    from contextlib import suppress
-
     for entry in os.scandir(folder):
         if entry.name.startswith(".") and entry.name.endswith(".tmp"):
             with suppress(FileNotFoundError):

@@ -19,13 +19,8 @@ def stamp() -> str:
 
 def save(db: sqlite3.Connection, path: str) -> None:
     """Write one moment of `db` to a private file, whole or not at all."""
-    aside = files.write_aside(path, b"", sync=False)
-    try:
-        with open_file(aside) as copy:
-            transfer(db, copy)
-        os.replace(aside, path)
-    finally:
-        files.remove(aside)
+    with files.building(path) as aside, open_file(aside) as copy:
+        transfer(db, copy)
     files.sync_folder(os.path.dirname(path))
 
 

@@ -10,7 +10,7 @@ from digital_twin.text import count_words
 from digital_twin.voice import formulas, wordlists
 
 Tally = tuple[int, int]  # How often the writer did it, and how often they had the chance.
-Counter = Callable[[str], int]
+Counting = Callable[[str], int]
 
 _NOT_WRITING = re.compile(r"```.*?```|https?://\S+|www\.\S+|[\w.+-]{1,64}@[\w-]+\.[\w.]+|<[^<>\n]{1,30}>", re.DOTALL)
 _WRAPPED = range(55, 81)
@@ -28,25 +28,25 @@ class Habit(NamedTuple):
     facet: str
     action: str  # Follows "you". It starts with a verb that takes a plain -s, and holds none of the owner's text.
     generic: float  # A rough rate for writers at large.
-    hits: Counter
-    misses: Counter | None = None  # None where every word is a chance.
+    hits: Counting
+    misses: Counting | None = None  # None where every word is a chance.
 
 
-def _found(pattern: str) -> Counter:
+def _found(pattern: str) -> Counting:
     compiled = re.compile(pattern, re.MULTILINE)
     return lambda text: len(compiled.findall(text))
 
 
-def _listed(kind: str) -> Counter:
+def _listed(kind: str) -> Counting:
     return lambda text: len(wordlists.pattern(kind).findall(text.replace("’", "'")))
 
 
-def _cased(pattern: str, is_case: Callable[[str], bool]) -> Counter:
+def _cased(pattern: str, is_case: Callable[[str], bool]) -> Counting:
     compiled = re.compile(pattern, re.MULTILINE)
     return lambda text: sum(map(is_case, compiled.findall(text)))
 
 
-def _sentences(lengths: range) -> Counter:
+def _sentences(lengths: range) -> Counting:
     return lambda text: sum(count_words(each) in lengths for each in re.split(r"[.!?。！？\n]+", text))
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from digital_twin.errors import TwinError
 from digital_twin.operations.backup import health, own_files, reconnecting, scratch, settings, staging, swapping
 from digital_twin.operations.backup.encryption import Key
+from digital_twin.operations.setup import refuse_user_folder
 from digital_twin.sessions import state, transcript
 from digital_twin.store import files, forgotten, meta, snapshots
 from digital_twin.store.database import connect
@@ -22,8 +23,7 @@ def restore(home: Home, path: str, key: Key, confirm: Callable[[str], None]) -> 
     path = os.path.abspath(os.path.expanduser(path))
     if not os.path.isfile(path):
         raise TwinError(f"There is no file {path}. Name an archive that `twin backup` made.")
-    if os.path.realpath(home.root) == os.path.realpath(os.path.expanduser("~")):
-        raise TwinError("A twin cannot live directly in your user folder. Name a folder of its own with --home.")
+    refuse_user_folder(home)
     made_here = [folder for folder in (home.db, home.root) if not os.path.exists(folder)]
     try:
         with scratch.exclusive(home) as staged:

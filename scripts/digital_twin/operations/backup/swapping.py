@@ -66,18 +66,11 @@ def settle(home: Home, action: str, subject: str) -> dict[str, int]:
 def put(source: str, target: str) -> None:
     """Copy a file into place, whole or not at all."""
     scratch.make_folders(os.path.dirname(target))
-    aside = files.write_aside(target, b"", sync=False)
-    try:
-        with open(source, "rb") as original, open(aside, "wb") as copy:
-            shutil.copyfileobj(original, copy)
-            copy.flush()
-            os.fsync(copy.fileno())
+    with files.building(target) as aside:
+        shutil.copyfile(source, aside)
         status = os.stat(source)
         os.chmod(aside, files.PRIVATE_FILE | status.st_mode & 0o100)
         os.utime(aside, (status.st_atime, status.st_mtime))
-        os.replace(aside, target)
-    finally:
-        files.remove(aside)
     files.sync_folder(os.path.dirname(target))
 
 

@@ -7,9 +7,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from digital_twin.operations.agent_files import launcher
+from digital_twin.operations.agent_files import launcher, shipped
 from digital_twin.operations.connecting.clients import Client, Json
-from digital_twin.store.home import PACKAGE, Home, checkout
+from digital_twin.store.home import Home
 
 
 def server(home: Home, client: Client, scope: str) -> Json:
@@ -49,7 +49,7 @@ def _runs_twin(entry: Any) -> bool:
 
 
 def _shipped() -> Any:
-    return json.loads(Path(checkout() or Path(PACKAGE, "agent_files"), ".claude/settings.json").read_bytes())
+    return json.loads((shipped() / ".claude/settings.json").read_bytes())
 
 
 def _from_anywhere(rule: str, home: Home) -> str:

@@ -38,16 +38,8 @@ def export_to_file(home: Home, format_name: str, path: str, *, private: bool = F
         raise TwinError("db/, model/ and transcripts/ are the twin's own. Name a file elsewhere.")
     if (os.path.exists(target) and not os.path.isfile(target)) or not os.path.isdir(os.path.dirname(target)):
         raise TwinError(f"{path} cannot be written. Name an ordinary file, in a folder that exists.")
-    aside = files.write_aside(target, b"", sync=False)
-    try:
-        with open(aside, "w", encoding="utf-8", errors="replace", newline="\n") as file:
-            left_out = export(home, format_name, file.write, private=private)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(aside, target)
-    finally:
-        files.remove(aside)
-    return left_out
+    with files.building(target) as aside, open(aside, "w", encoding="utf-8", errors="replace", newline="\n") as file:
+        return export(home, format_name, file.write, private=private)
 
 
 def _prompt(home: Home, out: dump.Write, private: bool) -> int:
