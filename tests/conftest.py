@@ -1,3 +1,6 @@
+import time
+from datetime import datetime, timezone
+
 import pytest
 
 from digital_twin.operations.setup import initialise
@@ -9,6 +12,14 @@ def _never_a_real_home(tmp_path_factory, monkeypatch):
     scratch = tmp_path_factory.mktemp("user")
     monkeypatch.setenv("HOME", str(scratch))
     monkeypatch.setenv("TWIN_HOME", str(scratch / "twin"))
+
+
+@pytest.fixture(autouse=True)
+def _never_across_midnight():
+    """Scores, session names and backups go by the day, so a test must end on the day that it began."""
+    for now in (datetime.now(timezone.utc), datetime.now()):
+        if (now.hour, now.minute) == (23, 59):
+            time.sleep(60 - now.second)
 
 
 @pytest.fixture

@@ -144,7 +144,7 @@ def test_nothing_is_handed_out_off_the_record(twin):
 
 def test_the_owner_can_stop_and_go_on_later(twin):
     seal(twin)
-    shown = twin.cli("calibrate", stdin="1\nperhaps\nskip\nstop\n1\n")
+    shown = twin.cli("calibrate", stdin="1\nwhy?\nskip\nstop\n1\n")
     assert "none of the options" in shown
     assert "Twin:" not in shown
     shown = twin.cli("calibrate", stdin="2\n" * 8)

@@ -14,7 +14,7 @@ _BUSY, _LOCKED = 5, 6
 
 def stamp() -> str:
     """The present in UTC, for a file's name. Its random end keeps two of the same second apart."""
-    return f"{clock.now()[:19].replace(':', '')}Z-{os.urandom(2).hex()}"
+    return f"{clock.now()[:19].replace(':', '')}Z-{os.urandom(4).hex()}"
 
 
 def save(db: sqlite3.Connection, path: str) -> None:
