@@ -33,6 +33,8 @@ def text(document: Document) -> str:
             for heading, group in groupby(items, lambda each: each.heading or document.stem)
         ]
         return storable("\n\n".join(parts))
+    except MemoryError:  # It is no fault of the file, and must not be remembered as one.
+        raise
     except walk.READ_ERRORS as error:
         raise TwinError(walk.explain(error)) from error
     finally:

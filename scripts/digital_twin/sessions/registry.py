@@ -129,7 +129,7 @@ def count(db: sqlite3.Connection) -> int:
 
 
 def listing(db: sqlite3.Connection) -> list[dict[str, Any]]:
-    """Every session, oldest first, without anything private."""
+    """Every session, oldest first, for the owner: the title of a private import is in it, but no private summary."""
     rows = db.execute(
         "SELECT name AS id, key AS client_id, kind, title, mode, status, started_at, active_at,"
         " (SELECT count(*) FROM messages WHERE session_id = s.id) AS messages, summary AS learned,"
