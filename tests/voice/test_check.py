@@ -4,6 +4,7 @@ import pytest
 
 from digital_twin.errors import TwinError
 from digital_twin.operations import voice
+from tests.support import mail
 from tests.voice.writers import CASUAL, CHINESE, STIFF, chat, german_mail
 
 
@@ -71,3 +72,15 @@ def test_only_the_voice_counts(twin, change):
 def test_an_unknown_register_is_refused(twin):
     with pytest.raises(TwinError, match="Did you mean mail"):
         voice.check(twin.home, STIFF, "email")
+
+
+def test_chat_habits_are_not_pressed_on_someone_whose_few_mails_are_formal(twin):
+    chat(twin)
+    letter = "Dear Mr Braun,\n\nThe terrace will be finished on Friday, as we agreed.\n\nKind regards,\nMira"
+    assert voice.check(twin.home, letter)["verdict"] == "does not sound like you"
+    twin.cli("import", twin.file("sent.mbox", mail("mira@okafor.example", letter, 1)), "--me", "mira@okafor.example")
+    checked = voice.check(twin.home, letter)
+    assert checked["verdict"] == "too little to tell"
+    assert checked["reasons"] == ["there is too little of your mail yet; follow your real examples of it"]
+    assert voice.habit_sentences(twin.home, "mail", "en") == []
+    assert voice.habit_sentences(twin.home, "chat", "en")

@@ -28,25 +28,30 @@ class Checker:
         self._register = _known(register)
         self._messages = _messages(home)
         self._languages = {each.language for each in self._messages}
-        self._asked: dict[tuple[str | None, str | None], Profile] = {}
+        self._asked: dict[tuple[str | None, str | None], tuple[Profile, bool]] = {}
         self._profiles: dict[tuple[int, ...], Profile] = {}
 
     def check(self, text: str) -> dict[str, Any]:
         code = detect(text)
         is_letter = "\n" in text.strip() and formulas.greeting(text) and formulas.sign_off(text)
-        result = self._profile(self._register or ("mail" if is_letter else None), code or None).check(text)
+        register = self._register or ("mail" if is_letter else None)
+        profile, is_outnumbered = self._profile(register, code or None)
+        result = profile.check(text)
+        if is_outnumbered:
+            advice = f"there is too little of your {register} yet; follow your real examples of it"
+            return {**result, "verdict": TOO_LITTLE, "reasons": [advice]}
         is_foreign = code and code not in self._languages and count_words(text[:1000]) >= _WORDS_TO_NAME_LANGUAGE
         if is_foreign and result["verdict"] != TOO_LITTLE:
             result["reasons"].insert(0, f"this draft seems to be in {name(code)}, which your messages are not")
         return result
 
-    def _profile(self, register: str | None, code: str | None) -> Profile:
+    def _profile(self, register: str | None, code: str | None) -> tuple[Profile, bool]:
         if (register, code) not in self._asked:
             part = sample.closest(self._messages, register, code)
             ids = tuple(each.id for each in part)
             if ids not in self._profiles:
                 self._profiles[ids] = Profile(part)
-            self._asked[register, code] = self._profiles[ids]
+            self._asked[register, code] = self._profiles[ids], sample.is_outnumbered(part, register)
         return self._asked[register, code]
 
 
@@ -58,7 +63,7 @@ def check(home: Home, text: str, register: str | None = None) -> dict[str, Any]:
 def habit_sentences(home: Home, register: str | None = None, language: str | None = None) -> list[str]:
     """They hold none of the owner's text, so they can go into a draft for anyone."""
     part = sample.closest(_messages(home), _known(register), language or None)
-    if not sample.is_enough(part):
+    if not sample.is_enough(part) or sample.is_outnumbered(part, register):
         return []
     return [each.sentence for each in findings.of(part) if not each.quotes_owner][:_MOST_SENTENCES]
 

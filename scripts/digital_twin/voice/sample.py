@@ -86,6 +86,11 @@ def closest(messages: Sequence[Message], register: str | None, code: str | None)
     return list(messages)
 
 
+def is_outnumbered(part: Sequence[Message], register: str | None) -> bool:
+    """Whether other writing drowns out the little that there is of this register, as chat would two formal mails."""
+    return 0 < sum(each.register == register for each in part) < len(part) / 2
+
+
 def parts(messages: Sequence[Message]) -> dict[tuple[str, str], list[Message]]:
     """By register and language, largest first. Where no part is enough, the whole is one part without a name."""
     grouped: dict[tuple[str, str], list[Message]] = {}
