@@ -91,8 +91,15 @@ def test_the_calendar_is_listed_soonest_first(twin):
     assert found(twin, "my calendar next week", today=today) == ["Dentist", "Choir"]
     assert found(twin, "", kinds=["event"], today=today) == ["Dentist", "Choir", "Trip", "Last year's gala"]
     assert found(twin, "my choir appointment", 1, today=today) == ["Choir"]
-    apart(twin, message("Calendar party", time="2024-03-27", kind="event"))
-    assert found(twin, "my calendar next week", today=today) == ["Dentist", "Choir"]
+    apart(twin, message("Calendar party", time="2024-03-27", kind="event"), "a kayak today, a canoe next week")
+    for query in ("my calendar next week", "what do I have next week?"):
+        assert found(twin, query, today=today) == ["Dentist", "Choir"]
+    assert found(twin, "appointments today", today=today) == []
+
+
+def test_without_a_calendar_a_question_about_it_finds_what_was_said(twin):
+    apart(twin, "my appointment is next week")
+    assert found(twin, "my appointments next week") == ["my appointment is next week"]
 
 
 def test_health_records_are_listed_only_with_private_items(twin):

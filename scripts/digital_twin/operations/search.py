@@ -28,6 +28,7 @@ MOST_HITS = 1000
 _NEIGHBOURS = 5
 _AGENT_REPLY_CHARS = 6000
 _AGENT_WIDTHS = (2400, 1200, 600, 400, 280, 180, 100)  # Text is cut shorter until every hit has a place.
+_ONLY_KNOWLEDGE = "Only the knowledge base is searched here. twin_draft has one person's correspondence."
 
 
 def filters(
@@ -81,8 +82,9 @@ def recall_for_agent(
     """A bounded reply: `hits`, or with `around`, `messages` and `observations`. `left_out` counts what did not fit."""
     if caller.working_only or kind == "knowledge":
         if around is not None or speaker or kind not in (None, "knowledge", "document"):
-            raise TwinError("Only the knowledge base is searched here. twin_draft has one person's correspondence.")
-        return {"hits": digest.within(_AGENT_REPLY_CHARS, knowledge.search(caller.home, query, k))}
+            raise TwinError(_ONLY_KNOWLEDGE)
+        hits = digest.within(_AGENT_REPLY_CHARS, knowledge.search(caller.home, query, k))
+        return {"hits": hits, **({} if hits or kind else {"note": _ONLY_KNOWLEDGE})}
     wanted = filters(speaker, since, until, source, kind, private=caller.sees_private)
     knowledge.sync(caller.home)
     if around is not None:

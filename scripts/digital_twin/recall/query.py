@@ -56,6 +56,8 @@ def read(db: sqlite3.Connection, tables: Tables, text: str, today: date, *, priv
     # A shop called "Coffee Club" that wrote twice does not make a name of "coffee".
     names = aliases | {term for term, wrote in named.items() if 2 * sum(wrote.values()) >= frequencies[term]}
     topic = set(_telling(words.split(undated, asking=True)) if period else telling) - names - _FRAMING
+    if period and period.first > today and not topic:  # "What do I have next week?"
+        kind = kind or EVENT
     weights = {term: 1.0 if term in topic or not topic else _ASIDE_WEIGHT for term in frequencies}
     return Query(
         terms=_weighed(tables, weights, frequencies, topic, private),

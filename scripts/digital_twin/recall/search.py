@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from digital_twin.recall import candidates, context, index, query, ranking
 from digital_twin.recall.beliefs import Beliefs
-from digital_twin.recall.conditions import Condition, between, one_of
+from digital_twin.recall.conditions import between, one_of
 from digital_twin.recall.filters import EVENT, OBSERVATION, Filters, Scope, resolve, visible
 from digital_twin.recall.tables import Tables
 from digital_twin.sessions import messages
@@ -79,7 +79,7 @@ class _Search:
     def _ranked(self, text: str) -> dict[_Item, float]:
         db, tables, private = self._db, self._tables, self._filters.private
         asked = query.read(db, tables, text, self._today, private=private)
-        scope = _without_other_days(self._scope, asked)
+        scope = self._narrowed(asked)
         seeds = candidates.seeds(db, tables, asked, scope, self._k)
         matched = self._beliefs.matching(tables, asked, self._k)
         found, believed = ranking.scores(db, asked, scope, seeds, matched, tables.size(private=private)[1])
@@ -89,6 +89,15 @@ class _Search:
         for item in sorted(scores, key=lambda item: (-scores[item], -item.id)):
             ranked.setdefault(item, scores[item])
         return ranked
+
+    def _narrowed(self, asked: query.Query) -> Scope:
+        """Where there is a calendar, "my calendar next week" gets those events alone: any other would pass for one."""
+        if asked.kind is None or asked.has_topic or asked.period is None:
+            return self._scope
+        records = self._scope._replace(kind=self._scope.kind & one_of("kind", [asked.kind]))
+        if not candidates.latest(self._db, self._tables, records, 1):
+            return self._scope
+        return records._replace(place=records.place & between(str(asked.period.first), str(asked.period.last)))
 
     def _records(self, asked: query.Query, scores: dict[_Item, float]) -> list[_Item]:
         """What "my calendar next week" or "my health records" asks for, which need not have any of those words."""
@@ -130,15 +139,6 @@ class _Search:
             for each in (*(newer or said[:1]), *filter(scores.__contains__, said)):
                 yield from self._after_successors(each, scores, seen)
         yield item
-
-
-def _without_other_days(scope: Scope, asked: query.Query) -> Scope:
-    """After the events of "my calendar next week", one of another week would pass for one more of them."""
-    if asked.kind is None or asked.has_topic or asked.period is None:
-        return scope
-    during = between(str(asked.period.first), str(asked.period.last))
-    fitting = Condition(f"(m.kind != ? OR {during.sql})", (asked.kind, *during.values))
-    return scope._replace(visible=scope.visible & fitting)
 
 
 def _describe(db: sqlite3.Connection, message_id: int, owner: str | None) -> dict[str, Any]:
