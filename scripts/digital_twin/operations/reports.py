@@ -47,7 +47,9 @@ def show(home: Home, part: str | None = None, *, private: bool = False) -> dict[
 def why(home: Home, observation_id: int, *, private: bool = False) -> dict[str, Any]:
     observation = _load(home, private).observations.get(observation_id)
     if observation is None:
-        raise TwinError(f"There is no observation {observation_id}, or it is private. `twin show` lists their ids.")
+        raise TwinError(
+            f"There is no observation {observation_id}, or it needs --private. `twin show` lists their ids."
+        )
     return {
         **observation.describe_alone(),
         "factors": {name: round(value, 4) for name, value in observation.factors._asdict().items()},

@@ -21,10 +21,12 @@ ACTIONS = ("confirm", "edit", "reject", "private", "public", "seen")
 
 
 def inbox(home: Home, *, private: bool = False, limit: int = 50) -> dict[str, Any]:
-    """Newly learned observations that the owner has not looked at, newest first."""
+    """Newly learned observations that the owner has not looked at, newest first, and counted habits last."""
     with connect(home) as db, reading(db):
         unseen, known = verdicts.unreviewed(db), model.load(db, clock.today(), private=private)
-    listed = sorted((each for each in known.active if each.id in unseen), key=lambda each: -each.id)
+    listed = sorted(
+        (each for each in known.active if each.id in unseen), key=lambda each: (each.origin == "measured", -each.id)
+    )
     return {"total": len(listed), "observations": [each.describe_alone() for each in listed[:limit]]}
 
 

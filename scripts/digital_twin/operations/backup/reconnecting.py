@@ -26,5 +26,5 @@ def needed(home: Home, backup_folder: str) -> list[str]:
         steps += [f"{kind} {path} is missing. {mend}." for path in paths if not os.path.exists(path)]
     if not settings.load(home).folder:
         folder = shlex.quote(backup_folder) if backup_folder else "DIR"
-        steps.append(f"Backup folder: run `twin backup --folder {folder}`, with --recipient to encrypt.")
+        steps.append(f"For daily backups here, run `twin backup --folder {folder}`, with --recipient to encrypt.")
     return steps

@@ -123,6 +123,9 @@ class _Job:
             found = owners.identify(staged, self.settings, aliases, self.hints, self.attendant, optional)
             for cause in found.unresolved.values():
                 self._note_problem(self.path, cause)
+            for speaker, who in staged.speakers.items():
+                if speaker.format in found.unresolved:
+                    self.report.skipped["you were not found among its speakers"] += staged.said[who]
             read = sorted({speaker.format for speaker in staged.speakers} - set(found.unresolved))
             if not read:
                 return

@@ -80,6 +80,7 @@ def _ask_purpose(home: Home) -> None:
     console.print_lines(f"  {number}  {questions.PURPOSES[name].label}" for number, name in numbered.items())
     while (typed := _read_answer("Its number, or Enter for none> ")) and typed not in numbered:
         if not console.is_interactive():
+            print("That is none of the numbers, so no purpose was chosen and the line was not stored.")
             return
         print(f"Type a number from 1 to {len(numbered)}.")
     if typed:
