@@ -13,12 +13,12 @@ from typing import Any, TypeVar, cast
 
 from digital_twin.importers.entries import BadFile, Entry, Item, Skipped
 from digital_twin.importers.files import File
+from digital_twin.importers.records import MALFORMED, SHAPE_ERRORS
 
 FORWARDED, QUOTED, SHARED, UNKNOWN = "forwarded", "quoted", "shared", "unknown"  # speakers
 NOTICE = Skipped("system notice")
 NO_TEXT = Skipped("attachment or other message without text")
 DELETED = Skipped("deleted message")
-MALFORMED = Skipped("malformed record")
 EDITED = Skipped("earlier version of an edited message")
 
 QUOTE = re.compile(r"(>>>|>)\s")
@@ -71,7 +71,7 @@ def guarded(convert: Callable[..., Iterable[Item]], *arguments: Any) -> list[Ite
     """One record's items. A record of the wrong shape is skipped whole."""
     try:
         return list(convert(*arguments))
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
+    except SHAPE_ERRORS:
         return [MALFORMED]
 
 

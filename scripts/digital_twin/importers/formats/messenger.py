@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from digital_twin.importers import chat, json_stream, times
 from digital_twin.importers.entries import CHAT, BadFile, Entry, Item, Options, OwnerHint, Skipped
 from digital_twin.importers.files import File
+from digital_twin.importers.records import MALFORMED
 
 _ABOUT = ("participants", "title", "threadName", "thread_path", "is_still_participant")
 _NOT_SPOKEN = ("call", "subscribe", "unsubscribe", "placeholder", "plan", "payment", "admin")
@@ -65,7 +66,7 @@ def read(file: File, options: Options) -> Iterator[Item]:
             elif message := _message(value):
                 messages.append(message)
             else:
-                yield chat.MALFORMED
+                yield MALFORMED
     except BadFile:
         # The thread's id comes last. Without it, a later and whole export would not be known for the same thread.
         about.setdefault("thread_path", chat.folders(file)[0] if chat.folders(file)[2] == "messages" else "")
