@@ -36,7 +36,6 @@ def test_a_cut_off_file_gives_what_came_before_and_then_says_so(tmp_path):
 @pytest.mark.parametrize("chunk", [7, 2**20])
 def test_the_limit_on_a_record_is_exact(tmp_path, monkeypatch, chunk):
     monkeypatch.setattr(json_stream, "_CHUNK_CHARS", chunk)
-    monkeypatch.setattr(json_stream, "_LOOK_AHEAD", 1)
     monkeypatch.setattr(json_stream, "MAX_VALUE_CHARS", 100)
     values = stream(tmp_path, json.dumps(["x" * 98, "x" * 99, "last"]), "*")
     assert next(values)[1] == "x" * 98

@@ -89,7 +89,7 @@ class _Reader:
                 raise _too_deep() from None
             except ValueError:
                 raise self._broken(self._position) from None
-            if len(self._buffer) - self._position > limit:
+            if len(self._buffer) - self._position > limit + _LOOK_AHEAD:
                 if may_give_up:
                     return _TOO_BIG
                 raise _too_big()
