@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from digital_twin.recall import candidates, context, index, query, ranking
 from digital_twin.recall.beliefs import Beliefs
 from digital_twin.recall.conditions import between, one_of
+from digital_twin.recall.dates import Period
 from digital_twin.recall.filters import EVENT, OBSERVATION, Filters, Scope, resolve, visible
 from digital_twin.recall.tables import Tables
 from digital_twin.sessions import messages
@@ -94,18 +95,19 @@ class _Search:
         """Where there is a calendar, "my calendar next week" gets those events alone: any other would pass for one."""
         if asked.kind is None or asked.has_topic or asked.period is None:
             return self._scope
-        records = self._scope._replace(kind=self._scope.kind & one_of("kind", [asked.kind]))
-        if not candidates.latest(self._db, self._tables, records, 1):
+        if not candidates.latest(self._db, self._tables, self._of_kind(asked.kind), 1):
             return self._scope
-        return records._replace(place=records.place & between(str(asked.period.first), str(asked.period.last)))
+        return self._of_kind(asked.kind, asked.period)
+
+    def _of_kind(self, kind: str, period: Period | None = None) -> Scope:
+        scope = self._scope._replace(kind=self._scope.kind & one_of("kind", [kind]))
+        return scope._replace(place=scope.place & between(str(period.first), str(period.last))) if period else scope
 
     def _records(self, asked: query.Query, scores: dict[_Item, float]) -> list[_Item]:
         """What "my calendar next week" or "my health records" asks for, which need not have any of those words."""
         if asked.kind is None or asked.has_topic:
             return []
-        scope = self._scope._replace(kind=self._scope.kind & one_of("kind", [asked.kind]))
-        if asked.period:
-            scope = scope._replace(place=scope.place & between(str(asked.period.first), str(asked.period.last)))
+        scope = self._of_kind(asked.kind, asked.period)
         if asked.kind == EVENT:
             start = asked.period.first if asked.period else self._agenda_start()
             return [_Item(False, key) for key in candidates.agenda(self._db, self._tables, scope, self._k, start)]

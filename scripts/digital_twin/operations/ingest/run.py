@@ -160,6 +160,7 @@ class _Job:
 
     def _stage_file(self, staged: staging.Staging, number: int, found: walk.Found, name: str) -> None:
         options = Options(self.settings.date_order, (*self.settings.me, *people.owner_aliases(self.db)))
+        label = found.file.label
         try:
             for item in formats.importer(name).read(found.file, options):
                 if isinstance(item, OwnerHint):
@@ -168,19 +169,17 @@ class _Job:
                     self.report.skipped[reason] += 1
                 elif isinstance(item, Entry):
                     entry = inbox.unclaimed(item) if self.is_delivered else item
-                    staged.add(name, number, found.file.label, _without_forgotten(self.ledger, entry))
+                    staged.add(name, number, label, _without_forgotten(self.ledger, entry))
                     if staged.count % _RECORDS_PER_PROGRESS == 0:
                         self.attendant.progress("read", staged.count)
         except UnsettledDates as error:
-            if self.settings.date_order is None and (
-                order := self.attendant.date_order(found.file.label, error.example)
-            ):
+            if self.settings.date_order is None and (order := self.attendant.date_order(label, error.example)):
                 self.settings.date_order = order
                 self._stage_file(staged, number, found, name)
             else:
-                self._note_problem(found.file.label, str(error))
+                self._note_problem(label, str(error))
         except walk.READ_ERRORS as error:
-            self._note_problem(found.file.label, walk.explain(error))
+            self._note_problem(label, walk.explain(error))
 
     def _reason_to_skip(self, entry: Entry) -> str:
         if len(entry.text) > MAX_MESSAGE_CHARS:

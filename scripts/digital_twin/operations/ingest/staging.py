@@ -7,7 +7,7 @@ import json
 import os
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -64,9 +64,9 @@ class Staging:
                 *(_conversation_key(format_name, entry, file_label), entry.time, not entry.conversation),
                 *(file_number, who, entry.kind, text),
                 *((_key(format_name, entry.uid), None) if entry.uid else (None, _content(format_name, entry, text))),
-                *(_identifier(entry.external_id or entry.uid), _label(entry.title)),
+                *(_clean(entry.external_id or entry.uid, whole_characters), _clean(entry.title, _storable_label)),
                 None if entry.recipients is None else as_recipients(entry.recipients),
-                *(_label(entry.heading), entry.private),
+                *(_clean(entry.heading, _storable_label), entry.private),
                 entry.fact and json.dumps([storable(part) for part in entry.fact]),
             )
         )
@@ -153,9 +153,5 @@ def _content(format_name: str, entry: Entry, text: str) -> str:
     return f"{time[:19]}#{short_hash(f'{format_name} {speaker} {entry.external_id} {words}', 8)}"
 
 
-def _identifier(text: str | None) -> str | None:
-    return whole_characters(str(text)[:_LABEL_CHARS]) if text else None
-
-
-def _label(text: str | None) -> str | None:
-    return _storable_label(str(text)[:_LABEL_CHARS]) if text else None
+def _clean(text: str | None, cleaner: Callable[[str], str]) -> str | None:
+    return cleaner(str(text)[:_LABEL_CHARS]) if text else None
