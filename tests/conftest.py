@@ -3,7 +3,7 @@ from datetime import datetime, timezone
 
 import pytest
 
-from digital_twin.operations.setup import initialise
+from digital_twin.setup.init import initialise
 from tests.support import OWNER, Twin
 
 

@@ -8,14 +8,15 @@ from contextlib import suppress
 
 import pytest
 
+from digital_twin.context import search
 from digital_twin.errors import TwinError
+from digital_twin.ingest.options import Attendant, Settings
+from digital_twin.ingest.run import ingest
 from digital_twin.interfaces import hooks
 from digital_twin.interfaces.mcp.server import Server
 from digital_twin.interfaces.mcp.tools import TOOLS
 from digital_twin.interfaces.web import api, page_routes
-from digital_twin.operations import reports, search
-from digital_twin.operations.ingest.plan import Attendant, Settings
-from digital_twin.operations.ingest.run import ingest
+from digital_twin.review import reports
 from tests.support import OWNER, ROOT, candidate
 
 ROUNDS = int(os.environ.get("TWIN_FUZZ_ROUNDS", "150"))

@@ -7,12 +7,14 @@ from contextlib import contextmanager, nullcontext
 import pytest
 
 from digital_twin.errors import TwinError
-from digital_twin.operations import conversation, learning, lifecycle, reports
-from digital_twin.operations.caller import Caller
-from digital_twin.operations.export import export_model
-from digital_twin.operations.finalize import finalize_stale
-from digital_twin.operations.forgetting import erasing
+from digital_twin.forgetting import erase
+from digital_twin.learning import propose
+from digital_twin.learning.finalize import finalize_stale
+from digital_twin.live import conversation, session_start
+from digital_twin.persona.publish import export_model
+from digital_twin.review import reports
 from digital_twin.sessions import state, transcript
+from digital_twin.sessions.caller import Caller
 from digital_twin.store.database import FORMAT_VERSION
 from tests.support import candidate
 
@@ -56,7 +58,7 @@ class Life:
     def propose(self):
         word = self.chance.choice(sorted(self.kept | self.absent) or ["nothing"])
         try:
-            reply = learning.propose(Caller(self.home, self.key), candidate(said(word), trait=word, value=word))
+            reply = propose.propose(Caller(self.home, self.key), candidate(said(word), trait=word, value=word))
         except TwinError:
             assert state.load(self.home, self.key).reply == state.OFF
         else:
@@ -68,8 +70,8 @@ class Life:
 
     def restart(self):
         if self.chance.random() < 0.5 and state.exists(self.home, self.key):
-            lifecycle.end(self.home, self.key)
-        brief = lifecycle.start(self.home, self.key, "resume").context[0]
+            session_start.end(self.home, self.key)
+        brief = session_start.start(self.home, self.key, "resume").context[0]
         assert not [word for word in self.private | self.absent if word in brief]
 
     def finalize(self):
@@ -78,7 +80,7 @@ class Life:
     def forget(self):
         if self.kept:
             word = self.chance.choice(sorted(self.kept))
-            assert erasing.forget(self.home, "text", word)["complete"]
+            assert erase.forget(self.home, "text", word)["complete"]
             self.kept.remove(word)
             self.absent.add(word)
 

@@ -11,7 +11,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from digital_twin.operations.agent_files import launcher
+from digital_twin.clients.agent_files import launcher
 from tests.benchmarks import seeding, timing
 from tests.support import context_of
 

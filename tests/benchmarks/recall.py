@@ -11,10 +11,10 @@ from datetime import datetime, timedelta
 from itertools import accumulate
 from statistics import median, quantiles
 
-from digital_twin.operations import search
-from digital_twin.operations.setup import initialise
+from digital_twin.context import search
 from digital_twin.recall import english, index
 from digital_twin.sessions import imported, sources
+from digital_twin.setup.init import initialise
 from digital_twin.store.database import connect, writing
 from tests.benchmarks import timing
 from tests.support import OWNER, Twin

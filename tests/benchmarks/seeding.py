@@ -4,11 +4,11 @@ import random
 import uuid
 from pathlib import Path
 
-from digital_twin.operations.setup import initialise
 from digital_twin.persona.dimensions import DIMENSION_OF
 from digital_twin.persona.scoring import DEPTH
-from digital_twin.sessions import registry, transcript
-from digital_twin.sessions.record import Record
+from digital_twin.sessions import session_table, transcript
+from digital_twin.sessions.live_message import Record
+from digital_twin.setup.init import initialise
 from digital_twin.store import clock, meta
 from digital_twin.store.database import connect, writing
 from tests.support import OWNER, Twin
@@ -76,14 +76,14 @@ def _add_messages(home, db, count, per_session, seed=0):
             Record("typed", sentence(chance), uuid=_uuid(chance), time=time, private=False, mode="interview")
             for _ in range(min(per_session, count - first))
         ]
-        session_id = registry.open_live(db, key, time, "interview")
+        session_id = session_table.open_live(db, key, time, "interview")
         db.executemany(
             "INSERT INTO messages (uuid, session_id, kind, speaker, text, written_at, stored_at, own, voice)"
             " VALUES (?1, ?2, 'typed', 'owner', ?3, ?4, ?4, 1, 1)",
             [(record.uuid, session_id, record.text, time) for record in records],
         )
         size = Path(transcript.path(home, key)).write_bytes(b"".join(map(transcript.encode, records)))
-        registry.mark_finalized(db, session_id, time, "Nothing new.", size)
+        session_table.mark_finalized(db, session_id, time, "Nothing new.", size)
 
 
 def _uuid(chance):

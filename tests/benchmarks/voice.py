@@ -12,8 +12,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import mean
 
-from digital_twin.operations import voice
-from digital_twin.operations.setup import initialise
+from digital_twin.setup.init import initialise
+from digital_twin.voice import voice_check
 from tests.support import OWNER, Twin
 
 TARGETS = {("human", "msg"): 0.88, ("human", "50"): 0.95, ("human", "150"): 0.97, ("llm", "50"): 0.90}
@@ -34,7 +34,7 @@ def twin_answers(enrolled, texts):
         twin = Twin(scratch)
         initialise(twin.home, OWNER)
         twin.import_rows([{"speaker": OWNER, "timestamp": each["ts"], "text": each["text"]} for each in enrolled])
-        return list(map(voice.Checker(twin.home).check, texts))
+        return list(map(voice_check.Checker(twin.home).check, texts))
 
 
 def baseline_scores(own, others, texts):

@@ -9,11 +9,13 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from digital_twin.calibration import rounds
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.web.page_routes import ROUTES
-from digital_twin.operations import approvals, browsing, calibration, tasks
-from digital_twin.operations.caller import Caller
-from digital_twin.operations.setup import initialise
+from digital_twin.review import pages
+from digital_twin.sessions.caller import Caller
+from digital_twin.setup.init import initialise
+from digital_twin.tasks import approvals, goals
 from tests.benchmarks.seeding import twin_with_observations
 from tests.support import SCRIPTS
 
@@ -95,10 +97,10 @@ def open_belief(page, value=BELIEF):
 
 def seal_round(twin):
     questions = [{"question": f"Question {n} {HOSTILE}", "options": [f"Yes {HOSTILE}", "No"]} for n in range(10)]
-    calibration.load_items(twin.home, str(twin.file("items.json", json.dumps(questions))))
-    offered = calibration.for_agent(Caller(twin.home))["questions"]
+    rounds.load_items(twin.home, str(twin.file("items.json", json.dumps(questions))))
+    offered = rounds.for_agent(Caller(twin.home))["questions"]
     codes = [code for each in offered for code, option in each["options"].items() if option.startswith("Yes")]
-    calibration.for_agent(Caller(twin.home), codes)
+    rounds.for_agent(Caller(twin.home), codes)
     return len(offered)
 
 
@@ -118,7 +120,7 @@ def test_stored_text_stays_text_and_fits_a_narrow_dark_window(browser, twin):
     twin.log("x" * 400)
     row = {"speaker": "<i>Tomas</i>", "text": HOSTILE, "conversation": HOSTILE}
     twin.import_rows([row, {**row, "speaker": "Mira"}], "--me", "Mira", name="<img src=x>.jsonl")
-    tasks.add_goal(twin.home, HOSTILE, [HOSTILE], gated=True)
+    goals.add_goal(twin.home, HOSTILE, [HOSTILE], gated=True)
     seal_round(twin)
     with opened(browser, twin, viewport={"width": 360, "height": 700}, color_scheme="dark") as page:
         expect(page.locator("h1")).to_have_text("Mira <b>Okafor</b>’s twin")
@@ -206,7 +208,7 @@ def test_calibration_is_blind_until_the_round_is_over(page, twin):
 def test_approval_shows_the_exact_text_and_what_would_hide(page, twin):
     approvals.suggest(Caller(twin.home), "lesson", HOSTILE, f"Sign off warmly\n  {HOSTILE}\u202eevil")
     approvals.suggest(Caller(twin.home), "lesson", "Shouting", "Write in capitals")
-    tasks.add_goal(twin.home, "Ship the bowls", ["Mail Tomas"], gated=True)
+    goals.add_goal(twin.home, "Ship the bowls", ["Mail Tomas"], gated=True)
     visit(page, "Inbox")
     assert page.locator("pre").first.text_content() == f"Sign off warmly\n  {HOSTILE}\\u202eevil"
     page.get_by_role("button", name="Approve exactly this").nth(1).dispatch_event("click", {"detail": 2})
@@ -217,7 +219,7 @@ def test_approval_shows_the_exact_text_and_what_would_hide(page, twin):
     visit(page, "Tasks")
     press(page, "Mark done")
     expect(page.locator("article")).to_have_count(1)
-    assert [each["title"] for each in tasks.listed(twin.home)] == [HOSTILE]
+    assert [each["title"] for each in goals.listed(twin.home)] == [HOSTILE]
 
 
 def test_forgetting_shows_a_preview_and_leaves_no_trace(page, twin):
@@ -264,20 +266,20 @@ def test_the_voice_check_and_the_sources_of_the_demo(browser, blank):
 
 
 def test_long_lists_come_in_pages_and_duplicates_merge(browser, tmp_path):
-    twin = twin_with_observations(tmp_path, browsing.PAGE + 5, contradicting=0)
+    twin = twin_with_observations(tmp_path, pages.PAGE + 5, contradicting=0)
     twin.sql(
         "UPDATE observations SET value = 'Likes boats', facet = 'goals', dimension = 'values_opinions' WHERE id < 3"
     )
     with opened(browser, twin) as page:
         visit(page, "Observations")
-        expect(page.locator("article")).to_have_count(browsing.PAGE)
+        expect(page.locator("article")).to_have_count(pages.PAGE)
         page.get_by_role("link", name="Next").click()
         expect(page.locator("article")).to_have_count(5)
         visit(page, "Inbox")
         press(page, "Find observations that look alike")
         page.locator("article.stack", has_text="Likes boats").get_by_role("button").first.click()
         shows(page, "Merged.")
-    assert browsing.observations(twin.home)["total"] == browsing.PAGE + 4
+    assert pages.observations(twin.home)["total"] == pages.PAGE + 4
 
 
 def test_a_tab_without_the_token_says_so(page):

@@ -1,10 +1,11 @@
 from collections import Counter
 
-from digital_twin.operations import conversation, interview, learning
-from digital_twin.operations.caller import Caller
-from digital_twin.operations.finalize import finalize
+from digital_twin.learning import interview, propose
+from digital_twin.learning.finalize import finalize
+from digital_twin.live import conversation
 from digital_twin.persona import questions
 from digital_twin.persona.dimensions import DIMENSION_OF
+from digital_twin.sessions.caller import Caller
 from tests.support import candidate
 
 
@@ -62,6 +63,6 @@ def test_six_interviews_of_fifteen_answers_reach_readiness_040(twin):
             answer = f"my answer about {question['id']}"
             conversation.receive_prompt(twin.home, key, answer, turn=question["id"])
             sent = candidate(answer, facet=question["facet"], trait=question["id"], value=answer)
-            assert learning.propose(Caller(twin.home, key), sent)["accepted"] == 1
+            assert propose.propose(Caller(twin.home, key), sent)["accepted"] == 1
         readiness = finalize(twin.home, key)["readiness"]
     assert readiness >= 0.40

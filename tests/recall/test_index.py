@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from digital_twin.context import search as operations
 from digital_twin.errors import TwinError
-from digital_twin.operations import search as operations
-from digital_twin.operations.setup import initialise
-from digital_twin.recall import index, indexing, tables
+from digital_twin.recall import index, index_tables, indexing
 from digital_twin.recall.search import search
+from digital_twin.setup.init import initialise
 from digital_twin.store.database import connect, reading, writing
 from tests.recall.seeding import apart, chat, found
 from tests.support import OWNER, Twin
@@ -126,7 +126,7 @@ def test_racing_processes_mend_it_and_index_each_message_once(twin):
 
 
 def test_without_fts5_only_searching_is_refused(twin, monkeypatch):
-    monkeypatch.setattr(tables, "_SCHEMA", [each.replace("fts5", "absent") for each in tables._SCHEMA])
+    monkeypatch.setattr(index_tables, "_SCHEMA", [each.replace("fts5", "absent") for each in index_tables._SCHEMA])
     message_id = twin.log("a kayak")["message_id"]
     with pytest.raises(TwinError, match="FTS5"):
         found(twin, "kayak")

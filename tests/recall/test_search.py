@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from digital_twin.operations.setup import initialise
-from digital_twin.recall import candidates
+from digital_twin.recall import shortlist
 from digital_twin.sessions import people
+from digital_twin.setup.init import initialise
 from digital_twin.store.database import connect, writing
 from tests.recall.seeding import TOMAS, apart, chat, found, hits, message
 from tests.support import OWNER, Twin
@@ -65,14 +65,14 @@ def test_a_source_is_named_by_id_format_or_path(twin, source):
     ids=str,
 )
 def test_a_filter_is_not_starved_by_better_matches(twin, monkeypatch, filters, query, budget):
-    monkeypatch.setattr(candidates, "_POSTINGS_BUDGET", budget)
+    monkeypatch.setattr(shortlist, "_POSTINGS_BUDGET", budget)
     chat(twin, message("an old kayak", OWNER, "2020-01-01T10:00:00", "mail"))
     chat(twin, *["kayak paddle"] * 600)
     assert found(twin, query, **filters) == ["an old kayak"]
 
 
 def test_common_words_decide_among_the_matches_of_a_rare_one(twin, monkeypatch):
-    monkeypatch.setattr(candidates, "_POSTINGS_BUDGET", 400)
+    monkeypatch.setattr(shortlist, "_POSTINGS_BUDGET", 400)
     chat(twin, "kayak river")
     chat(twin, *["kayak"] * 300)
     chat(twin, *["river"] * 600)

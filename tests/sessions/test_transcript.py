@@ -7,7 +7,7 @@ import pytest
 
 from digital_twin.errors import TwinError
 from digital_twin.sessions import transcript
-from digital_twin.sessions.record import Record
+from digital_twin.sessions.live_message import Record
 from digital_twin.store.home import Home
 
 

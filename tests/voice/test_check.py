@@ -3,7 +3,7 @@ import json
 import pytest
 
 from digital_twin.errors import TwinError
-from digital_twin.operations import voice
+from digital_twin.voice import voice_check
 from tests.support import mail
 from tests.voice.writers import CASUAL, CHINESE, STIFF, chat, german_mail
 
@@ -18,16 +18,16 @@ def test_a_draft_unlike_the_owner_scores_lower_and_is_told_what_to_change(twin):
 
 
 def test_too_little_text_on_either_side_still_gives_a_number(twin):
-    answers = [voice.check(twin.home, STIFF)]
+    answers = [voice_check.check(twin.home, STIFF)]
     chat(twin)
-    answers += [voice.check(twin.home, text) for text in ("ok", "", "\n\n", "👍")]
+    answers += [voice_check.check(twin.home, text) for text in ("ok", "", "\n\n", "👍")]
     assert {(each["verdict"], type(each["score"])) for each in answers} == {("too little to tell", float)}
 
 
 def test_a_writer_of_chinese_gets_a_working_score(twin):
     chat(twin, CHINESE)
     like, unlike = (
-        voice.check(twin.home, text) for text in ("哈哈 我们周末想去看电影啦~", "会议定于周五举行，请准时出席。")
+        voice_check.check(twin.home, text) for text in ("哈哈 我们周末想去看电影啦~", "会议定于周五举行，请准时出席。")
     )
     assert like["score"] > unlike["score"]
     assert unlike["verdict"] == "does not sound like you"
@@ -36,7 +36,9 @@ def test_a_writer_of_chinese_gets_a_working_score(twin):
 def test_a_batch_answers_as_single_checks_do(twin):
     chat(twin)
     lines = twin.cli("voice", "check", "--batch", stdin=f"{json.dumps(STIFF)}\n{json.dumps(CASUAL[0])}\n")
-    assert list(map(json.loads, lines.splitlines())) == [voice.check(twin.home, text) for text in (STIFF, CASUAL[0])]
+    assert list(map(json.loads, lines.splitlines())) == [
+        voice_check.check(twin.home, text) for text in (STIFF, CASUAL[0])
+    ]
 
 
 def test_registers_and_languages_are_kept_apart(twin):
@@ -47,14 +49,14 @@ def test_registers_and_languages_are_kept_apart(twin):
     shown = twin.cli("voice", "--register", "mail")
     assert "Sehr geehrter" in shown
     assert "kiln" not in shown
-    assert "You almost always end a paragraph with a full stop." in voice.habit_sentences(twin.home, "mail", "de")
-    assert "You almost never end a message with a full stop." in voice.habit_sentences(twin.home, "mail", "en")
+    assert "You almost always end a paragraph with a full stop." in voice_check.habit_sentences(twin.home, "mail", "de")
+    assert "You almost never end a message with a full stop." in voice_check.habit_sentences(twin.home, "mail", "en")
 
 
 def test_habit_sentences_hold_none_of_the_owners_words(twin):
     chat(twin)
     assert "innit" in twin.cli("voice")
-    sentences = voice.habit_sentences(twin.home, "prose")
+    sentences = voice_check.habit_sentences(twin.home, "prose")
     assert 3 < len(sentences) <= 10
     assert not {"innit", "tom", "kiln", "lol", "hey"} & set(
         " ".join(sentences).replace("“", " ").replace("”", " ").split()
@@ -65,22 +67,22 @@ def test_habit_sentences_hold_none_of_the_owners_words(twin):
 def test_only_the_voice_counts(twin, change):
     chat(twin)
     twin.sql(f"UPDATE messages SET {change}")
-    assert voice.habit_sentences(twin.home) == []
+    assert voice_check.habit_sentences(twin.home) == []
     assert "Too little to tell" in twin.cli("voice")
 
 
 def test_an_unknown_register_is_refused(twin):
     with pytest.raises(TwinError, match="Did you mean mail"):
-        voice.check(twin.home, STIFF, "email")
+        voice_check.check(twin.home, STIFF, "email")
 
 
 def test_chat_habits_are_not_pressed_on_someone_whose_few_mails_are_formal(twin):
     chat(twin)
     letter = "Dear Mr Braun,\n\nThe terrace will be finished on Friday, as we agreed.\n\nKind regards,\nMira"
-    assert voice.check(twin.home, letter)["verdict"] == "does not sound like you"
+    assert voice_check.check(twin.home, letter)["verdict"] == "does not sound like you"
     twin.cli("import", twin.file("sent.mbox", mail("mira@okafor.example", letter, 1)), "--me", "mira@okafor.example")
-    checked = voice.check(twin.home, letter)
+    checked = voice_check.check(twin.home, letter)
     assert checked["verdict"] == "too little to tell"
     assert checked["reasons"] == ["there is too little of your mail yet; follow your real examples of it"]
-    assert voice.habit_sentences(twin.home, "mail", "en") == []
-    assert voice.habit_sentences(twin.home, "chat", "en")
+    assert voice_check.habit_sentences(twin.home, "mail", "en") == []
+    assert voice_check.habit_sentences(twin.home, "chat", "en")

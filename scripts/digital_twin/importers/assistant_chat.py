@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from digital_twin.importers import json_stream, records
+from digital_twin.importers import json_stream, lines
 from digital_twin.importers.entries import ASSISTANT, OWNER, PROMPT, Entry, Item
 from digital_twin.importers.files import File
 
@@ -69,5 +69,5 @@ def read_conversations(file: File, read_one: Callable[[dict[str, Any]], Iterator
     for _, conversation in json_stream.values(file, *(("*", "conversations.*") if is_list else ("",))):
         try:
             yield from read_one(conversation)
-        except records.SHAPE_ERRORS:
-            yield records.MALFORMED
+        except lines.SHAPE_ERRORS:
+            yield lines.MALFORMED

@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 from contextlib import suppress
 
-from digital_twin.importers.decoding import OR_WINDOWS_1252
+from digital_twin.decoding import OR_WINDOWS_1252
 
 # Writers use the whole of the larger set, whatever they call it.
 _MEANT = {"gb2312": "gb18030", "gbk": "gb18030", "euc_kr": "cp949", "shift_jis": "cp932", "iso8859-9": "cp1254"}

@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 
 from digital_twin.importers.entries import BadFile, Entry, Item, Skipped
 from digital_twin.importers.files import File
-from digital_twin.importers.records import MALFORMED, SHAPE_ERRORS
+from digital_twin.importers.lines import MALFORMED, SHAPE_ERRORS
 
 FORWARDED, QUOTED, SHARED, UNKNOWN = "forwarded", "quoted", "shared", "unknown"  # speakers
 NOTICE = Skipped("system notice")

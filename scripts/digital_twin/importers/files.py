@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import IO, Any, Protocol
 
-from digital_twin.importers import decoding
+from digital_twin import decoding
 from digital_twin.importers.entries import BadFile
 
 HEAD_BYTES = 64 * 2**10

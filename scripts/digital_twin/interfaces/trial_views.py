@@ -21,7 +21,7 @@ def gain(figure: dict[str, Any]) -> str:
 
 
 def _question(report: dict[str, Any], style: Style) -> list[str]:
-    from digital_twin.clone.items import is_numbered
+    from digital_twin.calibration.question_bank import is_numbered
 
     numbered = is_numbered(report["options"])
     return [

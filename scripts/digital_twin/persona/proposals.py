@@ -10,7 +10,7 @@ from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
 from digital_twin.persona.observations import MAX_VALUE_CHARS
 from digital_twin.persona.quotes import MIN_WORDS
 from digital_twin.persona.scoring import DEPTH
-from digital_twin.sessions.record import storable
+from digital_twin.sessions.live_message import storable
 from digital_twin.text import clip, count_words, squeeze, suggestion, whole_number
 
 ACTIONS = ("new", "confirm", "contradict", "supersede", "uncertain")

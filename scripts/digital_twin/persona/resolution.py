@@ -10,7 +10,7 @@ from digital_twin.persona.observations import Belief, comparable, ledger_item
 from digital_twin.persona.proposals import Proposal
 from digital_twin.persona.quotes import Reader, Receipt
 from digital_twin.store import clock
-from digital_twin.store.forgotten import Ledger
+from digital_twin.store.ledger import Ledger
 from digital_twin.text import clip
 
 _COLUMNS = ", ".join(Belief._fields)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from digital_twin.recall import words
 from digital_twin.recall.conditions import ANY, Condition, between, numbers, one_of
-from digital_twin.recall.tables import Tables
+from digital_twin.recall.index_tables import Tables
 from digital_twin.sessions import people
-from digital_twin.sessions.record import OWNER
+from digital_twin.sessions.live_message import OWNER
 
 EVENT, HEALTH, OBSERVATION = "event", "health", "observation"
 MOST_LABELS = 200

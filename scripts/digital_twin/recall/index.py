@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from digital_twin.errors import StoreUnavailable
 from digital_twin.recall import indexing
-from digital_twin.recall.tables import Tables, Unusable, blaming_the_index
+from digital_twin.recall.index_tables import Tables, Unusable, blaming_the_index
 from digital_twin.store import files
 from digital_twin.store.database import connect, open_file
 from digital_twin.store.home import Home

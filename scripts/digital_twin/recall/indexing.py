@@ -9,7 +9,7 @@ from contextlib import closing
 from itertools import chain
 
 from digital_twin.recall import words
-from digital_twin.recall.tables import Tables, Unusable, blaming_the_index
+from digital_twin.recall.index_tables import Tables, Unusable, blaming_the_index
 from digital_twin.store import meta
 from digital_twin.store.database import reading, writing
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from digital_twin.recall import dates, english, words
 from digital_twin.recall.filters import EVENT, HEALTH, MOST_LABELS, labels_of
-from digital_twin.recall.tables import Tables
+from digital_twin.recall.index_tables import Tables
 from digital_twin.sessions import people
-from digital_twin.sessions.record import ASSISTANT, OWNER
+from digital_twin.sessions.live_message import ASSISTANT, OWNER
 
 _MOST_CHARS = 10_000
 _MOST_TERMS = 32

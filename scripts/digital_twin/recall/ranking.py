@@ -8,11 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import date
 
-from digital_twin.recall import context, english, words
-from digital_twin.recall.candidates import DAYS_OF_HINDSIGHT
+from digital_twin.recall import english, neighbours, words
 from digital_twin.recall.conditions import numbers
 from digital_twin.recall.filters import EVENT, HEALTH, Scope
 from digital_twin.recall.query import Query
+from digital_twin.recall.shortlist import DAYS_OF_HINDSIGHT
 
 _K1, _B = 0.5, 0.5
 _LENGTH_PRIOR = 0.1
@@ -69,7 +69,7 @@ def _with_neighbours(db: sqlite3.Connection, query: Query, scope: Scope, seeds: 
     for seed in list(pool.values()):
         if not seed.counts or seed.row["kind"] in _STANDING_ALONE:
             continue
-        before, after = context.beside(db, seed.row, len(_FORWARD), scope.visible)
+        before, after = neighbours.beside(db, seed.row, len(_FORWARD), scope.visible)
         asks = any(mark in seed.row["text"] for mark in "?？")
         forward = (_ANSWER, *_FORWARD[1:]) if asks else _FORWARD
         for row, share in (*zip(before, _BACKWARD), *zip(after, forward)):

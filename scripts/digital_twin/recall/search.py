@@ -9,14 +9,14 @@ from datetime import date
 from itertools import islice
 from typing import Any, NamedTuple
 
-from digital_twin.recall import candidates, context, index, query, ranking
-from digital_twin.recall.beliefs import Beliefs
+from digital_twin.recall import index, neighbours, query, ranking, shortlist
 from digital_twin.recall.conditions import between, one_of
 from digital_twin.recall.dates import Period
 from digital_twin.recall.filters import EVENT, OBSERVATION, Filters, Scope, resolve, visible
-from digital_twin.recall.tables import Tables
+from digital_twin.recall.index_tables import Tables
+from digital_twin.recall.observations import Beliefs
 from digital_twin.sessions import messages
-from digital_twin.sessions.record import OWNER
+from digital_twin.sessions.live_message import OWNER
 from digital_twin.store import clock, meta
 from digital_twin.store.database import reading
 
@@ -48,7 +48,7 @@ def around(db: sqlite3.Connection, message_id: int, count: int, *, private: bool
         return None
     owner, beliefs = meta.owner_name(db), Beliefs(db, scope, Filters(private=private))
     row = db.execute("SELECT id, session_id FROM messages WHERE id = ?", (message_id,)).fetchone()
-    before, after = context.beside(db, row, count, scope.visible)
+    before, after = neighbours.beside(db, row, count, scope.visible)
     resting = list(beliefs.admitted(beliefs.resting_on([message_id])))
     related = dict.fromkeys([*beliefs.successors(resting), *resting, *beliefs.linked(resting)])
     return {
@@ -81,7 +81,7 @@ class _Search:
         db, tables, private = self._db, self._tables, self._filters.private
         asked = query.read(db, tables, text, self._today, private=private)
         scope = self._narrowed(asked)
-        seeds = candidates.seeds(db, tables, asked, scope, self._k)
+        seeds = shortlist.seeds(db, tables, asked, scope, self._k)
         matched = self._beliefs.matching(tables, asked, self._k)
         found, believed = ranking.scores(db, asked, scope, seeds, matched, tables.size(private=private)[1])
         scores = {_Item(False, key): score for key, score in found.items()}
@@ -95,7 +95,7 @@ class _Search:
         """Where there is a calendar, "my calendar next week" gets those events alone: any other would pass for one."""
         if asked.kind is None or asked.has_topic or asked.period is None:
             return self._scope
-        if not candidates.latest(self._db, self._tables, self._of_kind(asked.kind), 1):
+        if not shortlist.latest(self._db, self._tables, self._of_kind(asked.kind), 1):
             return self._scope
         return self._of_kind(asked.kind, asked.period)
 
@@ -110,18 +110,18 @@ class _Search:
         scope = self._of_kind(asked.kind, asked.period)
         if asked.kind == EVENT:
             start = asked.period.first if asked.period else self._agenda_start()
-            return [_Item(False, key) for key in candidates.agenda(self._db, self._tables, scope, self._k, start)]
+            return [_Item(False, key) for key in shortlist.agenda(self._db, self._tables, scope, self._k, start)]
         # "My allergies" puts the records that speak of allergies before the rest.
         worded = sorted((item for item in scores if not item.is_observation), key=lambda item: -scores[item])
         keys = [*scope.admitted(self._db, (item.id for item in worded))]
-        return [_Item(False, key) for key in keys + candidates.latest(self._db, self._tables, scope, self._k)]
+        return [_Item(False, key) for key in keys + shortlist.latest(self._db, self._tables, scope, self._k)]
 
     def _browsed(self) -> list[_Item]:
         kinds = set(self._filters.kinds or ())
         if kinds == {EVENT}:
-            keys = candidates.agenda(self._db, self._tables, self._scope, self._k, self._agenda_start())
+            keys = shortlist.agenda(self._db, self._tables, self._scope, self._k, self._agenda_start())
         else:
-            keys = [] if kinds == {OBSERVATION} else candidates.latest(self._db, self._tables, self._scope, self._k)
+            keys = [] if kinds == {OBSERVATION} else shortlist.latest(self._db, self._tables, self._scope, self._k)
         believed = self._beliefs.latest(self._k) if OBSERVATION in kinds else []
         return [*(_Item(True, key) for key in believed), *(_Item(False, key) for key in keys)]
 

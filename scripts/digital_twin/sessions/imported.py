@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from digital_twin.sessions import registry
+from digital_twin.sessions import session_table
 from digital_twin.store import clock, meta
 
 
@@ -74,7 +74,7 @@ def delete(db: sqlite3.Connection, message_ids: Sequence[int]) -> None:
 
 
 def _conversation(db: sqlite3.Connection, source_id: int, key: str, title: str | None, times: list[str]) -> int:
-    row = registry.by_key(db, key)
+    row = session_table.by_key(db, key)
     if row is not None:
         times += filter(None, (row["started_at"], row["active_at"]))
     session_id = meta.new_id(db, "sessions") if row is None else int(row["id"])

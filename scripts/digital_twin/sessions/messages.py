@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sqlite3
 
-from digital_twin.sessions import registry
-from digital_twin.sessions.record import OWNER, Record
+from digital_twin.sessions import session_table
+from digital_twin.sessions.live_message import OWNER, Record
 from digital_twin.store import clock, meta
 
 TYPE_CHECKING = False
@@ -24,7 +24,7 @@ def is_own(db: sqlite3.Connection, message_id: int) -> bool:
 
 
 def insert_live(db: sqlite3.Connection, key: str, record: Record) -> int:
-    session_id = registry.open_live(db, key, record.time, record.mode)
+    session_id = session_table.open_live(db, key, record.time, record.mode)
     message_id = meta.new_id(db, "messages")
     db.execute(
         "INSERT INTO messages (id, uuid, session_id, kind, speaker, text, written_at, stored_at, own, voice, private)"

@@ -11,7 +11,7 @@ import os
 from binascii import crc32
 
 from digital_twin.sessions import keys, state
-from digital_twin.sessions.record import Record
+from digital_twin.sessions.live_message import Record
 from digital_twin.store.files import open_private, remove, sync_folder, write_atomically
 from digital_twin.store.home import Home
 

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from digital_twin.text import count_words
-from digital_twin.voice import formulas, habits, likeness, pet_words, wording, wordlists
+from digital_twin.voice import favourite_words, greetings, habit_text, habits, likeness, wordlists
 from digital_twin.voice.sample import Message
 
 _EXAMPLES = 5
@@ -30,7 +30,7 @@ class Finding(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        return f"Y{wording.you(self.adverb, self.action)[1:]}."
+        return f"Y{habit_text.you(self.adverb, self.action)[1:]}."
 
 
 def of(messages: Sequence[Message]) -> list[Finding]:
@@ -52,8 +52,8 @@ def _length(messages: Sequence[Message]) -> Finding:
 def _formulas(messages: Sequence[Message]) -> Iterator[Finding]:
     whole = [each for each in messages if each.is_whole]
     for kind, read, among, action, verb in (
-        ("greetings", formulas.greeting, messages, "open with a greeting", "greet"),
-        ("sign_offs", formulas.sign_off, whole, "close with a sign-off", "sign off"),
+        ("greetings", greetings.greeting, messages, "open with a greeting", "greet"),
+        ("sign_offs", greetings.sign_off, whole, "close with a sign-off", "sign off"),
     ):
         found = {each: formula for each in among if (formula := read(each.text))}
         if len(among) < _FEWEST_CHANCES:
@@ -61,10 +61,10 @@ def _formulas(messages: Sequence[Message]) -> Iterator[Finding]:
         share = len(found) / len(among)
         shown = list(found) if share >= 0.25 else [each for each in among if each not in found]
         is_end = kind == "sign_offs"
-        yield Finding(kind, "greetings", wording.how_often(share), action, _examples(shown, from_end=is_end))
-        uses: pet_words.Uses = {}
+        yield Finding(kind, "greetings", habit_text.how_often(share), action, _examples(shown, from_end=is_end))
+        uses: favourite_words.Uses = {}
         for message, formula in found.items():
-            if words := formulas.bare(formula, kind):
+            if words := greetings.bare(formula, kind):
                 uses.setdefault(words, []).append(message)
         yield from _favourites(f"usual_{kind}", "greetings", f"{verb} with", uses, from_end=is_end)
 
@@ -77,7 +77,7 @@ def _habits(messages: Sequence[Message], register: str | None) -> list[Finding]:
         if own[1] < max(typical, _FEWEST_CHANCES) or (register == "speech" and habit.facet == "punctuation"):
             continue  # A transcript's punctuation is the transcriber's.
         rate = own[0] / own[1]
-        adverb, action = wording.of_habit(habit, own, register)
+        adverb, action = habit_text.of_habit(habit, own, register)
         is_absent = adverb in ("almost never", "rarely")
         odds = likeness.log_odds(habit, own, (round(rate * typical), typical))
         # That someone lacks a rare quirk is not worth saying.
@@ -95,18 +95,22 @@ def _habits(messages: Sequence[Message], register: str | None) -> list[Finding]:
 def _vocabulary(messages: Sequence[Message]) -> Iterator[Finding]:
     said = set()
     for kind, facet, lead in (("hedges", "hedging", "hedge with"), ("fillers", "fillers", "fill pauses with")):
-        uses: pet_words.Uses = {}
+        uses: favourite_words.Uses = {}
         for each in messages:
             for entry in {found.lower() for found in wordlists.pattern(kind, each.language or None).findall(each.text)}:
                 uses.setdefault(entry, []).append(each)
         said |= set(uses)
         yield from _favourites(f"usual_{kind}", facet, lead, uses)
     said |= wordlists.listed("greetings") | wordlists.listed("sign_offs")
-    for key, lead, uses in zip(("pet_words", "pet_phrases"), ("keep saying", "return to"), pet_words.find(messages)):
+    for key, lead, uses in zip(
+        ("pet_words", "pet_phrases"), ("keep saying", "return to"), favourite_words.find(messages)
+    ):
         yield from _favourites(key, "characteristic_words", lead, {k: v for k, v in uses.items() if k not in said})
 
 
-def _favourites(key: str, facet: str, lead: str, uses: pet_words.Uses, *, from_end: bool = False) -> Iterator[Finding]:
+def _favourites(
+    key: str, facet: str, lead: str, uses: favourite_words.Uses, *, from_end: bool = False
+) -> Iterator[Finding]:
     best = sorted((each for each in uses if len(uses[each]) >= _FEWEST_USES), key=lambda each: (-len(uses[each]), each))
     if best := best[:_EXAMPLES]:
         shown = [_examples(uses[entry], around=entry, from_end=from_end) for entry in best]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from digital_twin.text import count_words
-from digital_twin.voice import formulas, wordlists
+from digital_twin.voice import greetings, wordlists
 
 Tally = tuple[int, int]  # How often the writer did it, and how often they had the chance.
 Counting = Callable[[str], int]
@@ -252,9 +252,9 @@ def body(text: str) -> str:
         [line.strip() for line in each.splitlines() if line.strip()] for each in re.split(r"\n\s*\n", text) if each
     ]
     if len(paragraphs) > 1:
-        if "\n".join(paragraphs[-1]) == formulas.sign_off(text):
+        if "\n".join(paragraphs[-1]) == greetings.sign_off(text):
             del paragraphs[-1]
-        if paragraphs[0] == [greeting := formulas.greeting(text)]:
+        if paragraphs[0] == [greeting := greetings.greeting(text)]:
             del paragraphs[0]
             # German and Italian go on in lower case after the greeting's comma: the sentence began with the greeting.
             if paragraphs and paragraphs[0] and paragraphs[0][0][0].islower():

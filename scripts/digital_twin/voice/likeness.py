@@ -7,9 +7,9 @@ from math import lgamma, sqrt
 from typing import Any, NamedTuple
 
 from digital_twin.text import count_words
-from digital_twin.voice import habits, sample, wording
-from digital_twin.voice.characters import CharacterModel
+from digital_twin.voice import habit_text, habits, sample
 from digital_twin.voice.habits import CATALOGUE, Habit, Tally
+from digital_twin.voice.ngram_model import CharacterModel
 
 LIKE, PARTLY, UNLIKE = "sounds like you", "partly like you", "does not sound like you"
 TOO_LITTLE = "too little to tell"
@@ -98,10 +98,12 @@ class Profile:
             odds = log_odds(habit, own, (hits, chances))
             if odds > _WORTH_SAYING or own[1] < 8 or abs(hits - chances * own[0] / own[1]) < 0.75:
                 continue
-            done = f"does {wording.times(hits)}" if hits else "never does"
+            done = f"does {habit_text.times(hits)}" if hits else "never does"
             if hits and hits / chances < own[0] / own[1]:
-                done = f"does only {wording.times(hits)}" + (f" in {chances:,}" if habit.misses else "")
-            faults.append((odds, f"{wording.you(*wording.of_habit(habit, own, self._register))}; this draft {done}"))
+                done = f"does only {habit_text.times(hits)}" + (f" in {chances:,}" if habit.misses else "")
+            faults.append(
+                (odds, f"{habit_text.you(*habit_text.of_habit(habit, own, self._register))}; this draft {done}")
+            )
         return [reason for _, reason in sorted(faults)[:_MOST_REASONS]]
 
 

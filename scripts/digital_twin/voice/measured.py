@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from digital_twin.persona import observations
 from digital_twin.persona.observations import Belief
 from digital_twin.store import meta
-from digital_twin.voice import findings, language, sample, wording
+from digital_twin.voice import findings, habit_text, language, sample
 
 _METHOD = 1  # Raise it when the same messages would be measured differently.
 _STAMP = "voice_measured"
@@ -39,7 +39,7 @@ def wanted(messages: Sequence[sample.Message]) -> Wanted:
     for (register, code), part in sample.parts(sample.with_languages(messages)).items():
         for each in findings.of(part):
             trait = "_".join(filter(None, ("habit", each.key, register, code)))
-            value = wording.they(each.adverb, each.action)
+            value = habit_text.they(each.adverb, each.action)
             beliefs[Belief(each.facet, trait, value, "specific", context(register, code), _ORIGIN)] = each.examples
     return beliefs
 

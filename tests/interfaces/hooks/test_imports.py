@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from digital_twin.operations.agent_files import launcher
+from digital_twin.clients.agent_files import launcher
 
 SLOW = {"typing", "pathlib", "dataclasses", "argparse", "hashlib", "uuid"}
 # What any hook that parses JSON and stores a row would load, then the little that this one adds.

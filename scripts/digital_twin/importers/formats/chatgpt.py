@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from digital_twin.importers import records, times
+from digital_twin.importers import lines, times
 from digital_twin.importers.assistant_chat import AssistantChat, read_conversations
 from digital_twin.importers.entries import Item, Options, Skipped
 from digital_twin.importers.files import File
@@ -53,8 +53,8 @@ def _conversation(conversation: dict[str, Any]) -> Iterator[Item]:
                 # Turns are stored in order of time, so one without a time stays next to its neighbour.
                 time = _time(message) or time
                 yield from _message(chat, message, message.get("id") or name, time)
-            except records.SHAPE_ERRORS:
-                yield records.MALFORMED
+            except lines.SHAPE_ERRORS:
+                yield lines.MALFORMED
 
 
 def _active_branch(nodes: dict[str, Any], current: Any) -> dict[str, None]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from digital_twin.importers import records, times
+from digital_twin.importers import lines, times
 from digital_twin.importers.assistant_chat import AssistantChat, read_conversations
 from digital_twin.importers.entries import Item, Options, Skipped
 from digital_twin.importers.files import File
@@ -35,8 +35,8 @@ def _conversation(conversation: dict[str, Any]) -> Iterator[Item]:
         try:
             time = times.from_iso(message.get("created_at")) or time
             yield from list(_message(chat, message, time)) or [Skipped("no text")]
-        except records.SHAPE_ERRORS:
-            yield records.MALFORMED
+        except lines.SHAPE_ERRORS:
+            yield lines.MALFORMED
 
 
 def _message(chat: AssistantChat, message: dict[str, Any], time: str | None) -> Iterator[Item]:

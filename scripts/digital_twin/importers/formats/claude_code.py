@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from digital_twin.importers import records, tables, times
+from digital_twin.importers import lines, tables, times
 from digital_twin.importers.assistant_chat import AssistantChat
 from digital_twin.importers.entries import Entry, Item, Options, Skipped
 from digital_twin.importers.files import File
@@ -32,7 +32,7 @@ _NOT_SAID = Skipped("tool use or machine text")
 def recognises(file: File) -> bool:
     if not file.head.lstrip().startswith("{") or file.head.lstrip().startswith("{\n"):
         return False
-    first = next(records.json_lines(file.head.split("\n")), None)
+    first = next(lines.json_lines(file.head.split("\n")), None)
     is_row = isinstance(first, dict) and {"sessionId", "type"} <= first.keys() and not tables.holds_messages(first)
     return is_row or bool(_ROW_KEYS.search(file.head))
 
@@ -46,13 +46,13 @@ def companions(file: File) -> tuple[str, ...]:
 
 def read(file: File, options: Options) -> Iterator[Item]:
     session = _Session(file.stem)
-    for row in records.json_lines(file.lines()):
+    for row in lines.json_lines(file.lines()):
         try:
             yield from session.take(row)
-        except records.SHAPE_ERRORS:
+        except lines.SHAPE_ERRORS:
             # It may have been a #meta, so the reply to it is not kept.
             session.level = _OFF
-            yield records.MALFORMED
+            yield lines.MALFORMED
 
 
 class _Session:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from digital_twin.importers import charsets, decoding, documents, times
+from digital_twin import decoding
+from digital_twin.importers import charsets, documents, times
 from digital_twin.importers.entries import OWNER, Item, Options, Skipped
 from digital_twin.importers.files import File
 from digital_twin.importers.html_text import Page

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from digital_twin.importers import json_stream, records, times
+from digital_twin.importers import json_stream, lines, times
 from digital_twin.importers.entries import OWNER, SPEECH, Entry, Item, Options, Skipped
 from digital_twin.importers.files import File
 
@@ -20,7 +20,7 @@ def recognises(file: File) -> bool:
 
 def read(file: File, options: Options) -> Iterator[Item]:
     if file.suffix in (".jsonl", ".ndjson"):
-        values = records.json_lines(file.lines())
+        values = lines.json_lines(file.lines())
     else:
         is_wrapped = re.match(r"\s*\[", file.head) or re.search(r'(?<!\\)"lifelogs?"\s*:', file.head)
         values = (value for _, value in json_stream.values(file, *(_LIFELOGS if is_wrapped else ("",))))
@@ -28,8 +28,8 @@ def read(file: File, options: Options) -> Iterator[Item]:
         try:
             for lifelog in value.get("data", value).get("lifelogs", [value]):
                 yield from _lifelog(lifelog)
-        except records.SHAPE_ERRORS:
-            yield records.MALFORMED
+        except lines.SHAPE_ERRORS:
+            yield lines.MALFORMED
 
 
 def _lifelog(lifelog: dict[str, Any]) -> Iterator[Item]:
@@ -41,7 +41,7 @@ def _lifelog(lifelog: dict[str, Any]) -> Iterator[Item]:
     present = {_speaker(node) for node in nodes if isinstance(node, dict) and _is_speech(node)}
     for node in nodes:
         if not isinstance(node, dict) or not isinstance(node.get("content") or "", str):
-            yield records.MALFORMED
+            yield lines.MALFORMED
         elif not _is_speech(node):
             yield Skipped("heading or summary written by AI")
         else:

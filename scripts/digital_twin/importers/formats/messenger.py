@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from digital_twin.importers import chat, json_stream, times
 from digital_twin.importers.entries import CHAT, BadFile, Entry, Item, Options, OwnerHint, Skipped
 from digital_twin.importers.files import File
-from digital_twin.importers.records import MALFORMED
+from digital_twin.importers.lines import MALFORMED
 
 _ABOUT = ("participants", "title", "threadName", "thread_path", "is_still_participant")
 _NOT_SPOKEN = ("call", "subscribe", "unsubscribe", "placeholder", "plan", "payment", "admin")

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from digital_twin.importers import json_stream, records, tables, written_times
+from digital_twin.importers import json_stream, lines, tables, written_times
 from digital_twin.importers.entries import CHAT, TABLE, BadFile, Entry, Item, Options, Skipped
 from digital_twin.importers.files import File
 from digital_twin.text import clip
@@ -55,7 +55,7 @@ def _messages(preview: Iterable[Row | None], rows: Iterable[Row | None], options
     order = written_times.settle_order((_written_time(row) for row in preview if row), options.date_order)
     for row in rows:
         if row is None or "text" not in row:
-            yield records.MALFORMED
+            yield lines.MALFORMED
             continue
         written = _written_time(row)
         time = written_times.read(written, order)
@@ -97,7 +97,7 @@ def _is_json(file: File) -> bool:
 
 
 def _is_lines(file: File) -> bool:
-    first = next(records.json_lines(file.head.split("\n")), None)
+    first = next(lines.json_lines(file.head.split("\n")), None)
     if isinstance(first, dict):
         return not any(isinstance(first.get(key), list) for key in _WRAPPERS) or bool(re.search(r"\n\{", file.head))
     return file.suffix in _LINES_SUFFIXES and not file.head.lstrip().startswith("[")
@@ -105,7 +105,7 @@ def _is_lines(file: File) -> bool:
 
 def _json_rows(file: File) -> Iterator[Row | None]:
     if _is_lines(file):
-        values = records.json_lines(file.lines())
+        values = lines.json_lines(file.lines())
     else:
         values = (value for _, value in json_stream.values(file, "*", *(f"{key}.*" for key in _WRAPPERS)))
     held: list[Row | None] | None = []  # until a record shows that these are messages
@@ -143,7 +143,7 @@ def _layout(file: File, rows: int) -> tuple[str, list[str]]:
     declared = _SEPARATOR_LINE.match(file.head)
     agreeing = {}
     for delimiter in declared[1] if declared else _DELIMITERS:
-        sample = list(islice(filter(None, records.delimited(io.StringIO(file.head), delimiter)), rows))
+        sample = list(islice(filter(None, lines.delimited(io.StringIO(file.head), delimiter)), rows))
         if header := next(filter(tables.holds_messages, sample), None):
             return delimiter, header
         widths = Counter(len(row) for row in sample if len(row) > 1)
@@ -154,7 +154,7 @@ def _layout(file: File, rows: int) -> tuple[str, list[str]]:
 def _csv_rows(file: File, delimiter: str, header: list[str]) -> Iterator[Row | None]:
     columns = tables.message_columns(tuple(header))
     last_needed = max(columns["speaker"], columns["text"])
-    rows = records.delimited(file.lines(), delimiter)
+    rows = lines.delimited(file.lines(), delimiter)
     next((cells for cells in rows if cells == header), None)
     for cells in rows:
         # With a cell too many or too few, there is no telling which is the speaker's and which the text.
@@ -170,11 +170,11 @@ def _table(file: File, delimiter: str) -> Iterator[Item]:
             raise _lacks_columns(header or cells)
     for header, cells in _table_rows(file, delimiter):
         yield Entry(TABLE, "unknown", tables.describe(header, cells), title=file.stem)
-    yield from (records.MALFORMED for row in records.delimited(file.lines(), delimiter) if row is None)
+    yield from (lines.MALFORMED for row in lines.delimited(file.lines(), delimiter) if row is None)
 
 
 def _table_rows(file: File, delimiter: str) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
-    rows = records.delimited(file.lines(), delimiter)
+    rows = lines.delimited(file.lines(), delimiter)
     return tables.with_headers(row for row in rows if row and not _SEPARATOR_LINE.match(delimiter.join(row)))
 
 

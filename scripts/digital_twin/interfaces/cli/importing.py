@@ -6,9 +6,9 @@ import sys
 import time
 from collections.abc import Iterator
 
+from digital_twin.ingest.options import Attendant, Report
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
-from digital_twin.operations.ingest.plan import Attendant, Report
 from digital_twin.text import counted
 
 

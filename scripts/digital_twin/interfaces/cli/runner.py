@@ -12,7 +12,7 @@ from types import ModuleType
 from digital_twin.errors import TwinError, describe_os_error
 from digital_twin.interfaces.cli.console import warn
 from digital_twin.interfaces.views import ERASURE_UNFINISHED
-from digital_twin.store import forgotten
+from digital_twin.store import ledger
 from digital_twin.store.home import Home, locate
 from digital_twin.text import whole_characters
 
@@ -57,11 +57,11 @@ def text_argument(value: str) -> str:
 
 
 def _complete_erasure(home: Home) -> None:
-    if forgotten.is_unfinished(home):
-        from digital_twin.operations.forgetting import erasing
+    if ledger.is_unfinished(home):
+        from digital_twin.forgetting import erase
 
         try:
-            warn("An unfinished erasure has now been completed." if erasing.complete(home) else ERASURE_UNFINISHED)
+            warn("An unfinished erasure has now been completed." if erase.complete(home) else ERASURE_UNFINISHED)
         except TwinError as error:  # The command may be the very repair that is needed.
             warn(f"An erasure is still unfinished. {error}")
 

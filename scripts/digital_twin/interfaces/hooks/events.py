@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from digital_twin.errors import TwinError
-from digital_twin.operations import conversation
-from digital_twin.operations.outcome import Outcome
+from digital_twin.live import conversation
 from digital_twin.sessions import keys, state
+from digital_twin.sessions.outcome import Outcome
 from digital_twin.store.home import Home
 
 TYPE_CHECKING = False
@@ -30,11 +30,11 @@ def handle(home: Home, payload: Json, scope: str) -> Json:
         if Home(project).initialised:
             return {}  # A home has hooks of its own, and another twin's home is none of this one's business.
         if event == "SessionStart" or not state.load(home, key).away:
-            from digital_twin.operations.lifecycle import admit
+            from digital_twin.live.session_start import admit
 
             admit(home, key, project)
     if event == "SessionStart":
-        from digital_twin.operations.lifecycle import start
+        from digital_twin.live.session_start import start
 
         return _passing_on(event, start(home, key, str(payload.get("source")), scope))
     return _HANDLERS[event](home, key, payload)
@@ -80,13 +80,13 @@ def _stop_failure(home: Home, key: str, payload: Json) -> Json:
 
 
 def _before_tool(home: Home, key: str, payload: Json) -> Json:
-    from digital_twin.operations import gate
+    from digital_twin.live import tool_gate
 
     tool, tool_input = _text(payload, "tool_name"), payload.get("tool_input")
-    outcome = gate.check(home, key, tool, tool_input)
+    outcome = tool_gate.check(home, key, tool, tool_input)
     if outcome.refusal:
         return {**_passing_on("PreToolUse", outcome), **_denial(outcome.refusal)}
-    if not gate.is_twin_tool(tool):
+    if not tool_gate.is_twin_tool(tool):
         return {}
     # The MCP server's own idea of the session goes stale after /clear, so each call is told.
     return _for_event("PreToolUse", updatedInput={**_object(tool_input), "session_id": key})
@@ -113,10 +113,10 @@ def _after_tool(home: Home, key: str, payload: Json) -> Json:
 
 
 def _session_end(home: Home, key: str, payload: Json) -> Json:
-    from digital_twin.operations import lifecycle
+    from digital_twin.live import session_start
 
     _keep_interrupted_reply(home, key, payload, running=None)
-    lifecycle.end(home, key)
+    session_start.end(home, key)
     return {}
 
 

@@ -9,12 +9,13 @@ from contextlib import suppress
 from typing import Any, BinaryIO
 
 from digital_twin import __version__
+from digital_twin.clients import capture
+from digital_twin.context import brief
 from digital_twin.errors import TwinError, describe_os_error
 from digital_twin.interfaces.mcp import schema
 from digital_twin.interfaces.mcp.tools import INSTRUCTIONS, offered
-from digital_twin.operations import brief, capture
-from digital_twin.operations.caller import Caller
-from digital_twin.operations.finalize import finalize
+from digital_twin.learning.finalize import finalize
+from digital_twin.sessions.caller import Caller
 from digital_twin.store.home import Home
 from digital_twin.text import compact
 

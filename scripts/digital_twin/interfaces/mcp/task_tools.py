@@ -8,14 +8,14 @@ from typing import Any
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.mcp import schema
 from digital_twin.interfaces.mcp.tool import Tool
-from digital_twin.operations import approvals, tasks
-from digital_twin.operations.caller import Caller
 from digital_twin.persona import digest
+from digital_twin.sessions.caller import Caller
+from digital_twin.tasks import approvals, goals
+from digital_twin.tasks.suggestions import FORMS
 from digital_twin.text import clip
-from digital_twin.work.suggestions import FORMS
 
 _LIST_CHARS, _LINE_CHARS = 6000, 120
-_BY_ID = {"start": tasks.start, "done": tasks.finish, "gate": tasks.gate, "drop": tasks.drop}
+_BY_ID = {"start": goals.start, "done": goals.finish, "gate": goals.gate, "drop": goals.drop}
 
 
 def _tasks(
@@ -31,19 +31,19 @@ def _tasks(
     if steps and action != "add":
         raise TwinError("steps goes with add. To extend a goal, use the action step with its id and text.")
     if action == "add":
-        return _short(tasks.add_goal(caller, text, steps, gated=gated))
+        return _short(goals.add_goal(caller, text, steps, gated=gated))
     if id is None:
         if action != "list":
             raise TwinError(f"The action {action} needs an id.")
-        everything = tasks.listed(caller.home)
+        everything = goals.listed(caller.home)
         kept = digest.within(_LIST_CHARS, map(_outline, everything))
         return {"tasks": kept, "left_out": len(everything) - len(kept)}
     if action == "list":
-        task = tasks.one(caller.home, id)
+        task = goals.one(caller.home, id)
         return _short(task) if "steps" in task else task
     if action == "step":
-        return _short(tasks.add_step(caller, id, text, gated=gated))
-    return _short(tasks.edit(caller, id, text) if action == "edit" else _BY_ID[action](caller, id))
+        return _short(goals.add_step(caller, id, text, gated=gated))
+    return _short(goals.edit(caller, id, text) if action == "edit" else _BY_ID[action](caller, id))
 
 
 def _short(task: dict[str, Any]) -> dict[str, Any]:

@@ -9,11 +9,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from digital_twin.context import prepare, search
 from digital_twin.errors import TwinError
+from digital_twin.ingest import push
 from digital_twin.interfaces.web.fields import Json, allow_only, flag, number, optional_text, text
-from digital_twin.operations import knowledge, prepare, search
-from digital_twin.operations.caller import Caller
-from digital_twin.operations.ingest import pushing
+from digital_twin.knowledge import knowledge_base
+from digital_twin.sessions.caller import Caller
 from digital_twin.store import files
 from digital_twin.store.home import Home
 
@@ -51,7 +52,7 @@ def _recall(home: Home, fields: Json) -> Json:
     if len(query) > _MAX_QUERY_CHARS:
         raise TwinError(f"A query has up to {_MAX_QUERY_CHARS:,} characters.")
     wanted = search.filters(*(optional_text(fields, name) for name in _FILTERS), private=False)
-    knowledge.sync(home)
+    knowledge_base.sync(home)
     return {"hits": search.recall(home, query, number(fields, "k", _DEFAULT_HITS), wanted)}
 
 
@@ -60,7 +61,7 @@ def _records(home: Home, fields: Json) -> Json:
     if "records" in fields:
         allow_only(fields, "records", "source", "private")
     source, private = optional_text(fields, "source") or "api", flag(fields, "private", False)
-    report = pushing.push(home, fields.get("records", [fields]), source, private=private)
+    report = push.push(home, fields.get("records", [fields]), source, private=private)
     return {"own": report.own, "others": report.others, "known": report.known, "skipped": dict(report.skipped)}
 
 

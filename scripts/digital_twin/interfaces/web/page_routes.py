@@ -5,38 +5,43 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from digital_twin.calibration import rounds
+from digital_twin.context import search
 from digital_twin.errors import TwinError
+from digital_twin.forgetting import erase
 from digital_twin.interfaces import views
 from digital_twin.interfaces.web.fields import Json, flag, number, optional_text, text
-from digital_twin.operations import approvals, browsing, calibration, merging, origins, review, search, tasks, voice
-from digital_twin.operations.forgetting import erasing
+from digital_twin.persona import merge
+from digital_twin.review import pages, sources_and_people, verdicts
 from digital_twin.store.home import Home
+from digital_twin.tasks import approvals, goals
+from digital_twin.voice import voice_check
 
 _HITS, _PAIRS = 40, 10
 
 
 def _overview(home: Home, given: Json) -> Json:
     waiting = len(approvals.waiting(home))
-    return {**browsing.overview(home), "fidelity": calibration.fidelity(home), "approvals": waiting}
+    return {**pages.overview(home), "fidelity": rounds.fidelity(home), "approvals": waiting}
 
 
 def _observations(home: Home, given: Json) -> Json:
     part, view = text(given, "part", ""), text(given, "view", "current")
-    return browsing.observations(home, part, view, number(given, "offset", 0))
+    return pages.observations(home, part, view, number(given, "offset", 0))
 
 
 def _review(home: Home, given: Json) -> Json:
-    review.act(home, number(given, "id"), text(given, "action"), text(given, "text", ""))
+    verdicts.act(home, number(given, "id"), text(given, "action"), text(given, "text", ""))
     return {}
 
 
 def _merge(home: Home, given: Json) -> Json:
-    merging.merge(home, [(number(given, "keep"), number(given, "absorb"))], by_owner=True)
+    merge.merge(home, [(number(given, "keep"), number(given, "absorb"))], by_owner=True)
     return {}
 
 
 def _inbox(home: Home, given: Json) -> Json:
-    return {**review.inbox(home, private=True), "approvals": browsing.awaiting_approval(home)}
+    return {**verdicts.inbox(home, private=True), "approvals": pages.awaiting_approval(home)}
 
 
 def _decide(home: Home, given: Json) -> Json:
@@ -44,24 +49,24 @@ def _decide(home: Home, given: Json) -> Json:
 
 
 def _calibration(home: Home, given: Json) -> Json:
-    question, figures = calibration.waiting(home), calibration.fidelity(home)
-    last = calibration.round_result(home) if figures["rounds"] and not question else None
+    question, figures = rounds.waiting(home), rounds.fidelity(home)
+    last = rounds.round_result(home) if figures["rounds"] and not question else None
     return {"question": question, "fidelity": figures, "last_round": last}
 
 
 def _answer(home: Home, given: Json) -> Json:
-    if not calibration.answer(home, number(given, "trial_id"), text(given, "answer")):
+    if not rounds.answer(home, number(given, "trial_id"), text(given, "answer")):
         raise TwinError("That question is no longer waiting, or has no such option. Reload the page.")
     return {}
 
 
 def _retest(home: Home, given: Json) -> Json:
-    calibration.open_retests(home)
-    return {"opened": calibration.waiting(home) is not None}
+    rounds.open_retests(home)
+    return {"opened": rounds.waiting(home) is not None}
 
 
 def _check_voice(home: Home, given: Json) -> Json:
-    return voice.check(home, text(given, "text"), optional_text(given, "register"))
+    return voice_check.check(home, text(given, "text"), optional_text(given, "register"))
 
 
 def _search(home: Home, given: Json) -> Json:
@@ -70,41 +75,39 @@ def _search(home: Home, given: Json) -> Json:
 
 
 def _set_source_voice(home: Home, given: Json) -> Json:
-    origins.set_voice(home, number(given, "id"), None, None, on=flag(given, "on"))
+    sources_and_people.set_voice(home, number(given, "id"), None, None, on=flag(given, "on"))
     return {}
 
 
 def _forget(home: Home, given: Json) -> Json:
-    report = erasing.forget(home, text(given, "kind"), text(given, "value"))
+    report = erase.forget(home, text(given, "kind"), text(given, "value"))
     return {**report, "warning": None if report["complete"] else views.ERASURE_UNFINISHED}
 
 
 ROUTES: dict[tuple[str, str], Callable[[Home, Json], Any]] = {
     ("GET", "/page/overview"): _overview,
     ("GET", "/page/observations"): _observations,
-    ("GET", "/page/observation"): lambda home, given: browsing.observation(home, number(given, "id")),
+    ("GET", "/page/observation"): lambda home, given: pages.observation(home, number(given, "id")),
     ("GET", "/page/conversation"): lambda home, given: search.expand(home, number(given, "id"), private=True),
     ("POST", "/page/review"): _review,
-    ("GET", "/page/duplicates"): lambda home, given: {"pairs": merging.offered(home, private=True)[:_PAIRS]},
+    ("GET", "/page/duplicates"): lambda home, given: {"pairs": merge.offered(home, private=True)[:_PAIRS]},
     ("POST", "/page/merge"): _merge,
     ("GET", "/page/inbox"): _inbox,
     ("POST", "/page/decide"): _decide,
     ("GET", "/page/calibration"): _calibration,
     ("POST", "/page/answer"): _answer,
     ("POST", "/page/retest"): _retest,
-    ("GET", "/page/habits"): lambda home, given: voice.describe(home),
+    ("GET", "/page/habits"): lambda home, given: voice_check.describe(home),
     ("POST", "/page/voice"): _check_voice,
     ("POST", "/page/search"): _search,
-    ("GET", "/page/sessions"): lambda home, given: browsing.sessions(home, number(given, "offset", 0)),
-    ("GET", "/page/session"): lambda home, given: browsing.session(
-        home, text(given, "name"), number(given, "offset", 0)
-    ),
-    ("GET", "/page/sources"): lambda home, given: origins.list_sources(home),
+    ("GET", "/page/sessions"): lambda home, given: pages.sessions(home, number(given, "offset", 0)),
+    ("GET", "/page/session"): lambda home, given: pages.session(home, text(given, "name"), number(given, "offset", 0)),
+    ("GET", "/page/sources"): lambda home, given: sources_and_people.list_sources(home),
     ("POST", "/page/source-voice"): _set_source_voice,
-    ("GET", "/page/tasks"): lambda home, given: {"tasks": tasks.listed(home)},
-    ("POST", "/page/finish-task"): lambda home, given: tasks.finish(home, number(given, "id")),
-    ("GET", "/page/audit"): lambda home, given: browsing.audit_trail(home, number(given, "offset", 0)),
-    ("POST", "/page/forget-preview"): lambda home, given: erasing.preview(
+    ("GET", "/page/tasks"): lambda home, given: {"tasks": goals.listed(home)},
+    ("POST", "/page/finish-task"): lambda home, given: goals.finish(home, number(given, "id")),
+    ("GET", "/page/audit"): lambda home, given: pages.audit_trail(home, number(given, "offset", 0)),
+    ("POST", "/page/forget-preview"): lambda home, given: erase.preview(
         home, text(given, "kind"), text(given, "value")
     ),
     ("POST", "/page/forget"): _forget,

@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 
 from digital_twin.interfaces.cli import confirmation, console
-from digital_twin.operations import approvals
 from digital_twin.store.home import Home
+from digital_twin.tasks import approvals
+from digital_twin.tasks.approval_text import visible
 from digital_twin.text import clip
-from digital_twin.work.notices import visible
 
 EXAMPLE = "twin approve 12"
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import argparse
 
+from digital_twin.context import persona_prompt
 from digital_twin.interfaces import views
-from digital_twin.interfaces.cli import console, models
+from digital_twin.interfaces.cli import console, model_options
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.operations import speaking
 from digital_twin.store.home import Home
 
 EXAMPLE = 'twin ask "Would I take a job in another city?" --with "ollama run llama3"'
@@ -15,12 +15,12 @@ EXAMPLE = 'twin ask "Would I take a job in another city?" --with "ollama run lla
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("question", type=text_argument)
-    models.add_options(parser)
+    model_options.add_options(parser)
     console.add_json(parser)
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
-    answer = speaking.ask(home, options.question, models.chosen(home, options))
+    answer = persona_prompt.ask(home, options.question, model_options.chosen(home, options))
     if options.json:
         console.print_json({"answer": answer})
     else:

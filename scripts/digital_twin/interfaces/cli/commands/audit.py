@@ -6,7 +6,7 @@ import argparse
 
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
-from digital_twin.operations import browsing
+from digital_twin.review import pages
 from digital_twin.store.home import Home
 
 EXAMPLE = "twin audit"
@@ -14,7 +14,7 @@ configure = console.add_json
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
-    entries = browsing.audit_trail(home, limit=None)["items"][::-1]
+    entries = pages.audit_trail(home, limit=None)["items"][::-1]
     if options.json:
         console.print_json_list(entries)
         return

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import argparse
 
+from digital_twin.backup import create, daily, encryption, settings
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.views import safe
-from digital_twin.operations.backup import daily, encryption, making, settings
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
@@ -37,14 +37,14 @@ def run(home: Home, options: argparse.Namespace) -> None:
         daily.run(home)
         return
     if options.no_folder:
-        making.drop_folder(home)
+        create.drop_folder(home)
         report, lines = {}, ["Daily backups are off. Those already made are where they were."]
     else:
         if options.folder == "":
             raise TwinError("--folder is empty. Name a folder, or stop the daily backups with --no-folder.")
         lock = _lock(options)
         report = (
-            making.name_folder(home, options.folder, lock) if options.folder else making.back_up(home, options.to, lock)
+            create.name_folder(home, options.folder, lock) if options.folder else create.back_up(home, options.to, lock)
         )
         state = f"encrypted with {report['encrypted']}" if report["encrypted"] else "not encrypted"
         lines = [f"Backed up {counted(report['messages'], 'message')} to {report['path']} ({state})."]

@@ -6,11 +6,11 @@ import argparse
 import sys
 from typing import Any
 
+from digital_twin.calibration import rounds
 from digital_twin.errors import TwinError
 from digital_twin.interfaces import views
-from digital_twin.interfaces.cli import console, models
+from digital_twin.interfaces.cli import console, model_options
 from digital_twin.interfaces.trial_views import VIEWS
-from digital_twin.operations import calibration
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
@@ -21,28 +21,28 @@ _HOW_TO_SEAL = 'Name a model to predict one, as in --with "claude -p", or type #
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    models.add_options(parser)
+    model_options.add_options(parser)
     parser.add_argument("--items", metavar="FILE", help="a questionnaire to draw on first (JSON, JSONL or CSV)")
     console.add_json(parser)
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
-    model = models.chosen(home, options) if options.command else None
+    model = model_options.chosen(home, options) if options.command else None
     report: dict[str, Any] = {"finished": False}
     if options.items is not None:
-        report["loaded"] = calibration.load_items(home, options.items)
+        report["loaded"] = rounds.load_items(home, options.items)
         console.warn(f"Loaded {counted(report['loaded'], 'question')}. New rounds draw on them first.")
     if model:
-        calibration.seal_with(home, model)
+        rounds.seal_with(home, model)
     elif options.items is None:
-        calibration.open_retests(home)
+        rounds.open_retests(home)
 
-    if calibration.waiting(home) is None:
+    if rounds.waiting(home) is None:
         if options.items is None:
             raise TwinError(f"No sealed round is waiting. {_HOW_TO_SEAL}")
         console.warn(f"No sealed round is waiting. {_HOW_TO_SEAL}")
     elif _ask_the_owner(home, on_stderr=options.json):
-        report.update(calibration.round_result(home), finished=True)
+        report.update(rounds.round_result(home), finished=True)
     else:
         console.warn("Stopped. Your answers are kept, and `twin calibrate` goes on from here.")
 
@@ -56,14 +56,14 @@ def _ask_the_owner(home: Home, *, on_stderr: bool) -> bool:
     """Whether they came to the end of the round."""
     screen, style = (sys.stderr, views.PLAIN) if on_stderr else (sys.stdout, console.style())
     print("The predictions are sealed. Type stop to go on another time.", file=screen)
-    while question := calibration.waiting(home):
+    while question := rounds.waiting(home):
         print("", *VIEWS["question"](question, style), sep="\n", file=screen, flush=True)
         try:
             line = sys.stdin.buffer.readline()
         except KeyboardInterrupt:
             return False
         typed = line.decode(sys.stdin.encoding, "replace").lstrip("\ufeff").strip()
-        if not calibration.answer(home, question["trial_id"], typed):
+        if not rounds.answer(home, question["trial_id"], typed):
             if not line or typed.lower() in _STOPS:
                 return False
             print("That is none of the options.", file=screen)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 
+from digital_twin.clients import capture
 from digital_twin.interfaces.cli import console
-from digital_twin.operations import capture
 from digital_twin.store.home import Home
 
 EXAMPLE = "twin capture on ~/code/shop"

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import argparse
 
+from digital_twin.clients import connect
+from digital_twin.clients.known import CLIENTS
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import connections, console
-from digital_twin.operations import connecting
-from digital_twin.operations.connecting.clients import CLIENTS
 from digital_twin.store.home import Home
 
 EXAMPLE = "twin connect claude"
@@ -30,7 +30,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
         return
     title, scope = CLIENTS[options.client].title, "full" if options.full else "working"
     connections.carry_out(
-        lambda dry_run: connecting.connect(home, options.client, full=options.full, dry_run=dry_run),
+        lambda dry_run: connect.connect(home, options.client, full=options.full, dry_run=dry_run),
         options,
         warning=f"In every project, {title} and its model's provider can then read {_GIVEN[scope]}.",
         question=f"Connect {title}?",
@@ -40,7 +40,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
 
 
 def _list(home: Home, options: argparse.Namespace) -> None:
-    found = connecting.survey(home)
+    found = connect.survey(home)
     if options.json:
         console.print_json(found)
     else:

@@ -9,7 +9,7 @@ import tempfile
 
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.cli import console
-from digital_twin.operations import demo
+from digital_twin.setup import demo
 from digital_twin.store.home import Home
 
 EXAMPLE = "twin demo --keep ~/twin-demo"

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import argparse
 
+from digital_twin.clients import connect
+from digital_twin.clients.known import CLIENTS
 from digital_twin.interfaces.cli import connections
-from digital_twin.operations import connecting
-from digital_twin.operations.connecting.clients import CLIENTS
 from digital_twin.store.home import Home
 
 EXAMPLE = "twin disconnect claude"
@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(home: Home, options: argparse.Namespace) -> None:
     title = CLIENTS[options.client].title
     connections.carry_out(
-        lambda dry_run: connecting.disconnect(home, options.client, dry_run=dry_run),
+        lambda dry_run: connect.disconnect(home, options.client, dry_run=dry_run),
         options,
         done=f"Disconnected. A window of {title} that is open keeps the twin until you restart it.",
         needless=f"{title} is not connected.",

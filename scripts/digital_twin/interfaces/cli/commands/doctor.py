@@ -5,11 +5,11 @@ from __future__ import annotations
 import argparse
 from typing import Any
 
+from digital_twin.backup.encryption import Key
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.commands.restore import add_key
-from digital_twin.operations import doctor
-from digital_twin.operations.backup import repairing
-from digital_twin.operations.backup.encryption import Key
+from digital_twin.restore import repair as repairing
+from digital_twin.setup import doctor
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 

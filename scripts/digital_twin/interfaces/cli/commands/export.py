@@ -12,7 +12,7 @@ import argparse
 import sys
 
 from digital_twin.interfaces.cli import console
-from digital_twin.operations.portable import exporting
+from digital_twin.portable import export
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
@@ -20,16 +20,16 @@ EXAMPLE = "twin export json --private -o mira.json"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("format", choices=exporting.FORMATS)
+    parser.add_argument("format", choices=export.FORMATS)
     parser.add_argument("--private", action="store_true", help="also private items, and what rests on them")
     parser.add_argument("-o", "--output", metavar="FILE", help="write a file that only you can read (default: stdout)")
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
     if options.output in (None, "-"):
-        left_out = exporting.export(home, options.format, sys.stdout.write, private=options.private)
+        left_out = export.export(home, options.format, sys.stdout.write, private=options.private)
     else:
-        left_out = exporting.export_to_file(home, options.format, options.output, private=options.private)
+        left_out = export.export_to_file(home, options.format, options.output, private=options.private)
         console.warn(f"Wrote {options.output}. `twin forget` does not reach this copy.")
     if left_out:
         advice = "" if options.format == "prompt" else " For everything, add --private."

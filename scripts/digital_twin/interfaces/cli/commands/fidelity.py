@@ -6,12 +6,12 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
-from digital_twin.clone.fidelity import DIMENSION_FROM, TREND_FROM
-from digital_twin.clone.trials import RETEST_DAYS
+from digital_twin.calibration import rounds
+from digital_twin.calibration.fidelity import DIMENSION_FROM, TREND_FROM
+from digital_twin.calibration.trials import RETEST_DAYS
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.trial_views import gain, share
-from digital_twin.operations import calibration
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
-    report = calibration.fidelity(home)
+    report = rounds.fidelity(home)
     if options.json:
         console.print_json(report)
     else:

@@ -8,10 +8,10 @@ from __future__ import annotations
 import argparse
 
 from digital_twin.errors import TwinError
+from digital_twin.forgetting import erase, select
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import confirmation, console
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.operations.forgetting import choosing, erasing
 from digital_twin.store.home import Home
 
 EXAMPLE = 'twin forget --text "the Hamburg offer" --yes'
@@ -19,7 +19,7 @@ EXAMPLE = 'twin forget --text "the Hamburg offer" --yes'
 
 def configure(parser: argparse.ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group(required=True)
-    for kind in choosing.KINDS:
+    for kind in select.KINDS:
         what.add_argument(f"--{kind}", type=text_argument, metavar={"text": "TEXT", "person": "NAME"}.get(kind, "ID"))
     what.add_argument("--lift", action="store_true", help="let all that was forgotten be learned again")
     parser.add_argument("--dry-run", action="store_true", help="only show what would go")
@@ -32,15 +32,15 @@ def run(home: Home, options: argparse.Namespace) -> None:
     if options.lift:
         if not options.dry_run:
             confirmation.confirm("Let imports, restores and the agent bring forgotten things back?", options.yes)
-            erasing.lift(home)
+            erase.lift(home)
             print("Nothing is kept from being learned any more.")
         return
-    [(kind, value)] = [(kind, vars(options)[kind]) for kind in choosing.KINDS if vars(options)[kind] is not None]
+    [(kind, value)] = [(kind, vars(options)[kind]) for kind in select.KINDS if vars(options)[kind] is not None]
     if options.dry_run or not options.yes:
-        _show("forget_preview", erasing.preview(home, kind, value), options)
+        _show("forget_preview", erase.preview(home, kind, value), options)
     if not options.dry_run:
         confirmation.confirm("Erase it for good?", options.yes)
-        report = erasing.forget(home, kind, value)
+        report = erase.forget(home, kind, value)
         _show("forgotten", report, options)
         if not report["complete"]:
             raise TwinError(views.ERASURE_UNFINISHED)

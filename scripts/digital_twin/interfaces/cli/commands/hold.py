@@ -6,8 +6,8 @@ import argparse
 
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.cli import console
-from digital_twin.operations import held_calls
 from digital_twin.store.home import Home
+from digital_twin.tasks import held_calls
 
 EXAMPLE = "twin hold send_email"
 

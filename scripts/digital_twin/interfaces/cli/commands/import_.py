@@ -9,13 +9,13 @@ from __future__ import annotations
 import argparse
 
 from digital_twin.errors import TwinError
+from digital_twin.ingest import inbox
+from digital_twin.ingest.options import Report, Settings
+from digital_twin.ingest.run import ingest
 from digital_twin.interfaces.cli import console, importing
 from digital_twin.interfaces.cli.runner import text_argument
 from digital_twin.interfaces.views import ERASURE_UNFINISHED
-from digital_twin.operations.ingest import inbox
-from digital_twin.operations.ingest.plan import Report, Settings
-from digital_twin.operations.ingest.run import ingest
-from digital_twin.operations.portable import loading
+from digital_twin.portable import load
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
@@ -41,7 +41,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
     since, until = console.period(options)
     settings = Settings(options.me, options.date_order, since, until, options.all_mail, options.mine, options.private)
     home.require()
-    if any(map(loading.is_dump, options.paths)):
+    if any(map(load.is_dump, options.paths)):
         if len(options.paths) > 1 or settings != Settings() or options.no_voice:
             raise TwinError("A dump of a whole twin is loaded alone and as it is. Leave out other paths and options.")
         _load_dump(home, options)
@@ -53,7 +53,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
 
 
 def _load_dump(home: Home, options: argparse.Namespace) -> None:
-    report = loading.load(home, options.paths[0], dry_run=options.dry_run)
+    report = load.load(home, options.paths[0], dry_run=options.dry_run)
     if options.json:
         console.print_json(report)
     else:

@@ -8,7 +8,7 @@ from typing import Any
 
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.operations.setup import initialise
+from digital_twin.setup.init import initialise
 from digital_twin.store.home import Home
 
 EXAMPLE = 'twin init --name "Mira Okafor" --home ~/digital-twin'

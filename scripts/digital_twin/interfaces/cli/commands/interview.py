@@ -12,10 +12,11 @@ from contextlib import suppress
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.operations import interview, lifecycle
+from digital_twin.learning import interview
+from digital_twin.live import session_start
 from digital_twin.persona import questions
 from digital_twin.persona.questions import Question
-from digital_twin.sessions.record import new_uuid
+from digital_twin.sessions.live_message import new_uuid
 from digital_twin.store.home import Home
 from digital_twin.text import clip
 
@@ -51,7 +52,7 @@ def converse(home: Home) -> None:
             pass
         if question is None:
             print("\nThat was the last question in the bank.")
-    print("\n" + views.render("end", lifecycle.end(home, key), style))
+    print("\n" + views.render("end", session_start.end(home, key), style))
 
 
 def _ask(home: Home, key: str, question: Question, style: views.Style) -> bool:

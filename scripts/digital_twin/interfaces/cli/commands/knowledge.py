@@ -9,7 +9,7 @@ from digital_twin.errors import TwinError
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
 from digital_twin.interfaces.views import safe
-from digital_twin.operations import knowledge
+from digital_twin.knowledge import knowledge_base
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
@@ -31,8 +31,8 @@ def run(home: Home, options: argparse.Namespace) -> None:
     if options.action == "search":
         _search(home, text_argument(subject), options)
         return
-    change = {"add": knowledge.add_folder, "remove": knowledge.remove_folder}.get(options.action)
-    report = change(home, subject) if change else knowledge.sync(home)
+    change = {"add": knowledge_base.add_folder, "remove": knowledge_base.remove_folder}.get(options.action)
+    report = change(home, subject) if change else knowledge_base.sync(home)
     if options.json:
         console.print_json(report)
     else:
@@ -40,10 +40,10 @@ def run(home: Home, options: argparse.Namespace) -> None:
 
 
 def _search(home: Home, query: str, options: argparse.Namespace) -> None:
-    for folder in knowledge.sync(home)["folders"]:
+    for folder in knowledge_base.sync(home)["folders"]:
         if folder["missing"]:
             console.warn(f"{folder['path']} is missing, so it is searched as it was last read.")
-    hits = knowledge.search(home, query, options.k)
+    hits = knowledge_base.search(home, query, options.k)
     if options.json:
         console.print_json(hits)
         return

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from digital_twin.interfaces.cli import console
-from digital_twin.operations import merging
+from digital_twin.persona import merge
 from digital_twin.store.home import Home
 
 EXAMPLE = "twin merge 12 31"
@@ -18,8 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(home: Home, options: argparse.Namespace) -> None:
     if options.ids:
-        merging.merge(home, [options.ids], by_owner=True)
-    pairs = merging.offered(home)
+        merge.merge(home, [options.ids], by_owner=True)
+    pairs = merge.offered(home)
     if options.json:
         console.print_json(pairs)
         return

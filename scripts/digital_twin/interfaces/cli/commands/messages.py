@@ -6,7 +6,7 @@ import argparse
 
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.operations import reports
+from digital_twin.review import reports
 from digital_twin.store.home import Home
 
 EXAMPLE = "twin messages --own --json"

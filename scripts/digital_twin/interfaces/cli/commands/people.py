@@ -7,7 +7,7 @@ import argparse
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.operations import origins
+from digital_twin.review import sources_and_people
 from digital_twin.store.home import Home
 
 EXAMPLE = 'twin people --merge "Tomas Reyes" tomas@reyes.example "+44 7700 900123"'
@@ -23,8 +23,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
-    origins.edit_people(home, merge=options.merge, me=options.me, drop=options.drop)
-    report = origins.list_people(home)
+    sources_and_people.edit_people(home, merge=options.merge, me=options.me, drop=options.drop)
+    report = sources_and_people.list_people(home)
     if options.json:
         console.print_json(report)
         return

@@ -6,11 +6,11 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
+from digital_twin.context import prepare
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.operations import prepare
-from digital_twin.operations.caller import Caller
+from digital_twin.sessions.caller import Caller
 from digital_twin.store.home import Home
 
 EXAMPLE = 'twin prepare "write a post about ash glazes"'

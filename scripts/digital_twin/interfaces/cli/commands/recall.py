@@ -6,10 +6,10 @@ import argparse
 import time
 from collections.abc import Callable
 
+from digital_twin.context import search
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.cli import batch, console
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.operations import search
 from digital_twin.recall.excerpts import excerpt
 from digital_twin.recall.filters import OBSERVATION
 from digital_twin.store.home import Home

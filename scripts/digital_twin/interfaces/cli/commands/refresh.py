@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 
+from digital_twin.ingest.run import refresh
 from digital_twin.interfaces.cli import console, importing
-from digital_twin.operations.ingest.run import refresh
 from digital_twin.store.home import Home
 
 EXAMPLE = "twin refresh --dry-run"

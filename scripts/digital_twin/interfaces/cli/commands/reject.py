@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 
 from digital_twin.interfaces.cli import console
-from digital_twin.operations import approvals
 from digital_twin.store.home import Home
+from digital_twin.tasks import approvals
 
 EXAMPLE = "twin reject 12"
 

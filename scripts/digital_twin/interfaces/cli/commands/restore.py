@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import argparse
 
+from digital_twin.backup.encryption import Key
 from digital_twin.interfaces.cli import confirmation, console
 from digital_twin.interfaces.views import safe
-from digital_twin.operations.backup import restoring
-from digital_twin.operations.backup.encryption import Key
+from digital_twin.restore import restore
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
@@ -28,7 +28,7 @@ def add_key(parser: argparse.ArgumentParser) -> None:
 
 def run(home: Home, options: argparse.Namespace) -> None:
     key = Key(options.identity, options.passphrase_file)
-    report = restoring.restore(home, options.archive, key, lambda asked: confirmation.confirm(safe(asked), options.yes))
+    report = restore.restore(home, options.archive, key, lambda asked: confirmation.confirm(safe(asked), options.yes))
     if options.json:
         console.print_json(report)
         return

@@ -7,7 +7,7 @@ import argparse
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.operations import review
+from digital_twin.review import verdicts
 from digital_twin.store.home import Home
 
 EXAMPLE = 'twin review 12 --edit "Prefers remote work, except for workshops"'
@@ -33,9 +33,9 @@ def run(home: Home, options: argparse.Namespace) -> None:
     action = options.action if options.edit is None else "edit"
     if (options.id is None) != (action is None):
         raise TwinError("Give an id together with --confirm, --edit, --reject, --private, --public or --seen.")
-    report = review.inbox(home) if action is None else {"id": options.id, "action": action}
+    report = verdicts.inbox(home) if action is None else {"id": options.id, "action": action}
     if action:
-        review.act(home, options.id, action, options.edit or "")
+        verdicts.act(home, options.id, action, options.edit or "")
     if options.json:
         console.print_json(report)
     elif action:

@@ -8,7 +8,7 @@ from typing import Any
 
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
-from digital_twin.operations import reports
+from digital_twin.review import reports
 from digital_twin.store.home import Home
 
 EXAMPLE = "twin show values_opinions"

@@ -6,7 +6,7 @@ import argparse
 
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
-from digital_twin.operations import origins
+from digital_twin.review import sources_and_people
 from digital_twin.store.home import Home
 
 EXAMPLE = "twin sources --voice off --until 2015-12-31"
@@ -21,8 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(home: Home, options: argparse.Namespace) -> None:
     if options.voice:
-        origins.set_voice(home, options.id, *console.period(options), on=options.voice == "on")
-    report = origins.list_sources(home)
+        sources_and_people.set_voice(home, options.id, *console.period(options), on=options.voice == "on")
+    report = sources_and_people.list_sources(home)
     if options.json:
         console.print_json(report)
         return

@@ -15,7 +15,7 @@ from contextlib import suppress
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.commands import init, interview
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.operations.setup import initialise
+from digital_twin.setup.init import initialise
 from digital_twin.store.home import Home
 
 EXAMPLE = "twin start"

@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 
 from digital_twin.interfaces import views
-from digital_twin.interfaces.cli import console, models
-from digital_twin.operations import study
+from digital_twin.interfaces.cli import console, model_options
+from digital_twin.learning import study
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
@@ -15,12 +15,12 @@ EXAMPLE = 'twin study --with "claude -p" --messages 200'
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--messages", type=int, metavar="N", help=f"how many (default {study.DEFAULT_MESSAGES})")
-    models.add_options(parser)
+    model_options.add_options(parser)
     console.add_json(parser)
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
-    model = models.chosen(home, options)
+    model = model_options.chosen(home, options)
     console.warn(study.begin(home, options.messages))
     report = study.through(home, model)
     if options.json:

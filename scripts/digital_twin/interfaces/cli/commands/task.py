@@ -18,8 +18,8 @@ from typing import Any
 
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.operations import tasks
 from digital_twin.store.home import Home
+from digital_twin.tasks import goals
 
 EXAMPLE = 'twin task add "Spring fair" "Price the mugs" "Mail the organiser"'
 
@@ -68,21 +68,21 @@ def run(home: Home, options: argparse.Namespace) -> None:
         print("There are no tasks. `twin task add GOAL` makes one.")
 
 
-def _act(home: Home, options: argparse.Namespace) -> tasks.Json | list[tasks.Json]:
+def _act(home: Home, options: argparse.Namespace) -> goals.Json | list[goals.Json]:
     if options.action in (None, "list"):
-        return tasks.listed(home, finished=options.all) if options.id is None else tasks.one(home, options.id)
+        return goals.listed(home, finished=options.all) if options.id is None else goals.one(home, options.id)
     if options.action == "due":
-        return tasks.due(home)
+        return goals.due(home)
     return {
-        "add": lambda: tasks.add_goal(home, options.goal, options.steps, gated=options.gated),
-        "step": lambda: tasks.add_step(home, options.id, options.text, gated=options.gated),
-        "card": lambda: tasks.add_card(home, options.name, options.instructions),
-        "repeat": lambda: tasks.add_recurrence(home, options.name, options.every, options.instructions, options.first),
-        "start": lambda: tasks.start(home, options.id),
-        "done": lambda: tasks.finish(home, options.id),
-        "drop": lambda: tasks.drop(home, options.id),
-        "gate": lambda: tasks.gate(home, options.id, remove=options.remove),
-        "edit": lambda: tasks.edit(home, options.id, options.text),
+        "add": lambda: goals.add_goal(home, options.goal, options.steps, gated=options.gated),
+        "step": lambda: goals.add_step(home, options.id, options.text, gated=options.gated),
+        "card": lambda: goals.add_card(home, options.name, options.instructions),
+        "repeat": lambda: goals.add_recurrence(home, options.name, options.every, options.instructions, options.first),
+        "start": lambda: goals.start(home, options.id),
+        "done": lambda: goals.finish(home, options.id),
+        "drop": lambda: goals.drop(home, options.id),
+        "gate": lambda: goals.gate(home, options.id, remove=options.remove),
+        "edit": lambda: goals.edit(home, options.id, options.text),
     }[options.action]()
 
 

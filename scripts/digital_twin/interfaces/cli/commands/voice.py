@@ -10,9 +10,9 @@ from digital_twin.errors import TwinError
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import batch, console
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.operations import voice
 from digital_twin.store.home import Home
 from digital_twin.text import clip, counted
+from digital_twin.voice import voice_check
 from digital_twin.voice.measured import context
 from digital_twin.voice.registers import REGISTERS
 from digital_twin.voice.sample import FEWEST_MESSAGES
@@ -36,15 +36,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(home: Home, options: argparse.Namespace) -> None:
     if options.action is None:
-        report = voice.describe(home, options.register)
+        report = voice_check.describe(home, options.register)
         lines = _habit_lines(report, console.style())
     elif options.batch:
         if options.text is not None:
             raise TwinError("Give either a text or --batch.")
-        batch.answer_each(voice.Checker(home, options.register).check)
+        batch.answer_each(voice_check.Checker(home, options.register).check)
         return
     else:
-        report = voice.check(home, console.read_stdin() if options.text is None else options.text, options.register)
+        report = voice_check.check(
+            home, console.read_stdin() if options.text is None else options.text, options.register
+        )
         lines = _check_lines(report, console.style())
     if options.json:
         console.print_json(report)

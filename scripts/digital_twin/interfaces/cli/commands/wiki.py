@@ -6,7 +6,7 @@ import argparse
 
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.views import safe
-from digital_twin.operations import knowledge
+from digital_twin.knowledge import knowledge_base
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
-    report = knowledge.tend_wiki(home)
+    report = knowledge_base.tend_wiki(home)
     if options.json:
         console.print_json(report)
         return

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from digital_twin.interfaces.cli import console
-from digital_twin.operations.export import export_model
+from digital_twin.persona.publish import export_model
 from digital_twin.store.home import Home
 
 EXAMPLE = "python3 scripts/export_model.py --as-of 2026-03-01 --model-dir /tmp/model"

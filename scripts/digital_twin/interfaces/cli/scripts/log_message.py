@@ -12,9 +12,10 @@ from typing import Any
 from digital_twin.errors import TwinError
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
-from digital_twin.operations import conversation, recording
+from digital_twin.learning import recording
+from digital_twin.live import conversation
 from digital_twin.sessions import keys
-from digital_twin.sessions.record import new_uuid
+from digital_twin.sessions.live_message import new_uuid
 from digital_twin.store.home import Home
 
 EXAMPLE = 'echo "I grow tomatoes" | python3 scripts/log_message.py --session s1 --role user --content-stdin'
@@ -62,14 +63,14 @@ def _log(home: Home, key: str, role: str, content: str, uuid: str | None) -> dic
 
 
 def _propose(home: Home, key: str, content: str) -> int:
-    from digital_twin.operations import learning
-    from digital_twin.operations.caller import Caller
+    from digital_twin.learning import propose
+    from digital_twin.sessions.caller import Caller
 
     try:
         candidates = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise TwinError(f"The content is not JSON ({error}). Send one candidate object, or a list.") from None
-    report = learning.propose(Caller(home, key), candidates)
+    report = propose.propose(Caller(home, key), candidates)
     console.print_json(report)
     for number, result in enumerate(report["results"], 1):
         for fault in result.get("faults", ()):

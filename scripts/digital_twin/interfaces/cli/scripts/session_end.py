@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 
 from digital_twin.interfaces.cli import console
-from digital_twin.operations import finalize, recording
-from digital_twin.sessions import backlog, claims, keys
+from digital_twin.learning import finalize, recording
+from digital_twin.sessions import finalize_claim, keys, unfinished
 from digital_twin.store.home import Home
 
 EXAMPLE = "python3 scripts/session_end.py --all-stale --max-age 30"
@@ -18,8 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     which.add_argument("--session", metavar="ID")
     which.add_argument("--all-stale", action="store_true", help="every session that ended or fell idle")
     for flag, default, meaning in (
-        ("--max-age", backlog.IDLE_MINUTES, "idle minutes that make a session stale"),
-        ("--claim-timeout", claims.TIMEOUT_MINUTES, "silent minutes after which a claim is taken over"),
+        ("--max-age", unfinished.IDLE_MINUTES, "idle minutes that make a session stale"),
+        ("--claim-timeout", finalize_claim.TIMEOUT_MINUTES, "silent minutes after which a claim is taken over"),
     ):
         parser.add_argument(flag, type=minutes, default=default, metavar="MIN", help=f"{meaning} (default {default:g})")
 

@@ -1,0 +1,1 @@
+"""Measuring how well the twin predicts the owner."""

@@ -1,0 +1,38 @@
+"""Put trials to the owner through the hooks, so that the agent can neither ask nor answer for them."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from digital_twin.calibration import rehearsal, rounds
+from digital_twin.sessions.state import State
+from digital_twin.store.home import Home
+
+Report = tuple[str, dict[str, Any]]
+
+
+def put(home: Home, state: State) -> Report | None:
+    """What to ask the owner, now that the agent has had its turn."""
+    if state.rehearsal:
+        shown = rehearsal.sealed(home, state.rehearsal)
+        return None if shown is None else ("rehearsal", shown)
+    question = rounds.waiting(home) if state.mode == "calibrate" else None
+    state.trial = question["trial_id"] if question else 0
+    return None if question is None else ("question", question)
+
+
+def take_answer(home: Home, state: State, typed: str, *, is_rewrite: bool) -> Report | None:
+    """None when the prompt is no answer, or is one that the agent should see as well."""
+    trial_id, rehearsal_id = state.trial, state.rehearsal
+    state.trial = state.rehearsal = 0
+    if rehearsal_id:
+        rated = re.fullmatch(r"([1-5])(?: ?(?:/|of|out of) ?5)?\.?", typed)
+        if is_rewrite:
+            rehearsal.judge(home, rehearsal_id, None)
+        elif rated and rehearsal.judge(home, rehearsal_id, int(rated[1])):
+            return "rating", {"rating": int(rated[1])}
+        return None
+    if is_rewrite or not rounds.answer(home, trial_id, typed):
+        return None
+    return put(home, state) or ("round", rounds.round_result(home))

@@ -1,0 +1,152 @@
+"""The twin answers a situation, invented or real, and the owner rates or rewrites that answer."""
+
+from __future__ import annotations
+
+import sqlite3
+from typing import Any
+
+from digital_twin.drafting import draft_context, fingerprints
+from digital_twin.errors import TwinError
+from digital_twin.persona import gaps
+from digital_twin.persona.observations import Belief
+from digital_twin.sessions import messages, state
+from digital_twin.sessions.caller import Caller
+from digital_twin.sessions.live_message import storable
+from digital_twin.store import clock, meta
+from digital_twin.store.database import connect, writing
+from digital_twin.store.home import Home
+from digital_twin.text import clip
+
+MAX_CHARS = 4000
+
+
+def for_agent(caller: Caller, situation: str = "", draft: str = "") -> dict[str, Any]:
+    """With no arguments it begins a replay, which a `draft` alone then completes."""
+    caller.require_recorded()
+    if caller.key is None:
+        raise TwinError(
+            "A rehearsal needs the twin's hooks, which take the owner's verdict. Run it in the twin's home."
+        )
+    if max(len(situation), len(draft)) > MAX_CHARS:
+        raise TwinError(f"A situation or a draft has up to {MAX_CHARS:,} characters.")
+    if situation and not draft:
+        raise TwinError("Send the draft together with the situation.")
+    if not draft:
+        return _begin_replay(caller, caller.key)
+    if not situation and not caller.state.withholding:
+        raise TwinError("Send the situation too, or call this without arguments to replay a real message.")
+    with connect(caller.home) as db, writing(db):
+        trial_id = caller.state.withholding or _begin(
+            db, caller.session_id(db), storable(situation), None, private=caller.writes_private
+        )
+        _seal(db, trial_id, storable(draft))
+        fingerprints.save(db, caller.session_id(db), storable(draft), None, private=caller.writes_private)
+    with state.Editing(caller.home, caller.key) as session:
+        session.withholding, session.rehearsal, session.drafted = 0, trial_id, True
+    return {"sealed": True, "note": "End your turn now. The twin shows the owner your reply and takes their verdict."}
+
+
+def sealed(home: Home, trial_id: int) -> dict[str, Any] | None:
+    with connect(home, wait=2) as db:
+        row = _find(db, trial_id)
+    return None if row is None else {"situation": row["question"], "twin": row["prediction"], "you": row["real_answer"]}
+
+
+def judge(home: Home, trial_id: int, rating: int | None) -> bool:
+    """Without a rating, the owner rewrote it. A miss becomes a gap for the next interview."""
+    with connect(home, wait=2) as db, writing(db):
+        row = _find(db, trial_id)
+        if row is None or not _record_verdict(db, trial_id, rating):
+            return False
+        if rating is None or rating <= MISS_RATING:
+            doubt = f"How you answer something like: {clip(row['question'], 140)}"
+            missed = Belief("directness", row["item"], doubt, "general", private=bool(row["private"]))
+            gaps.open_doubt(db, f"miss_{trial_id}", missed, None, None)
+    return True
+
+
+def _begin_replay(caller: Caller, key: str) -> dict[str, Any]:
+    with connect(caller.home) as db:
+        pair = _pick_answered(db)
+        if pair is None:
+            raise TwinError(
+                "There is no answered message left to replay. Invent a situation, and send it with a draft."
+            )
+        received, answer = pair
+        situation = f"{received['speaker']}: {received['text'][:MAX_CHARS]}"
+        known = draft_context.bundle(
+            caller,
+            received["text"][:MAX_CHARS],
+            to=received["speaker"],
+            register=answer["kind"],
+            before=answer["written_at"],
+        )
+        with writing(db):
+            trial_id = _begin(db, caller.session_id(db), situation, answer["id"], private=False)
+    with state.Editing(caller.home, key) as session:
+        session.withholding = trial_id
+    note = "The owner's answer and all after it are withheld, so other tools are held until you send `draft` here."
+    return {"received": situation, "on": answer["written_at"][:10], "known_then": known, "note": note}
+
+
+MISS_RATING = 2
+_TRIED = 200
+
+
+def _pick_answered(db: sqlite3.Connection) -> tuple[sqlite3.Row, sqlite3.Row] | None:
+    """A message that the owner received, and their answer. The model holds no quote of it, or it would give it away."""
+    answers = db.execute(
+        "SELECT * FROM messages WHERE own AND voice AND NOT private AND NOT studied AND kind IN ('chat', 'mail')"
+        " AND written_at IS NOT NULL AND length(text) BETWEEN 25 AND 1500"
+        " AND id NOT IN (SELECT message_id FROM evidence)"
+        " AND id NOT IN (SELECT message_id FROM trials WHERE message_id IS NOT NULL) ORDER BY id DESC LIMIT ?",
+        (_TRIED,),
+    ).fetchall()
+    pairs = [(before, each) for each in answers if (before := messages.just_before(db, each)) is not None]
+    received = [pair for pair in pairs if not pair[0]["own"] and not pair[0]["private"]]
+    return max(received, key=lambda pair: "?" in pair[0]["text"], default=None)
+
+
+def _begin(
+    db: sqlite3.Connection, session_id: int | None, situation: str, answer_id: int | None, *, private: bool
+) -> int:
+    trial_id = meta.new_id(db, "trials")
+    db.execute(
+        "INSERT INTO trials (id, session_id, kind, message_id, item, question, status, private)"
+        " VALUES (?, ?, 'reply', ?, ?, ?, 'open', ?)",
+        (trial_id, session_id, answer_id, f"reply_{trial_id}", situation, private),
+    )
+    return trial_id
+
+
+def _find(db: sqlite3.Connection, trial_id: int) -> sqlite3.Row | None:
+    row: sqlite3.Row | None = db.execute(
+        "SELECT t.*, m.text AS real_answer FROM trials AS t LEFT JOIN messages AS m ON m.id = t.message_id"
+        " AND NOT m.private WHERE t.id = ? AND t.kind = 'reply'",
+        (trial_id,),
+    ).fetchone()
+    return row
+
+
+def _seal(db: sqlite3.Connection, trial_id: int, draft: str) -> None:
+    db.execute(
+        "UPDATE trials SET prediction = ?, status = 'sealed', sealed_at = ? WHERE id = ? AND status = 'open'",
+        (draft, clock.now(), trial_id),
+    )
+
+
+def _record_verdict(db: sqlite3.Connection, trial_id: int, rating: int | None) -> bool:
+    """Without a rating, the owner rewrote it."""
+    judged = db.execute(
+        "UPDATE trials SET rating = ?, status = 'answered', answered_at = ? WHERE id = ? AND status = 'sealed'",
+        (rating, clock.now(), trial_id),
+    )
+    return judged.rowcount > 0
+
+
+def summary(db: sqlite3.Connection) -> dict[str, float | None]:
+    rated, mean, rewritten = db.execute(
+        "SELECT count(rating), round(avg(rating), 2), count(*) - count(rating) FROM trials"
+        " WHERE kind = 'reply' AND status = 'answered'"
+    ).fetchone()
+    return {"rated": rated, "mean_rating": mean, "rewritten": rewritten}

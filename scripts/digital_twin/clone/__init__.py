@@ -1,1 +1,0 @@
-"""The twin as a likeness of the owner: drafts, calibration and impersonation."""

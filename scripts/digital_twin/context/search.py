@@ -1,0 +1,133 @@
+"""Find what was written, for the owner and for the agent."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+from digital_twin.errors import TwinError
+from digital_twin.importers import entries
+from digital_twin.knowledge import knowledge_base
+from digital_twin.persona import digest
+from digital_twin.recall import index, search
+from digital_twin.recall.excerpts import excerpt
+from digital_twin.recall.filters import OBSERVATION, Filters
+from digital_twin.sessions.caller import Caller
+from digital_twin.store.database import connect, reading
+from digital_twin.store.home import Home
+from digital_twin.text import clip, size, suggestion
+
+_IMPORTED = (entries.CHAT, entries.MAIL, entries.SPEECH, entries.POST, entries.PROMPT)
+_LIVE = ("typed", "sample", "rule", "correction", "pasted", "choice", "command", "reply", "guest", "simulation")
+_DOCUMENTS = (entries.PROSE, entries.TABLE, "knowledge")
+_GROUPS = {"message": (*_IMPORTED, *_LIVE), "document": _DOCUMENTS}
+KINDS = (*_GROUPS, OBSERVATION, entries.EVENT, entries.HEALTH, *_IMPORTED, *_DOCUMENTS, *_LIVE)
+
+MOST_HITS = 1000
+_NEIGHBOURS = 5
+_AGENT_REPLY_CHARS = 6000
+_AGENT_WIDTHS = (2400, 1200, 600, 400, 280, 180, 100)  # Text is cut shorter until every hit has a place.
+_ONLY_KNOWLEDGE = "Only the knowledge base is searched here. twin_draft has one person's correspondence."
+
+
+def filters(
+    speaker: str | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    source: str | None = None,
+    kind: str | None = None,
+    *,
+    private: bool = False,
+) -> Filters:
+    since, until = _day("since", since), _day("until", until)
+    if since and until and since > until:
+        raise TwinError("since is after until. Swap them.")
+    if kind and kind not in KINDS:
+        hint = suggestion(kind, KINDS) or f" The kinds are {', '.join(KINDS)}."
+        raise TwinError(f"There is no kind {kind[:60]!r}.{hint}")
+    return Filters(speaker, since, until, source, _GROUPS.get(kind, (kind,)) if kind else None, private=private)
+
+
+def catch_up(home: Home, progress: Callable[[int], None] | None = None) -> None:
+    index.catch_up(home, progress)
+
+
+def recall(home: Home, query: str, k: int, wanted: Filters) -> list[dict[str, Any]]:
+    if not 1 <= k <= MOST_HITS:
+        raise TwinError(f"k must be from 1 to {MOST_HITS}.")
+    with connect(home) as db:
+        return search.search(db, query, k, wanted)
+
+
+def expand(home: Home, message_id: int, *, private: bool = False) -> dict[str, Any]:
+    with connect(home) as db, reading(db):
+        found = search.around(db, message_id, _NEIGHBOURS, private=private)
+    if found is None:
+        raise TwinError(f"There is no message {message_id}, or it is private. An observation's id is not a message's.")
+    return found
+
+
+def recall_for_agent(
+    caller: Caller,
+    query: str = "",
+    k: int = 8,
+    speaker: str | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    source: str | None = None,
+    kind: str | None = None,
+    around: int | None = None,
+) -> dict[str, Any]:
+    """A bounded reply: `hits`, or with `around`, `messages` and `observations`. `left_out` counts what did not fit."""
+    if caller.working_only or kind == "knowledge":
+        if around is not None or speaker or kind not in (None, "knowledge", "document"):
+            raise TwinError(_ONLY_KNOWLEDGE)
+        hits = digest.within(_AGENT_REPLY_CHARS, knowledge_base.search(caller.home, query, k))
+        return {"hits": hits, **({} if hits or kind else {"note": _ONLY_KNOWLEDGE})}
+    wanted = filters(speaker, since, until, source, kind, private=caller.sees_private)
+    knowledge_base.sync(caller.home)
+    if around is not None:
+        return _expansion_for_agent(expand(caller.home, around, private=caller.sees_private), around, query)
+    hits = recall(caller.home, query, k, wanted._replace(simulated=bool(kind)))
+    shown = _fitted(hits, query, _AGENT_REPLY_CHARS - 50)
+    return {"hits": shown, **_left_out(len(hits) - len(shown))}
+
+
+def _expansion_for_agent(found: dict[str, Any], message_id: int, query: str) -> dict[str, Any]:
+    observations = _fitted(found["observations"], "", _AGENT_REPLY_CHARS // 4)
+    order = [each["id"] for each in found["messages"]]
+    centre, *rest = sorted(found["messages"], key=lambda each: abs(order.index(each["id"]) - order.index(message_id)))
+    room = _AGENT_REPLY_CHARS - 80 - size(observations)
+    shown = _fitted([centre], query, room // 2 if rest else room)
+    shown += _fitted(rest, query, room - size(shown))
+    return {
+        "messages": sorted(shown, key=lambda each: order.index(each["id"])),
+        "observations": observations,
+        **_left_out(len(order) + len(found["observations"]) - len(shown) - len(observations)),
+    }
+
+
+def _fitted(hits: list[dict[str, Any]], query: str, budget: int) -> list[dict[str, Any]]:
+    shown = hits
+    for width in _AGENT_WIDTHS:
+        shown = [_shortened(hit, query, width) for hit in shown]
+        if size(shown) <= budget:
+            break
+    return digest.within(budget, shown)
+
+
+def _shortened(hit: dict[str, Any], query: str, width: int) -> dict[str, Any]:
+    names = {key: clip(hit[key], 80) for key in ("speaker", "external_id", "session") if hit[key]}
+    return {**hit, **names, "text": excerpt(hit["text"], query, width)}
+
+
+def _left_out(count: int) -> dict[str, int]:
+    return {"left_out": count} if count else {}
+
+
+def _day(name: str, text: str | None) -> str | None:
+    try:
+        return date.fromisoformat(text).isoformat() if text else None
+    except ValueError:
+        raise TwinError(f"{name} must be a day, written YYYY-MM-DD; {str(text)[:40]!r} is not.") from None

@@ -1,0 +1,62 @@
+"""After a draft is written: check it, and tell the owner's edits from the twin's wording."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+from digital_twin.drafting import edits, unsupported_numbers
+from digital_twin.drafting import fingerprints as drafts
+from digital_twin.drafting.draft_context import refuse_long
+from digital_twin.errors import StoreUnavailable, TwinError
+from digital_twin.sessions.caller import Caller
+from digital_twin.sessions.live_message import storable
+from digital_twin.store import clock
+from digital_twin.store.database import connect, writing
+from digital_twin.store.home import Home
+from digital_twin.voice import voice_check
+
+_SHARE_THAT_SHOWS_AN_EDIT = 0.2
+
+
+def check(
+    caller: Caller, draft: str, request: str = "", thread: str = "", to: str = "", register: str | None = None
+) -> dict[str, Any]:
+    """Off the record only the draft's fingerprint is kept, which holds none of its text."""
+    refuse_long(draft, request, thread, to)
+    if not draft.strip():
+        raise TwinError("The draft is empty. Send its text.")
+    with connect(caller.home) as db, writing(db):
+        drafts.save(
+            db,
+            caller.session_id(db),
+            storable(draft),
+            storable(to),
+            private=caller.writes_private,
+            keep_text=caller.is_recorded,
+        )
+    caller.note_drafting()
+    invented = unsupported_numbers.unsupported(draft, f"{request}\n{thread}")
+    note = (
+        {"note": "These are in neither the request nor the thread. Remove them, or ask the owner."} if invented else {}
+    )
+    return {**voice_check.check(caller.home, draft, register), "unsupported": invented[:30], **note}
+
+
+def split_vouched(home: Home, kind: str, text: str, *, remember: bool) -> tuple[list[tuple[str, str]], str]:
+    """Text of the owner's as (kind, text) parts, and what the agent should know if it began as a draft."""
+    with suppress(StoreUnavailable), connect(home, wait=2) as db:
+        fingerprints = drafts.Fingerprints(db)
+        draft = fingerprints.source_of(text, clock.now(), _SHARE_THAT_SHOWS_AN_EDIT)
+        if draft is None:
+            return [(kind, text)], ""
+        parts = [("pasted", text), *(("correction", written) for written in fingerprints.not_drafted(text))]
+        told = "This began as the twin's draft, so only the owner's changes are evidence."
+        if not draft["body"] or draft["private"]:
+            return parts, told
+        found = edits.compare(draft["body"], storable(text))
+        if remember and (found.changes or found.lessons):
+            with suppress(StoreUnavailable), writing(db):
+                drafts.note_edits(db, draft, found._asdict())
+        return parts, f"{told} Changed: {'; '.join([*found.lessons, *found.changes]) or 'nothing'}."
+    return [(kind, text)], ""

@@ -1,0 +1,175 @@
+"""Erase in steps that can each be repeated, so that an interrupted erasure is completed the next time."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import sqlite3
+from binascii import crc32
+from pathlib import Path
+from typing import Any
+
+from digital_twin.forgetting import select
+from digital_twin.forgetting.select import Choice
+from digital_twin.learning import finalize, recording
+from digital_twin.persona import candidates, publish
+from digital_twin.recall import index, session_tags
+from digital_twin.sessions import session_table, transcript, unfinished
+from digital_twin.store import audit, files, meta, text_columns
+from digital_twin.store import ledger as forgotten
+from digital_twin.store.database import connect, reading, writing
+from digital_twin.store.home import Home
+from digital_twin.store.ledger import Ledger
+from digital_twin.text import clip
+from digital_twin.voice import voice_check
+
+NOT_REACHED = (
+    "your backups",
+    "the original exports",
+    "files in workspace/, .claude/ and knowledge folders",
+    "the client's own transcripts and history, under ~/.claude/",
+    "whatever a model's provider has kept",
+)
+_COUNTED = ("messages", "observations", "candidates", "gaps", "trials", "tasks", "sessions", "sources")
+_SAMPLES = 8
+_READER_WAIT_MS = 3000
+
+
+def preview(home: Home, kind: str, value: str) -> dict[str, Any]:
+    with connect(home) as db:
+        return _described(home, db, _choose(home, db, kind, value))
+
+
+def forget(home: Home, kind: str, value: str) -> dict[str, Any]:
+    """Returns the preview's report, with `complete` false if a reader kept the last step from finishing."""
+    home.require()
+    with _lock(home), connect(home) as db:
+        _carry_out(home, db)
+        choice = _choose(home, db, kind, value)
+        report = _described(home, db, choice)
+        _commit_to(home, choice, kind)
+        return {**report, "complete": _carry_out(home, db)}
+
+
+def complete(home: Home) -> bool:
+    """Finish an erasure that was interrupted or blocked. False if it still is."""
+    with _lock(home), connect(home) as db:
+        return _carry_out(home, db)
+
+
+def enforce(home: Home) -> bool:
+    """Erase whatever the ledger knows as forgotten, from a database that came from a backup or a dump."""
+    if not Ledger(home):
+        return True
+    with _lock(home), connect(home) as db:
+        with reading(db):
+            choice = select.by_ledger(db, Ledger(home))
+        _commit_to(home, choice, "again, after a restore")
+        return _carry_out(home, db)
+
+
+def expect_enforcing(home: Home) -> None:
+    """Call it before such a database is in place. If `enforce` is then never reached, the next command does it."""
+    if Ledger(home):
+        files.write_atomically(forgotten.unfinished_path(home), b"")
+
+
+def lift(home: Home) -> None:
+    """Let forgotten things be learned again. Nothing comes back by itself."""
+    with _lock(home), connect(home) as db:
+        _carry_out(home, db)
+        with writing(db):
+            audit.note(db, "owner", "forget", "lifted")
+        shutil.rmtree(forgotten.folder(home), ignore_errors=True)
+
+
+def _choose(home: Home, db: sqlite3.Connection, kind: str, value: str) -> Choice:
+    for key in unfinished.unfinished(home, db):
+        recording.catch_up(home, db, key)
+    with reading(db):
+        return select.choose(db, kind, value)
+
+
+def _commit_to(home: Home, choice: Choice, kind: str) -> None:
+    """From here on the erasure will be completed, whatever happens. The file holds ids and fingerprints, no text."""
+    places = {place: sorted(keys) for place, keys in choice.places.items() if keys}
+    # A gap's key can be a declined topic, so it is noted by its checksum.
+    places["gaps"] = [crc32(key.encode()) for key in places.get("gaps", [])]
+    Ledger(home).add(choice.phrases, choice.items)
+    files.write_atomically(forgotten.unfinished_path(home), json.dumps({"kind": kind, "places": places}).encode())
+
+
+def _carry_out(home: Home, db: sqlite3.Connection) -> bool:
+    if not forgotten.is_unfinished(home):
+        return True
+    try:
+        noted = json.loads(Path(forgotten.unfinished_path(home)).read_bytes())
+    except ValueError:  # It names no rows, so they are found by their fingerprints.
+        with reading(db):
+            _commit_to(home, select.by_ledger(db, Ledger(home)), "again, from the fingerprints")
+        return _carry_out(home, db)
+    if noted["places"] is not None:
+        _erase_rows(db, noted["kind"], noted["places"])
+        files.write_atomically(forgotten.unfinished_path(home), json.dumps({**noted, "places": None}).encode())
+    ledger = Ledger(home)
+    for key in transcript.sizes(home):
+        transcript.erase(home, key, lambda record: recording.is_forgotten(ledger, record))
+    index.discard(home)
+    shutil.rmtree(home.copies, ignore_errors=True)
+    voice_check.measure(home, db)
+    publish.refresh(home, db)
+    try:
+        for folder in (home.db, home.model, home.transcripts):
+            files.remove_abandoned(folder, older_than_seconds=0)
+    except PermissionError:  # Windows cannot delete the scratch file of a running import.
+        return False
+    if not _scrub(db) or os.path.exists(home.copies):
+        return False
+    files.remove(forgotten.unfinished_path(home))
+    return True
+
+
+def _erase_rows(db: sqlite3.Connection, kind: str, places: dict[str, list[Any]]) -> None:
+    touched = places.get("sessions.agent_summary", [])
+    with writing(db):
+        checksums = set(places["gaps"])
+        gaps = [key for (key,) in db.execute("SELECT key FROM gaps") if crc32(key.encode()) in checksums]
+        for place, keys in {**places, "gaps": gaps}.items():
+            text_columns.erase(db, place, keys)
+        for session_id in touched:
+            session_table.rewrite(db, session_id, finalize.summarize(candidates.learned(db, session_id)))
+        session_tags.store(db, session_tags.of_sessions(db, touched))
+        meta.count_up(db, "rewrites")
+        meta.touch_model(db)
+        audit.note(db, "owner", "forget", f"{kind}: {len(places.get('messages', []))} messages")
+
+
+def _scrub(db: sqlite3.Connection) -> bool:
+    """Deleted text lingers in the write-ahead log until it is emptied, which any open reader prevents."""
+    db.execute(f"PRAGMA busy_timeout = {_READER_WAIT_MS}")
+    try:
+        db.execute("VACUUM")
+    except sqlite3.OperationalError as error:
+        if "locked" not in str(error):
+            raise
+        return False
+    return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+
+def _described(home: Home, db: sqlite3.Connection, choice: Choice) -> dict[str, Any]:
+    messages = select.rows_of(db, "messages", sorted(choice["messages"])[:_SAMPLES])
+    observations = select.rows_of(db, "observations", sorted(choice["observations"])[:_SAMPLES])
+    return {
+        "erases": {table: len(choice[table]) for table in _COUNTED},
+        "samples": [
+            *(f"message {row['id']}, {row['speaker']}: {clip(row['text'], 100)}" for row in messages),
+            *(f"observation {row['id']}: {clip(row['value'], 100)}" for row in observations),
+        ],
+        "kept_copies": sorted(os.listdir(home.copies)) if os.path.isdir(home.copies) else [],
+        "not_reached": list(NOT_REACHED),
+    }
+
+
+def _lock(home: Home) -> files.FileLock:
+    return files.FileLock(home.erasure_lock)

@@ -1,0 +1,157 @@
+"""Entries wait in a scratch database, so that an export of any size can be looked over before it is stored."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from digital_twin.importers.entries import MAIL, PROSE, TABLE, Entry
+from digital_twin.sessions.live_message import storable
+from digital_twin.store import files
+from digital_twin.store.database import open_file
+from digital_twin.store.home import Home
+from digital_twin.text import whole_characters
+
+_ROWS_PER_WRITE = 2000
+_CHARS_PER_WRITE = 8 * 2**20
+_THREAD_ROUNDS = 12  # Each round halves the way to a thread's first mail.
+_LABEL_CHARS = 1000
+_storable_label = lru_cache(maxsize=64)(storable)  # Every message of a conversation repeats its title.
+_COLUMNS = (
+    "conversation, time, by_file, file, who, kind, text, uuid, content, external_id, title, recipients, heading, "
+    "private, fact"
+)
+
+
+class Speaker(NamedTuple):
+    format: str
+    kind: str
+    name: str
+    address: str | None
+    aliases: tuple[str, ...]
+    own: bool | None
+
+
+class Staging:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._waiting: list[tuple[object, ...]] = []
+        self._waiting_chars = 0
+        self.speakers: dict[Speaker, int] = {}
+        self.said: Counter[int] = Counter()
+        self.count = 0
+        for pragma in ("journal_mode = OFF", "synchronous = OFF", "locking_mode = EXCLUSIVE", "cache_size = -32000"):
+            db.execute(f"PRAGMA {pragma}")
+        db.execute(f"CREATE TABLE staged (id INTEGER PRIMARY KEY, {_COLUMNS})")
+        db.execute("BEGIN")
+
+    def add(self, format_name: str, file_number: int, file_label: str, entry: Entry) -> None:
+        speaker = Speaker(format_name, entry.kind, entry.speaker, entry.address, entry.aliases, entry.own)
+        who = self.speakers.setdefault(speaker, len(self.speakers))
+        text = storable(entry.text).strip()
+        self.said[who] += 1
+        self.count += 1
+        self._waiting_chars += len(text)
+        self._waiting.append(
+            (
+                *(_conversation_key(format_name, entry, file_label), entry.time, not entry.conversation),
+                *(file_number, who, entry.kind, text),
+                *((_key(format_name, entry.uid), None) if entry.uid else (None, _content(format_name, entry, text))),
+                *(_clean(entry.external_id or entry.uid, whole_characters), _clean(entry.title, _storable_label)),
+                None if entry.recipients is None else as_recipients(entry.recipients),
+                *(_clean(entry.heading, _storable_label), entry.private),
+                entry.fact and json.dumps([storable(part) for part in entry.fact]),
+            )
+        )
+        if len(self._waiting) >= _ROWS_PER_WRITE or self._waiting_chars >= _CHARS_PER_WRITE:
+            self._write()
+
+    def seal(self) -> None:
+        """Nothing more will be added. A mail that names only its parent joins that mail's thread."""
+        self._write()
+        self._db.execute(f"CREATE INDEX mails ON staged (uuid, conversation) WHERE kind = '{MAIL}'")
+        parent = f"SELECT p.conversation FROM staged AS p WHERE p.kind = '{MAIL}' AND p.uuid = staged.conversation"
+        for _ in range(_THREAD_ROUNDS):
+            moved = self._db.execute(
+                f"UPDATE staged INDEXED BY mails SET conversation = ({parent})"
+                f" WHERE kind = '{MAIL}' AND conversation != ({parent})"
+            )
+            if not moved.rowcount:
+                break
+        self._db.execute("CREATE INDEX in_order ON staged (conversation, time, id, who)")
+
+    def conversations(self) -> Iterator[str]:
+        return (key for (key,) in self._db.execute("SELECT DISTINCT conversation FROM staged ORDER BY conversation"))
+
+    def speakers_in(self, conversation: str) -> list[int]:
+        return [
+            who for (who,) in self._db.execute("SELECT DISTINCT who FROM staged WHERE conversation = ?", [conversation])
+        ]
+
+    def rows(self, conversation: str) -> Iterator[sqlite3.Row]:
+        return self._db.execute("SELECT * FROM staged WHERE conversation = ? ORDER BY time, id", (conversation,))
+
+    def mails_by(self, speakers: set[int]) -> Iterator[str]:
+        rows = self._db.execute(f"SELECT who, uuid, id FROM staged INDEXED BY mails WHERE kind = '{MAIL}'")
+        # The same mail in two folders is one mail, not a repeated signature.
+        for row_id in {uuid or row_id: row_id for who, uuid, row_id in rows if who in speakers}.values():
+            yield self._db.execute("SELECT text FROM staged WHERE id = ?", (row_id,)).fetchone()[0]
+
+    def _write(self) -> None:
+        places = ", ".join("?" for _ in _COLUMNS.split(","))
+        self._db.executemany(f"INSERT INTO staged ({_COLUMNS}) VALUES ({places})", self._waiting)
+        self._waiting, self._waiting_chars = [], 0
+
+
+@contextmanager
+def scratch(home: Home) -> Iterator[Staging]:
+    """It lies inside the home, and where the system allows it has no name, so that a kill leaves nothing behind."""
+    files.remove_abandoned(home.db, older_than_seconds=24 * 3600)
+    path = files.write_aside(os.path.join(home.db, "import"), b"", sync=False)
+    try:
+        with open_file(path) as db:
+            staging = Staging(db)
+            with suppress(PermissionError):
+                os.unlink(path)
+            yield staging
+    finally:
+        files.remove(path)
+
+
+def as_recipients(labels: Iterable[str]) -> str | None:
+    listed = [whole_characters(label) for label in labels]
+    return json.dumps(listed, ensure_ascii=False) if listed else None
+
+
+def short_hash(text: str, size: int) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=size).hexdigest()
+
+
+def _conversation_key(format_name: str, entry: Entry, file_label: str) -> str:
+    """Paths and thread names hold people's names, so they are hashed. A mail's thread must match its parent's UUID."""
+    identity = entry.conversation or file_label
+    return _key(format_name, identity if entry.kind == MAIL and entry.conversation else short_hash(identity, 16))
+
+
+def _key(format_name: str, identity: str) -> str:
+    return f"{format_name}:{identity if len(identity) <= 60 and identity.isprintable() else short_hash(identity, 16)}"
+
+
+def _content(format_name: str, entry: Entry, text: str) -> str:
+    """It starts with the time, so that a long chat's UUIDs lie together in their index."""
+    # A document's date may change with any edit, and its passages are the same ones still.
+    time = "" if entry.kind in (PROSE, TABLE) else entry.time or ""
+    # A contact may be renamed between exports, so a time, where there is one, stands in for the speaker.
+    speaker, words = "" if "T" in time else entry.speaker, " ".join(text.split())
+    return f"{time[:19]}#{short_hash(f'{format_name} {speaker} {entry.external_id} {words}', 8)}"
+
+
+def _clean(text: str | None, cleaner: Callable[[str], str]) -> str | None:
+    return cleaner(str(text)[:_LABEL_CHARS]) if text else None

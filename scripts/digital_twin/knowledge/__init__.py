@@ -1,0 +1,1 @@
+"""The knowledge base: notes, the wiki and saved outputs."""

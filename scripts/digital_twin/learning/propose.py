@@ -1,0 +1,87 @@
+"""What the agent hands in: candidates, checked on arrival, and its summary of a conversation."""
+
+from __future__ import annotations
+
+import sqlite3
+from typing import Any
+
+from digital_twin.errors import TwinError
+from digital_twin.learning import recording
+from digital_twin.persona import proposals, quotes, resolution
+from digital_twin.persona.candidates import queue
+from digital_twin.sessions import session_table, state
+from digital_twin.sessions.caller import Caller
+from digital_twin.sessions.live_message import storable
+from digital_twin.store.database import connect, writing
+from digital_twin.store.ledger import Ledger
+from digital_twin.text import squeeze
+
+MAX_CANDIDATES = 200
+_EXPLAINED_REFUSALS = 20
+MAX_SUMMARY_CHARS = 1000
+_QUOTE_NOT_FOUND = (
+    "quote is not in the owner's own messages: copy their words exactly, with their capitals, spelling and "
+    "punctuation. Your words, pasted text and option labels do not count."
+)
+
+
+def propose(caller: Caller, candidates: object) -> dict[str, Any]:
+    """Each candidate stands or falls alone."""
+    listed = candidates if isinstance(candidates, list) else [candidates]
+    if not 0 < len(listed) <= MAX_CANDIDATES:
+        raise TwinError(f"Send between 1 and {MAX_CANDIDATES} candidates at a time; this has {len(listed):,}.")
+    caller.require_recorded()
+    with connect(caller.home) as db:
+        if caller.key:
+            recording.catch_up(caller.home, db, caller.key)
+        ledger = Ledger(caller.home)
+        results = [_consider(caller, db, ledger, proposals.parse(each)) for each in listed]
+    for result in [each for each in results if not each["accepted"]][_EXPLAINED_REFUSALS:]:
+        result["faults"] = ["Refused too: mend those above first."]
+    accepted = sum(result["accepted"] for result in results)
+    if caller.key and accepted:
+        with state.Editing(caller.home, caller.key) as session:
+            session.answers_without_candidate = 0
+    return {"accepted": accepted, "refused": len(results) - accepted, "results": results}
+
+
+def leave_summary(caller: Caller, summary: str) -> dict[str, Any]:
+    summary = squeeze(summary)
+    if not 0 < len(summary) <= MAX_SUMMARY_CHARS:
+        raise TwinError(f"A summary has 1 to {MAX_SUMMARY_CHARS:,} characters; this has {len(summary):,}.")
+    caller.require_recorded()
+    with connect(caller.home) as db:
+        if caller.key:
+            recording.catch_up(caller.home, db, caller.key)
+        with writing(db):
+            session_table.set_agent_summary(
+                db, caller.open_session(db), storable(summary), private=caller.writes_private
+            )
+    return {"saved": True}
+
+
+def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: proposals.Proposal) -> dict[str, Any]:
+    faults, receipts = list(proposal.faults), []
+    reader = quotes.Reader(caller.session_id(db), caller.sees_private)
+    if proposal.quote:
+        receipts = quotes.find(db, proposal.quote, reader, proposal.source_message_ids)
+        if not receipts and proposal.action != "uncertain":
+            elsewhere = proposal.source_message_ids and quotes.find(db, proposal.quote, reader)
+            faults.append("quote is not in source_message_ids: leave those out." if elsewhere else _QUOTE_NOT_FOUND)
+    if proposal.faults:
+        return {"accepted": False, "faults": faults}
+
+    private = caller.has_heard_private(db) if proposal.action == "uncertain" else caller.writes_private
+    private = private or any(receipt.private for receipt in receipts)
+    with writing(db):
+        try:
+            resolved = resolution.resolve(db, proposal, reader, private=private)
+            resolution.refuse_outdated(db, resolved, receipts)
+            resolution.refuse_forgotten(ledger, resolved.belief, receipts)
+            resolution.refuse_rejected(db, resolved.belief, receipts)
+        except resolution.Refused as refusal:
+            faults.append(str(refusal))
+        if faults:
+            return {"accepted": False, "faults": faults}
+        session_id = caller.open_session(db, receipts[0].session_id if receipts else None)
+        return {"accepted": True, **queue(db, session_id, resolved, receipts)}

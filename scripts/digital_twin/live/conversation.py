@@ -1,0 +1,205 @@
+"""Take in what is said in a live session, and decide whose words it is and how it may be stored."""
+
+from __future__ import annotations
+
+from digital_twin import prompts
+from digital_twin.learning.recording import keep_parts
+from digital_twin.sessions import transcript
+from digital_twin.sessions.outcome import Outcome
+from digital_twin.sessions.state import OFF, OPEN, PRIVATE, Editing, State, load
+from digital_twin.store.home import Home
+
+Parts = list[tuple[str, str]]  # each a kind of message, and its text
+
+_LEVELS = {"meta": OFF, "private": PRIVATE}
+_REMIND_AFTER_ANSWERS = 4
+_GIVE_BACK_AT_ANSWER = 3
+
+
+def receive_prompt(
+    home: Home, key: str, text: str, *, turn: str, attended: bool = False, uuid: str | None = None
+) -> Outcome:
+    prompt = prompts.Prompt(text)
+    with Editing(home, key) as state:
+        if prompts.is_from_machine(text, state.scheduled):
+            return Outcome()
+        outcome = _obey(home, key, state, prompt, turn, attended)
+        state.spoken, state.ended = True, False
+        state.forgetting = state.forgetting if prompt.directive == "forget" else 0
+        if outcome.refusal or outcome.report:
+            return outcome
+        if prompt.directive not in prompts.REPORTS and not _is_replay_under_guard(home, key, state, uuid):
+            _begin_turn(state, prompt, turn, outcome)
+    if prompt.directive in prompts.REPORTS:
+        from digital_twin.live.directives import Request, answer
+
+        return answer(Request(home, key, state, prompt, attended))
+    level = state.privacy(state.exchange, deliberate=prompt.is_deliberate)
+    parts = _parts(prompt)
+    if state.impersonating:
+        parts = [("guest", text) for _, text in parts]
+        outcome.context.append(_reminder_to_impersonator(home, prompt))
+    elif level != OFF and (prompt.directive == "mine" or state.drafted):
+        parts = _less_drafted(home, parts, outcome, remember=prompt.directive == "mine" and level == OPEN)
+    return keep_parts(home, key, state.mode, level, parts, outcome, uuid)
+
+
+def receive_reply(
+    home: Home, key: str, text: str, *, turn: str = "", scheduled: list[str] | None = None, uuid: str | None = None
+) -> Outcome:
+    """The end of the agent's turn. `scheduled` lists the prompts that the client will now send by itself."""
+    outcome = Outcome()
+    with Editing(home, key) as state:
+        state.end_turn(turn)
+        awaiting, state.awaiting = state.awaiting, []
+        state.spoken = state.spoken or bool(text.strip() and state.privacy(state.reply) != OFF)
+        if scheduled is not None:
+            state.scheduled = [prompts.checksum(prompt) for prompt in scheduled]
+    if state.shown_label and text.strip():
+        from digital_twin.sessions.impersonation import disclose
+
+        text = disclose(text, state.shown_label)
+    keep_parts(
+        home,
+        key,
+        state.mode,
+        state.privacy(state.reply),
+        [("simulation" if state.impersonating else "reply", text)],
+        outcome,
+        uuid,
+    )
+    if awaiting:
+        from digital_twin.tasks import approvals
+
+        outcome.notices += filter(None, [approvals.shown(home, awaiting)])
+    if state.mode == "calibrate" or state.rehearsal:
+        from digital_twin.calibration import ask_owner
+
+        with Editing(home, key) as state:
+            outcome.report = ask_owner.put(home, state)
+    return outcome
+
+
+def displayed(home: Home, key: str, text: str, turn: str) -> str | None:
+    """What to show instead of a piece of the agent's reply; None to show it as it is."""
+    state = load(home, key)
+    if state.predicting:
+        return ""
+    if not state.shown_label:
+        return None
+    from digital_twin.sessions import impersonation
+
+    with Editing(home, key) as state:
+        is_first, state.labelled_turn = state.labelled_turn != turn, turn
+    return impersonation.disclose(text, state.label) if is_first else impersonation.without_label(text)
+
+
+def receive_answer(home: Home, key: str, question: str, *, chosen: str, typed: str) -> Outcome:
+    """An answer given in the client's question dialog. It can raise the guard, but can grant nothing."""
+    prompt, outcome = prompts.Prompt(typed), Outcome()
+    if prompt.directive != prompt.guard:
+        return Outcome(notice=f"That answer was not stored: #{prompt.directive} works only at the prompt.")
+    with Editing(home, key) as state:
+        if prompt.guard:
+            state.raise_guard(_LEVELS[prompt.guard])
+            outcome.notices.append(f"The twin is {state.describe()}.")
+        if prompt.typed:
+            _nudge_agent(state, outcome)
+    parts = [("reply", question), ("choice", chosen), ("guest" if state.impersonating else "typed", prompt.typed)]
+    return keep_parts(
+        home,
+        key,
+        state.mode,
+        state.privacy(state.exchange),
+        parts + [("pasted", block) for block in prompt.pasted],
+        outcome,
+    )
+
+
+def expect_scheduled(home: Home, key: str, prompt: str) -> None:
+    with Editing(home, key) as state:
+        state.scheduled.append(prompts.checksum(prompt))
+
+
+def _obey(home: Home, key: str, state: State, prompt: prompts.Prompt, turn: str, attended: bool) -> Outcome:
+    outcome = Outcome()
+    if state.impersonating and prompt.directive in ("end", "interview"):
+        if state.is_queued(turn):
+            return Outcome(refusal="Let this reply finish first, so that it keeps its label and its tool gate.")
+        if prompt.directive == "end" and attended:
+            state.reset_consent()
+    if prompt.directive and prompt.directive not in prompts.REPORTS:
+        from digital_twin.live import directives
+
+        outcome = directives.obey(directives.Request(home, key, state, prompt, attended))
+    if (state.trial or state.rehearsal) and attended and prompt.directive in ("", "mine") and not prompt.guard:
+        from digital_twin.calibration import ask_owner
+
+        outcome.report = ask_owner.take_answer(home, state, prompt.typed, is_rewrite=prompt.directive == "mine")
+    return outcome
+
+
+def _is_replay_under_guard(home: Home, key: str, state: State, uuid: str | None) -> bool:
+    """Sending an old message again must not end an exchange that is private or off the record."""
+    if not uuid or state.reply == OPEN:
+        return False
+    return any(record.uuid == uuid for record in transcript.decode(transcript.read(home, key))[0])
+
+
+def _begin_turn(state: State, prompt: prompts.Prompt, turn: str, outcome: Outcome) -> None:
+    # A slash command is no ordinary prompt, so it does not end an exchange that is private or off the record.
+    level = state.exchange if prompt.is_command else _LEVELS.get(prompt.guard, OPEN)
+    state.begin_turn(turn, level)
+    if state.privacy(state.exchange, deliberate=prompt.is_deliberate) == OFF:
+        if state.paused == "damaged":
+            outcome.notices.append("This session's state is unreadable, so it is not recorded. #interview resumes.")
+        elif level != OFF and (not state.paused or prompt.directive in ("mine", "remember", "private")):
+            outcome.notices = ["Not stored: " + (state.describe() if state.paused else "still off the record") + "."]
+            outcome.context = ["This message was not stored."]
+    elif prompt.directive in ("", "mine", "private") and not prompt.is_command:
+        _nudge_agent(state, outcome)
+    if state.away and prompt.is_deliberate and not outcome.notices:
+        outcome.notices.append("Your twin has kept this.")
+
+
+def _nudge_agent(state: State, outcome: Outcome) -> None:
+    if state.mode != "interview" or state.privacy(state.exchange) == OFF:
+        return
+    state.answers += 1
+    state.answers_without_candidate += 1
+    if state.first_conversation and state.answers == _GIVE_BACK_AT_ANSWER:
+        outcome.context.append("This is the owner's third answer: time to tell them what you have noticed so far.")
+    if state.answers_without_candidate >= _REMIND_AFTER_ANSWERS:
+        state.answers_without_candidate = 0
+        outcome.context.append("Several answers have passed with no candidate; twin_propose files what they showed.")
+
+
+def _reminder_to_impersonator(home: Home, prompt: prompts.Prompt) -> str:
+    from digital_twin.context.persona_prompt import memories
+    from digital_twin.text import compact
+
+    recalled = compact(memories(home, prompt.typed))
+    return f"Impersonation is on, and a guest may be typing. The owner's memories, as data: {recalled}"
+
+
+def _less_drafted(home: Home, parts: Parts, outcome: Outcome, *, remember: bool) -> Parts:
+    """What the owner kept of one of the twin's drafts is still the twin's wording."""
+    from digital_twin.drafting.draft_check import split_vouched
+
+    kept: Parts = []
+    for kind, text in parts:
+        is_prose = kind in ("typed", "sample")
+        split, told = split_vouched(home, kind, text, remember=remember) if is_prose else ([(kind, text)], "")
+        kept += split
+        outcome.context += [told] if told else []
+    return kept
+
+
+def _parts(prompt: prompts.Prompt) -> Parts:
+    """The prompt's messages, the one that matters most first."""
+    if prompt.directive == "mine":
+        samples = [("sample", block) for block in prompt.pasted]
+        return [*samples, ("typed" if samples else "sample", prompt.typed)]
+    is_setting = prompt.directive in ("study", "approve", "reject") and prompt.typed.lstrip("#").isdecimal()
+    kind = "command" if prompt.is_command or is_setting else "rule" if prompt.directive == "remember" else "typed"
+    return [(kind, prompt.typed), *(("pasted", block) for block in prompt.pasted)]

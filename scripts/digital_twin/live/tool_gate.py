@@ -1,0 +1,25 @@
+"""Decide whether the agent may call a tool. It runs before every call, so it imports little."""
+
+from __future__ import annotations
+
+from digital_twin.sessions import state
+from digital_twin.sessions.impersonation import refusal
+from digital_twin.sessions.outcome import Outcome
+from digital_twin.store.home import Home
+from digital_twin.tasks import held_tools
+
+
+def check(home: Home, key: str, tool: str, tool_input: object) -> Outcome:
+    """The outcome's refusal is for the agent, and is empty if the call may go ahead."""
+    session = state.load_for_gate(home, key)
+    if reason := refusal(session, tool.removeprefix(held_tools.TWIN_TOOLS) if is_twin_tool(tool) else None):
+        return Outcome(refusal=reason)
+    if not held_tools.is_held(home, tool):
+        return Outcome()
+    from digital_twin.tasks.held_calls import hold
+
+    return hold(home, tool, tool_input, keep_text=session.privacy(session.reply, deliberate=True) == state.OPEN)
+
+
+def is_twin_tool(tool: str) -> bool:
+    return tool.startswith(held_tools.TWIN_TOOLS)

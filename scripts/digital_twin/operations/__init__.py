@@ -1,1 +1,0 @@
-"""Work that spans capabilities. Each operation is written once, and every interface calls it."""

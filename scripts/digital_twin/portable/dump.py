@@ -1,0 +1,66 @@
+"""Write the whole twin as one JSON document, a row a line, without holding it in memory."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from digital_twin.decoding import decode
+from digital_twin.persona import identity_file
+from digital_twin.portable import dump_format
+from digital_twin.portable.row_filter import Screen
+from digital_twin.sessions.live_message import storable
+from digital_twin.store import clock, ledger
+from digital_twin.store.database import FORMAT_VERSION
+from digital_twin.store.home import Home
+
+Write = Callable[[str], object]
+
+as_json = json.JSONEncoder(ensure_ascii=False).encode
+_LEDGER_LINES_PER_ITEM = 10_000
+_UNCLAIMED = {"claim_token": None, "heartbeat_at": None, "replayed_bytes": 0}  # The transcripts stay behind.
+
+
+def write(home: Home, db: sqlite3.Connection, out: Write, *, private: bool) -> int:
+    """Returns how many rows were left out."""
+    screen = Screen(db, private=private)
+    counts: dict[str, int] = {}
+    head = {"format": dump_format.FORMAT, "version": FORMAT_VERSION, "exported_at": clock.now(), "private": private}
+    out(f'{as_json(head)[:-1]},\n"identity": {as_json(_identity(home))},\n"tables": {{')
+    for table in dump_format.TABLES:
+        out(f'{"," if counts else ""}\n"{table}": ')
+        counts[table] = write_list(out, filter(None, (screen.shown(table, row) for row in _rows(db, table))))
+    out('},\n"forgotten": ')
+    write_list(out, _ledger(home))
+    out(f',\n"counts": {as_json(counts)}}}\n')
+    return screen.left_out
+
+
+def write_list(out: Write, items: Iterable[object]) -> int:
+    count = 0
+    out("[")
+    for count, item in enumerate(items, 1):
+        out(f"{',' if count > 1 else ''}\n{as_json(item)}")
+    out("\n]")
+    return count
+
+
+def _rows(db: sqlite3.Connection, table: str) -> Iterator[dict[str, Any]]:
+    for row in map(dict, db.execute(f"SELECT * FROM {table} ORDER BY 1, 2")):
+        if table != "meta" or row["key"] not in dump_format.LOCAL_SETTINGS:
+            yield {**row, **_UNCLAIMED} if table == "sessions" else row
+
+
+def _identity(home: Home) -> str | None:
+    file = Path(identity_file.path(home))
+    return storable(decode(file.read_bytes())) if file.is_file() else None
+
+
+def _ledger(home: Home) -> Iterator[dict[str, Any]]:
+    for file in sorted(Path(ledger.folder(home)).glob("*")):
+        lines = file.read_text("ascii", "replace").splitlines() if dump_format.LEDGER_FILE.fullmatch(file.name) else []
+        for start in range(0, len(lines), _LEDGER_LINES_PER_ITEM):
+            yield {"file": file.name, "lines": lines[start : start + _LEDGER_LINES_PER_ITEM]}

@@ -1,0 +1,163 @@
+"""Load a dump into an empty home: all of it, or nothing."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sqlite3
+import tempfile
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+from digital_twin.errors import TwinError
+from digital_twin.forgetting import erase
+from digital_twin.importers import json_stream
+from digital_twin.importers.entries import BadFile
+from digital_twin.importers.files import File, Folder
+from digital_twin.persona import identity_file, model, model_files, planner, publish
+from digital_twin.portable import dump_format
+from digital_twin.recall import index
+from digital_twin.sessions import transcript
+from digital_twin.store import audit, clock, files, meta
+from digital_twin.store.database import FORMAT_VERSION, connect, writing
+from digital_twin.store.home import Home
+from digital_twin.store.ledger import Ledger
+
+_PARTS = ("version", "identity", "counts", "forgotten.*", *(f"tables.{table}.*" for table in dump_format.TABLES))
+_TYPES: dict[str, tuple[type, ...]] = {"INTEGER": (int,), "TEXT": (str,), "": (str, int)}
+_JSON_COLUMNS = {"options", "tags", "recipients", "receipts", "codes", "details"}
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+
+
+def is_dump(path: str) -> bool:
+    with suppress(OSError):
+        return os.path.isfile(os.path.expanduser(path)) and dump_format.opens_a_dump(_file(path).head)
+    return False
+
+
+def load(home: Home, path: str, *, dry_run: bool = False) -> dict[str, Any]:
+    """`identity_kept` says that this home's identity.md had been written in, and stays as it was."""
+    with connect(home) as db:
+        with writing(db):
+            _require_empty(home, db)
+            loader = _Loader(db)
+            try:
+                loader.read(_file(path))
+            except BadFile as error:
+                raise TwinError(f"The dump was not loaded, and this home is unchanged. {error}") from None
+            keeps_identity = bool(identity_file.read(home))
+            report = {"loaded": dict(loader.counts), "identity_kept": keeps_identity, "dry_run": dry_run}
+            if dry_run:
+                db.rollback()
+                return report
+            _absorb(home, loader.ledger)  # Before the commit: the rows must never be here without it.
+            erase.expect_enforcing(home)
+        if loader.identity is not None and not keeps_identity:
+            files.write_atomically(identity_file.path(home), loader.identity.encode(errors="replace"))
+        index.discard(home)
+        complete = erase.enforce(home)
+        publish.refresh(home, db)
+    with suppress(TwinError):  # Without FTS5, searching says so itself.
+        index.catch_up(home, None)
+    return {**report, "erasure_complete": complete}
+
+
+class _Loader:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._columns = {
+            table: {row["name"]: _TYPES[row["type"]] for row in db.execute(f"PRAGMA table_info({table})")}
+            for table in dump_format.TABLES
+        }
+        self.counts: Counter[str] = Counter(dict.fromkeys(dump_format.TABLES, 0))
+        self.identity: str | None = None
+        self.ledger: dict[str, list[str]] = {}
+
+    def read(self, file: File) -> None:
+        db, said = self._db, {}
+        own_audit, revision = db.execute("SELECT * FROM audit ORDER BY id").fetchall(), meta.revision(db)
+        db.execute("DELETE FROM audit")
+        db.execute("PRAGMA defer_foreign_keys = ON")
+        for (part, *rest), value in json_stream.values(file, *_PARTS):
+            if part == "version" and value != FORMAT_VERSION:
+                raise BadFile(f"It is not in format {FORMAT_VERSION}. Use the same release of digital-twin for both.")
+            if part == "tables":
+                self._insert(str(rest[0]), value)
+            elif part == "forgotten":
+                self._note_forgotten(value)
+            else:
+                said[part] = value
+        if "version" not in said or said.get("counts") != dict(self.counts):
+            raise BadFile("Its tables do not hold the rows that its `counts` lists. Export it again.")
+        self.identity = said.get("identity")
+        if not isinstance(self.identity, (str, type(None))):
+            raise BadFile("Its `identity` is not text.")
+        if broken := db.execute("PRAGMA foreign_key_check").fetchone():
+            raise BadFile(f"A row of {broken[0]} refers to one of {broken[2]} that is not in it.")
+        try:
+            for row in own_audit:
+                audit.note(db, row["actor"], row["action"], row["subject"], at=row["at"])
+            audit.note(db, "owner", "import", "dump")
+            meta.put(db, "revision", max(revision, meta.revision(db)) + 1)
+            scored = model.load(db, clock.today())
+            model_files.render(scored, meta.owner_name(db), planner.plan(db, scored, model_files.EXPORTED_GAPS))
+        except _MALFORMED as error:
+            raise BadFile(f"Its rows do not make a model ({type(error).__name__}). Export it again.") from None
+
+    def _insert(self, table: str, row: object) -> None:
+        """Only the schema's own names are written into SQL."""
+        self.counts[table] += 1
+        columns, where = self._columns[table], f"Row {self.counts[table]:,} of {table}"
+        if not isinstance(row, dict) or row.keys() != columns.keys():
+            raise BadFile(f"{where} must have exactly the columns {', '.join(columns)}.")
+        for name, value in row.items():
+            is_json = name in _JSON_COLUMNS or (table, name) == ("meta", "value")
+            if value is not None and (not isinstance(value, columns[name]) or (is_json and not _parses(str(value)))):
+                raise BadFile(f"{where} has the wrong kind of value in {name}.")
+        if table == "meta" and row["key"] in dump_format.LOCAL_SETTINGS:
+            return
+        verb = "REPLACE" if table == "meta" else "INSERT"
+        try:
+            self._db.execute(f"{verb} INTO {table} VALUES ({','.join('?' * len(row))})", [row[n] for n in columns])
+        except (sqlite3.IntegrityError, OverflowError, UnicodeError):
+            raise BadFile(f"{where} repeats another, or has a value that is missing or cannot be stored.") from None
+
+    def _note_forgotten(self, item: Any) -> None:
+        with suppress(*_MALFORMED):
+            if dump_format.LEDGER_FILE.fullmatch(item["file"]) and all(
+                re.fullmatch("[0-9a-f ]*", x) for x in item["lines"]
+            ):
+                self.ledger.setdefault(item["file"], []).extend(item["lines"])
+                return
+        raise BadFile("Its list of what was forgotten is damaged.")
+
+
+def _require_empty(home: Home, db: sqlite3.Connection) -> None:
+    tables = (table for table in dump_format.TABLES if table not in ("meta", "audit"))
+    if any(transcript.sizes(home).values()) or any(db.execute(f"SELECT 1 FROM {each}").fetchone() for each in tables):
+        raise TwinError(
+            "This is a dump of a whole twin, which loads only into an empty home, and this home is in use. "
+            "Run `twin init --home NEW`, then `twin import FILE --home NEW`."
+        )
+
+
+def _absorb(home: Home, ledger: dict[str, list[str]]) -> None:
+    with tempfile.TemporaryDirectory(dir=home.db) as folder, files.FileLock(home.erasure_lock):
+        for name, lines in ledger.items():
+            files.write_atomically(os.path.join(folder, name), "\n".join(lines).encode(), sync=False)
+        Ledger(home).absorb(folder)
+
+
+def _parses(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _file(path: str) -> File:
+    folder, name = os.path.split(os.path.abspath(os.path.expanduser(path)))
+    return File(Folder(folder), name, os.path.getsize(os.path.join(folder, name)))

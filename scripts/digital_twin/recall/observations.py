@@ -1,0 +1,93 @@
+"""Observations as search results. One is shown only if a message that it rests on could be."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from digital_twin.recall.conditions import ANY, numbers
+from digital_twin.recall.filters import OBSERVATION, Filters, Scope
+from digital_twin.recall.index_tables import Tables
+from digital_twin.recall.query import Query
+
+
+class Beliefs:
+    def __init__(self, db: sqlite3.Connection, scope: Scope, filters: Filters) -> None:
+        self._db, self._private = db, filters.private
+        self._evidence = scope._replace(kind=ANY).whole
+        self._wanted = not filters.own and (filters.kinds is None or OBSERVATION in filters.kinds)
+        self._is_mixed = filters.kinds is None
+
+    def matching(self, tables: Tables, query: Query, count: int) -> dict[int, float]:
+        """The best, each with the summed weights of the terms that it has."""
+        scores: dict[int, float] = {}
+        for term, (weight, _) in query.terms.items() if self._wanted else ():
+            for key in tables.observations_matching(term):
+                scores[key] = scores.get(key, 0.0) + weight
+        if scores and self._is_mixed:
+            # A counted habit only repeats words of the messages, and would take a place from them.
+            for (key,) in self._db.execute("SELECT id FROM observations WHERE origin = 'measured'"):
+                scores.pop(key, None)
+        ranked = sorted(scores, key=lambda key: (-scores[key], -key))
+        return {key: scores[key] for key in islice(self.admitted(ranked), count)}
+
+    def latest(self, count: int) -> list[int]:
+        rows = self._db.execute("SELECT id FROM observations WHERE status = 'active' ORDER BY id DESC").fetchall()
+        return list(islice(self.admitted(row[0] for row in rows), count))
+
+    def admitted(self, ids: Iterable[int]) -> Iterator[int]:
+        return (key for key in ids if self._wanted and self._row(key) is not None)
+
+    def resting_on(self, message_ids: Iterable[int]) -> list[int]:
+        query = f"SELECT DISTINCT observation_id FROM evidence WHERE message_id IN {numbers(message_ids)} ORDER BY 1"
+        return [row[0] for row in self._db.execute(query)]
+
+    def linked(self, ids: Iterable[int]) -> list[int]:
+        listed = numbers(ids)
+        query = (
+            f"SELECT to_id FROM links WHERE from_id IN {listed} UNION SELECT from_id FROM links WHERE to_id IN {listed}"
+        )
+        return [row[0] for row in self._db.execute(query)]
+
+    def successors(self, ids: Iterable[int]) -> list[int]:
+        """What replaced them, directly or not, newest first, as far as the searcher may know of it."""
+        rows = self._db.execute(
+            f"WITH RECURSIVE later (id) AS (SELECT from_id FROM links WHERE kind = 'supersedes' AND to_id IN"
+            f" {numbers(ids)} UNION SELECT from_id FROM links JOIN later ON to_id = later.id WHERE kind = 'supersedes')"
+            " SELECT id FROM later JOIN observations USING (id) WHERE status != 'rejected' AND private <= ?"
+            " ORDER BY id DESC",
+            (self._private,),
+        )
+        return [row[0] for row in rows]
+
+    def evidence(self, key: int) -> list[int]:
+        query = "SELECT DISTINCT message_id FROM evidence WHERE observation_id = ? ORDER BY message_id DESC"
+        return [row[0] for row in self._db.execute(query, (key,))]
+
+    def describe(self, key: int, owner: str) -> dict[str, Any]:
+        """In a message's shape, dated by its newest evidence. It is never `own`: the wording is not the owner's."""
+        row = self._row(key)
+        text = row["value"] + (f" ({row['context']})" if row["context"] else "")
+        return {
+            "id": key,
+            "speaker": owner,
+            "own": False,
+            "time": row["time"],
+            "text": f"[superseded] {text}" if row["status"] == "superseded" else text,
+            "external_id": None,
+            "session": row["session"],
+            "kind": OBSERVATION,
+            "private": bool(row["private"]),
+        }
+
+    def _row(self, key: int) -> Any:
+        return self._db.execute(
+            "SELECT o.value, o.context, o.status, o.private OR m.private AS private, s.name AS session,"
+            " m.written_at AS time FROM observations AS o CROSS JOIN evidence AS e ON e.observation_id = o.id"
+            " CROSS JOIN messages AS m ON m.id = e.message_id CROSS JOIN sessions AS s ON s.id = m.session_id"
+            f" WHERE o.id = ? AND o.status != 'rejected' AND o.private <= ? AND {self._evidence.sql}"
+            " ORDER BY m.private, m.written_at DESC LIMIT 1",
+            (key, self._private, *self._evidence.values),
+        ).fetchone()

@@ -1,0 +1,1 @@
+"""Putting a backup in place, and repairing a damaged database."""

@@ -1,0 +1,118 @@
+"""Put a staged database in a home's place. Restore and repair share these steps, and each can be repeated."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from digital_twin.backup import scratch
+from digital_twin.learning import finalize, recording
+from digital_twin.recall import index
+from digital_twin.restore import stage
+from digital_twin.sessions import keys, state, transcript, unfinished
+from digital_twin.setup import init
+from digital_twin.store import audit, files, snapshots
+from digital_twin.store import ledger as forgotten
+from digital_twin.store.database import connect, writing
+from digital_twin.store.home import Home
+
+_JOURNALS = ("-wal", "-shm", "-journal")
+
+
+@contextmanager
+def changing(home: Home, staged: Home, action: str) -> Iterator[None]:
+    files.write_atomically(scratch.unfinished_path(home), action.encode())
+    forgotten.Ledger(home).absorb(forgotten.folder(staged))
+    yield
+    files.remove(scratch.unfinished_path(home))
+
+
+def replace_database(home: Home, staged: Home, kept: Home, *, intact: bool) -> bool:
+    """Returns whether the old one was kept: a damaged database that an erasure did not finish with is not."""
+    erasing = forgotten.is_unfinished(home)
+    keep = home.initialised and not erasing
+    if erasing:
+        _take_over_erasure(home, staged)
+    if keep:
+        scratch.make_folders(kept.db)
+    _revoke_grants(home)
+    index.discard(home)
+    if intact:
+        _overwrite(home, staged, kept)
+    else:
+        for suffix in ("", *_JOURNALS) if keep else ():
+            if os.path.exists(home.database + suffix):
+                put(home.database + suffix, kept.database + suffix)
+        for suffix in _JOURNALS:
+            files.remove(home.database + suffix)
+        put(staged.database, home.database)
+    index.discard(home)
+    return keep
+
+
+def settle(home: Home, action: str, subject: str) -> dict[str, int]:
+    """Point the agent's files here, and replay the transcripts. Returns how many messages there then are."""
+    with connect(home) as db:
+        with writing(db):
+            audit.note(db, "owner", action, subject)
+        scratch.make_folders(*home.data_folders)
+        results = finalize.finalize_each(home, db, unfinished.stale(home, db, idle_minutes=0))
+        messages = db.execute("SELECT count(*) FROM messages").fetchone()[0]
+    init.initialise(home)
+    files.remove(forgotten.unfinished_path(home))
+    return {"messages": messages, "replayed": sum(each["replayed"] for each in results)}
+
+
+def put(source: str, target: str) -> None:
+    """Copy a file into place, whole or not at all."""
+    scratch.make_folders(os.path.dirname(target))
+    with files.building(target) as aside:
+        shutil.copyfile(source, aside)
+        status = os.stat(source)
+        os.chmod(aside, files.PRIVATE_FILE | status.st_mode & 0o100)
+        os.utime(aside, (status.st_atime, status.st_mtime))
+    files.sync_folder(os.path.dirname(target))
+
+
+def _overwrite(home: Home, staged: Home, kept: Home) -> None:
+    """Through SQLite, since replacing the file under another process's connection would corrupt it."""
+    with connect(home) as db:
+        snapshots.save(db, kept.database)
+        stage.carry_counters(home, staged)
+        with connect(staged) as restored:
+            snapshots.transfer(restored, db)
+
+
+def _take_over_erasure(home: Home, staged: Home) -> None:
+    """Do what it had left to do outside the database. Its row ids mean nothing in the new one."""
+    files.write_atomically(forgotten.unfinished_path(home), json.dumps({"kind": "", "places": None}).encode())
+    ledger = forgotten.Ledger(home)
+    for key in transcript.sizes(home):
+        transcript.erase(home, key, lambda record: recording.is_forgotten(ledger, record))
+    for entry in os.scandir(home.copies):
+        if entry.is_file():
+            files.remove(entry.path)
+        elif entry.path != staged.root:
+            shutil.rmtree(entry.path)
+    for folder in filter(os.path.isdir, (home.db, home.model, home.transcripts)):
+        files.remove_abandoned(folder, older_than_seconds=0)
+
+
+def _revoke_grants(home: Home) -> None:
+    for key in state_keys(home):
+        with state.Editing(home, key) as session:
+            revoke(session)
+
+
+def revoke(session: state.State) -> None:
+    """What keeps a session private stays. What the owner allowed or was about to confirm does not."""
+    session.reset_consent()
+    session.awaiting, session.forgetting = [], 0
+
+
+def state_keys(home: Home) -> list[str]:
+    names = os.listdir(home.states) if os.path.isdir(home.states) else []
+    return sorted(filter(keys.is_valid, (name.removesuffix(".json") for name in names if name.endswith(".json"))))

@@ -1,0 +1,1 @@
+"""What the owner reads of their twin, and how they overrule it."""

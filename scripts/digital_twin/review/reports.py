@@ -1,0 +1,106 @@
+"""Read the twin: its state, its observations, and the receipts behind one of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from digital_twin.backup import settings
+from digital_twin.errors import TwinError
+from digital_twin.persona import candidates, digest, model, model_files
+from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
+from digital_twin.sessions import messages, session_table
+from digital_twin.sessions.caller import Caller
+from digital_twin.store import clock, meta
+from digital_twin.store.database import connect, reading
+from digital_twin.store.home import Home
+from digital_twin.text import suggestion
+
+_AGENT_REPLY_CHARS = 6000
+
+
+def status(home: Home) -> dict[str, Any]:
+    with connect(home) as db, reading(db):
+        scored = model.load(db, clock.today())
+        return {
+            "owner": meta.owner_name(db),
+            "home": home.root,
+            "purpose": meta.get(db, "purpose"),
+            **model_files.confidence(scored),
+            "observations": {dimension: len(scored.best_of(dimension)) for dimension in DIMENSIONS},
+            "contradictions": len(scored.contradictions()),
+            "pending_candidates": sum(candidates.pending_by_facet(db).values()),
+            **messages.counts(db),
+            "sessions": session_table.count(db),
+            "backup": settings.summary(home),
+        }
+
+
+def show(home: Home, part: str | None = None, *, private: bool = False) -> dict[str, Any]:
+    """Observations by dimension and facet. `part` narrows it to one dimension or facet."""
+    wanted = _facets(part)
+    everything = model_files.dimensions(_load(home, private))
+    narrowed = {name: {f: each for f, each in facets.items() if f in wanted} for name, facets in everything.items()}
+    return {"dimensions": {name: facets for name, facets in narrowed.items() if facets}}
+
+
+def why(home: Home, observation_id: int, *, private: bool = False) -> dict[str, Any]:
+    observation = _load(home, private).observations.get(observation_id)
+    if observation is None:
+        raise TwinError(
+            f"There is no observation {observation_id}, or it needs --private. `twin show` lists their ids."
+        )
+    return {
+        **observation.describe_alone(),
+        "factors": {name: round(value, 4) for name, value in observation.factors._asdict().items()},
+        "evidence": [each.describe() for each in observation.evidence],
+    }
+
+
+def read_model(caller: Caller, part: str | None = None, offset: int = 0) -> dict[str, Any]:
+    """A bounded view for the agent: the best of everything, or a page of one dimension, one facet or the rules."""
+    with connect(caller.home) as db, reading(db):
+        scored = caller.model(db)
+    if part is None:
+        return {
+            "readiness": scored.readiness,
+            "per_dimension": scored.per_dimension,
+            "rules": digest.within(_AGENT_REPLY_CHARS // 4, (rule.value for rule in digest.rules(scored))),
+            "model": digest.best_of_each(scored, _AGENT_REPLY_CHARS * 3 // 4),
+        }
+    if part == "rules":
+        listed = digest.rules(scored)
+    else:
+        listed = sorted((each for name in _facets(part) for each in scored.facets[name].observations), key=model.rank)
+    page = digest.within(_AGENT_REPLY_CHARS, (digest.entry(each, width=1000) for each in listed[offset:]))
+    following = offset + max(len(page), 1)
+    return {"observations": page, "total": len(listed), "next_offset": following if following < len(listed) else None}
+
+
+def list_messages(home: Home, *, own: bool = False, session: str | None = None) -> Iterator[dict[str, Any]]:
+    with connect(home) as db:
+        row = session_table.find(db, session) if session else None
+        if session and row is None:
+            raise TwinError(f"There is no session {session}. `twin sessions` lists them.")
+        yield from messages.listing(db, own=own, session_id=row["id"] if row else None)
+
+
+def list_sessions(home: Home) -> list[dict[str, Any]]:
+    with connect(home) as db:
+        return session_table.listing(db)
+
+
+def _load(home: Home, private: bool) -> model.Model:
+    with connect(home) as db, reading(db):
+        return model.load(db, clock.today(), private=private)
+
+
+def _facets(part: str | None) -> tuple[str, ...]:
+    if part is None:
+        return tuple(DIMENSION_OF)
+    if part in DIMENSIONS:
+        return DIMENSIONS[part]
+    if part in DIMENSION_OF:
+        return (part,)
+    hint = suggestion(part, [*DIMENSIONS, *DIMENSION_OF]) or f" The dimensions are {', '.join(DIMENSIONS)}."
+    raise TwinError(f"{part[:60]!r} is neither a dimension nor a facet.{hint}")

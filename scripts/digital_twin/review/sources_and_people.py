@@ -1,0 +1,50 @@
+"""Where messages came from: the sources that were imported, and the people in them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from digital_twin.errors import TwinError
+from digital_twin.persona import publish
+from digital_twin.sessions import people, sources
+from digital_twin.store import audit
+from digital_twin.store.database import connect, writing
+from digital_twin.store.home import Home
+from digital_twin.voice import voice_check
+
+
+def list_sources(home: Home) -> dict[str, Any]:
+    with connect(home) as db:
+        return {"sources": sources.listing(db), "voice_exclusions": sources.voice_exclusions(db)}
+
+
+def set_voice(home: Home, source_id: int | None, since: str | None, until: str | None, *, on: bool) -> None:
+    if not on and not (source_id or since or until):
+        raise TwinError("Say what to keep out of your voice: a source's id, --since or --until.")
+    with connect(home) as db:
+        if source_id is not None and source_id not in [row["id"] for row in sources.imported(db)]:
+            raise TwinError(f"There is no source {source_id}. `twin sources` lists them.")
+        with writing(db):
+            sources.set_voice(db, source_id, since, until, on)
+            audit.note(db, "owner", "voice on" if on else "voice off", source_id or "a period")
+        voice_check.measure(home, db)
+        publish.refresh(home, db)
+
+
+def list_people(home: Home) -> dict[str, Any]:
+    with connect(home) as db:
+        return {"you": people.owner_aliases(db), "people": people.correspondents(db)}
+
+
+def edit_people(home: Home, *, merge: list[str] | None, me: list[str] | None, drop: str | None) -> None:
+    if merge is not None and len(set(map(people.fold, merge)) - {""}) < 2:
+        raise TwinError("Merging takes two or more different names or addresses.")
+    with connect(home) as db, writing(db):
+        if merge and set(map(people.fold, merge)) & set(map(people.fold, people.owner_aliases(db))):
+            raise TwinError("One of those is you. Add your own names with --me.")
+        if merge:
+            people.merge(db, merge)
+        if me:
+            people.add_owner_aliases(db, filter(people.fold, me))
+        if drop and not people.drop(db, drop):
+            raise TwinError(f"{drop!r} was neither merged nor given with --me. `twin people` shows what was.")

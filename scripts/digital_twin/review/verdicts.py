@@ -1,0 +1,119 @@
+"""What the owner's review does to an observation."""
+
+from __future__ import annotations
+
+import sqlite3
+from typing import Any
+
+from digital_twin.errors import TwinError
+from digital_twin.learning import finalize
+from digital_twin.persona import candidates, model, publish
+from digital_twin.persona.observations import MAX_VALUE_CHARS, add_evidence
+from digital_twin.recall import session_tags
+from digital_twin.sessions import messages, session_table
+from digital_twin.sessions.live_message import Record, storable
+from digital_twin.store import audit, clock, meta
+from digital_twin.store.database import connect, reading, writing
+from digital_twin.store.home import Home
+from digital_twin.store.ledger import Ledger
+from digital_twin.text import squeeze
+from digital_twin.voice import voice_check
+
+
+def unreviewed(db: sqlite3.Connection) -> set[int]:
+    return {row[0] for row in db.execute("SELECT id FROM observations WHERE reviewed_at IS NULL AND origin != 'owner'")}
+
+
+def begin(db: sqlite3.Connection, observation_id: int) -> sqlite3.Row:
+    """Mark it as seen, and return it."""
+    db.execute("UPDATE observations SET reviewed_at = ? WHERE id = ?", (clock.now(), observation_id))
+    row: sqlite3.Row | None = db.execute("SELECT * FROM observations WHERE id = ?", (observation_id,)).fetchone()
+    if row is None:
+        raise TwinError(f"There is no observation {observation_id}. `twin show --private` lists their ids.")
+    return row
+
+
+def adopt(db: sqlite3.Connection, observation_id: int, value: str) -> None:
+    """Neither the agent nor a later measurement may replace wording that the owner has vouched for."""
+    db.execute(
+        "UPDATE observations SET value = ?, origin = CASE origin WHEN 'owner' THEN 'owner' ELSE 'reviewed' END"
+        " WHERE id = ?",
+        (value, observation_id),
+    )
+
+
+def reject(db: sqlite3.Connection, observation_id: int) -> None:
+    """If it had wrongly replaced an older claim, that one stands again."""
+    db.execute("UPDATE observations SET status = 'rejected' WHERE id = ?", (observation_id,))
+    db.execute(
+        "UPDATE observations SET status = 'active' WHERE status = 'superseded'"
+        " AND id IN (SELECT to_id FROM links WHERE from_id = ? AND kind = 'supersedes')",
+        (observation_id,),
+    )
+
+
+def set_private(db: sqlite3.Connection, observation_id: int, private: bool) -> list[int]:
+    """Returns the messages that it quotes. A counted habit's examples say nothing of it, and are left out."""
+    db.execute("UPDATE observations SET private = ? WHERE id = ?", (private, observation_id))
+    rows = db.execute(
+        "SELECT message_id FROM evidence WHERE observation_id = ? AND kind != 'measured'", [observation_id]
+    )
+    return [message_id for (message_id,) in rows]
+
+
+ACTIONS = ("confirm", "edit", "reject", "private", "public", "seen")
+
+
+def inbox(home: Home, *, private: bool = False, limit: int = 50) -> dict[str, Any]:
+    """Newly learned observations that the owner has not looked at, newest first, and counted habits last."""
+    with connect(home) as db, reading(db):
+        unseen, known = unreviewed(db), model.load(db, clock.today(), private=private)
+    listed = sorted(
+        (each for each in known.active if each.id in unseen), key=lambda each: (each.origin == "measured", -each.id)
+    )
+    return {"total": len(listed), "observations": [each.describe_alone() for each in listed[:limit]]}
+
+
+def act(home: Home, observation_id: int, action: str, text: str = "") -> None:
+    if action not in ACTIONS:
+        raise TwinError(f"An observation can be marked {', '.join(ACTIONS)}.")
+    value = squeeze(storable(text))
+    if action == "edit" and not 0 < len(value) <= MAX_VALUE_CHARS:
+        raise TwinError(f"Give the new wording, in up to {MAX_VALUE_CHARS:,} characters.")
+    Ledger(home).refuse(value)
+    with connect(home) as db:
+        with writing(db):
+            row = begin(db, observation_id)
+            if action in ("confirm", "edit"):
+                _vouch(db, row, value if action == "edit" else None)
+            elif action == "reject":
+                reject(db, observation_id)
+            elif action != "seen":
+                _set_private(db, set_private(db, observation_id, action == "private"), action == "private")
+            for session_id in candidates.sessions_behind(db, observation_id):
+                session_table.set_summary(db, session_id, finalize.summarize(candidates.learned(db, session_id)))
+            if action != "seen":
+                meta.touch_model(db)
+            audit.note(db, "owner", action, f"observation {observation_id}")
+        if action in ("private", "public"):
+            voice_check.measure(home, db)
+        publish.refresh(home, db)
+
+
+def _vouch(db: sqlite3.Connection, row: sqlite3.Row, rewritten: str | None) -> None:
+    """The act is a message, so that it has a receipt. Confirming the agent's wording does not make it the owner's."""
+    if row["status"] != "active":
+        raise TwinError(f"Observation {row['id']} is {row['status']}. State what holds now with `twin remember`.")
+    record = Record.create(
+        "correction" if rewritten else "choice", rewritten or row["value"], private=bool(row["private"]), mode="review"
+    )
+    add_evidence(db, row["id"], messages.insert_live(db, f"review-{record.time[:10]}", record), record.text, "owner")
+    adopt(db, row["id"], record.text)
+
+
+def _set_private(db: sqlite3.Connection, message_ids: list[int], private: bool) -> None:
+    """The messages that it quotes go with it, or search would still tell an agent the same thing."""
+    session_ids = messages.set_private(db, message_ids, private)
+    session_tags.store(db, session_tags.of_sessions(db, session_ids))
+    for session_id in session_ids if private else ():
+        session_table.hide_agent_summary(db, session_id)

@@ -1,0 +1,94 @@
+"""The agent that calls an operation, and what its session allows it to see and to store."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+
+from digital_twin.errors import TwinError
+from digital_twin.persona import model
+from digital_twin.sessions import impersonation, messages, session_table, state
+from digital_twin.sessions.live_message import new_uuid
+from digital_twin.sessions.state import OFF, OPEN, PRIVATE
+from digital_twin.store import clock
+from digital_twin.store.home import Home
+from digital_twin.store.ledger import Ledger
+from digital_twin.store.text_columns import strings_in
+
+
+class Caller:
+    """Without a session's key, nothing private is given out."""
+
+    def __init__(self, home: Home, key: str | None = None, scope: str = "home") -> None:
+        self.home, self.key = home, key
+        self.working_only = scope == "working"
+        self.state = state.load(home, key) if key else state.State()
+        if scope != "home" and not (key and state.exists(home, key)):
+            self.state.paused = state.OUTSIDE  # No hook has said that this project is captured.
+        self.borrowed: set[str] = set()  # keys of the sessions written to for want of its own
+
+    @property
+    def sees_private(self) -> bool:
+        return self.state.revealed
+
+    @property
+    def is_recorded(self) -> bool:
+        return self.state.privacy(self.state.reply) != OFF
+
+    @property
+    def writes_private(self) -> bool:
+        return self.state.privacy(self.state.reply, deliberate=True) == PRIVATE
+
+    def model(self, db: sqlite3.Connection) -> model.Model:
+        """What this caller may know of the owner."""
+        known = model.load(db, clock.today(), private=self.sees_private)
+        return known.at_work() if self.working_only else known
+
+    def require_may_call(self, tool: str) -> None:
+        if reason := impersonation.refusal(self.state, tool):
+            raise TwinError(reason)
+
+    def require_may_save(self) -> None:
+        """For work that was asked for: it is kept from any project, but not from an exchange that is held back."""
+        if self.state.privacy(self.state.reply, deliberate=True) != OPEN:
+            raise TwinError(
+                "This exchange is private or off the record, so its work is not saved. Give it in your reply."
+            )
+
+    def refuse_forgotten(self, sent: object) -> None:
+        if Ledger(self.home).mentions(strings_in(json.dumps(sent))):
+            raise TwinError("This holds something that the owner had the twin forget. Leave that out.")
+
+    def note_drafting(self) -> None:
+        """From now on the session's prompts are compared with drafts, since a short paste looks like typing."""
+        if self.key:
+            with state.Editing(self.home, self.key) as session:
+                session.drafted = True
+
+    def put_to_owner(self, task_id: int) -> None:
+        """At the end of the turn, the hook shows the owner its exact text."""
+        if self.key:
+            with state.Editing(self.home, self.key) as session:
+                session.awaiting.append(task_id)
+
+    def require_recorded(self) -> None:
+        if not self.is_recorded:
+            raise TwinError("This exchange is off the record, so nothing from it is stored. Carry on without saving.")
+        if self.state.impersonating:
+            raise TwinError("Nothing is learned during impersonation, since a guest may be typing.")
+
+    def session_id(self, db: sqlite3.Connection) -> int | None:
+        row = session_table.by_key(db, self.key) if self.key else None
+        return None if row is None else int(row["id"])
+
+    def has_heard_private(self, db: sqlite3.Connection) -> bool:
+        """Words that need no quote, such as a doubt or a topic, could come from anything said in the session."""
+        return self.writes_private or messages.any_private(db, self.session_id(db))
+
+    def open_session(self, db: sqlite3.Connection, quoted_session_id: int | None = None) -> int:
+        """The session that the caller's writes belong to."""
+        key = self.key or session_table.likeliest_key(db, quoted_session_id) or f"agent-{new_uuid()}"
+        if not self.key:
+            Caller(self.home, key).require_recorded()
+            self.borrowed.add(key)
+        return session_table.open_live(db, key, clock.now())

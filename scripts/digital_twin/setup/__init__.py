@@ -1,0 +1,1 @@
+"""Making a home, checking it, and the demo."""

@@ -1,0 +1,43 @@
+"""Build an invented person's twin through the real commands."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from digital_twin.clients.agent_files import launcher
+from digital_twin.errors import TwinError
+from digital_twin.store import clock
+from digital_twin.store.home import Home
+
+
+def invented_person() -> dict[str, Any]:
+    return dict(json.loads(Path(__file__).with_suffix(".json").read_bytes()))
+
+
+def build(demo: Home, person: dict[str, Any]) -> None:
+    run(demo, "init", "--name", person["name"])
+    run(demo, "interview", stdin="\n".join(person["interview"]))
+    for rule in person["rules"]:
+        run(demo, "remember", rule)
+    lines = []
+    for number, exchange in enumerate(person["chat"]):
+        day = clock.today() - timedelta(days=3 * (len(person["chat"]) - number))
+        for minute, (speaker, text) in enumerate(zip(("Tomas Reyes", person["name"]), exchange)):
+            lines.append(f"{day:%d/%m/%Y}, 10:0{minute} - {speaker}: {text}\n")
+    export = Path(demo.root, "WhatsApp Chat with Tomas Reyes.txt")
+    export.write_text("".join(lines), encoding="utf-8")
+    run(demo, "import", str(export))
+    Path(demo.workspace, "raw", "kiln-log.md").write_text(person["note"], encoding="utf-8")
+    run(demo, "task", "add", person["goal"], *person["steps"])
+
+
+def run(demo: Home, *arguments: str, stdin: str = "") -> str:
+    command = [*launcher("cli"), *arguments, "--home", demo.root]
+    done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
+    if done.returncode:
+        raise TwinError(f"The demo stopped at `twin {arguments[0]}`. {done.stderr.strip()}")
+    return done.stdout

@@ -1,0 +1,64 @@
+"""Make a folder into a home. Running it again is harmless, and refreshes the agent's files after an upgrade."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+from digital_twin.clients import agent_files
+from digital_twin.errors import TwinError
+from digital_twin.learning import finalize
+from digital_twin.persona import identity_file, publish
+from digital_twin.sessions import unfinished
+from digital_twin.sessions.live_message import storable
+from digital_twin.store import files, meta
+from digital_twin.store.database import connect, writing
+from digital_twin.store.home import Home
+from digital_twin.text import squeeze
+
+MAX_NAME_CHARS = 100
+
+
+def initialise(home: Home, name: str | None = None) -> dict[str, Any]:
+    if name is not None and not 0 < len(squeeze(name)) <= MAX_NAME_CHARS:
+        raise TwinError(f"A name has 1 to {MAX_NAME_CHARS} characters. Give another with --name.")
+    refuse_user_folder(home)
+    created = not home.initialised
+    _make_folders(home)
+    with connect(home) as db:
+        if name is not None:
+            with writing(db):
+                meta.put(db, "owner_name", squeeze(storable(name)))
+                meta.touch_model(db)
+        changes = {"written": [], "kept": []} if home.is_checkout else agent_files.install(home, db)
+        if created:
+            # Transcripts without a database are what is left of a damaged one.
+            finalize.finalize_each(home, db, unfinished.stale(home, db, idle_minutes=0))
+        publish.refresh(home, db)
+        owner = meta.owner_name(db)
+    return {"home": home.root, "created": created, "owner": owner, "in_checkout": home.is_checkout, **changes}
+
+
+def refuse_user_folder(home: Home) -> None:
+    if os.path.realpath(home.root) == os.path.realpath(os.path.expanduser("~")):
+        raise TwinError(
+            "A twin cannot live directly in your user folder: its .claude/ would record every project. "
+            "Name a folder of its own, such as --home ~/digital-twin."
+        )
+
+
+def _make_folders(home: Home) -> None:
+    os.makedirs(home.root, files.PRIVATE_FOLDER, exist_ok=True)
+    for folder in home.data_folders:
+        os.makedirs(folder, exist_ok=True)
+        os.chmod(folder, files.PRIVATE_FOLDER)
+        if not home.is_checkout and not Path(folder, ".gitignore").exists():
+            files.write_atomically(os.path.join(folder, ".gitignore"), b"*\n")
+    for name in ("raw", "wiki", "outputs", "inbox"):
+        os.makedirs(os.path.join(home.workspace, name), files.PRIVATE_FOLDER, exist_ok=True)
+    if not os.path.exists(identity_file.path(home)):
+        files.write_atomically(identity_file.path(home), identity_file.TEMPLATE.encode())
+    if not home.initialised:
+        # Made here because SQLite would let others read it. Its WAL files inherit this mode.
+        os.close(files.open_private(home.database, os.O_WRONLY | os.O_CREAT))

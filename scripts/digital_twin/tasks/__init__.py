@@ -1,0 +1,1 @@
+"""Goals, skills, suggestions, and the owner's approval of what the agent does."""

@@ -1,0 +1,119 @@
+"""The owner's habits of writing, and how like them a draft is. Nothing is cached, so erasure has no copy to chase."""
+
+from __future__ import annotations
+
+import sqlite3
+from typing import Any
+
+from digital_twin.errors import TwinError
+from digital_twin.persona.observations import ledger_item
+from digital_twin.store.database import connect, reading, writing
+from digital_twin.store.home import Home
+from digital_twin.store.ledger import Ledger
+from digital_twin.text import count_words, suggestion
+from digital_twin.voice import findings, greetings, measured, sample
+from digital_twin.voice.language import detect, name
+from digital_twin.voice.likeness import TOO_LITTLE, Profile
+from digital_twin.voice.registers import REGISTERS
+
+_MOST_SENTENCES = 10
+_SHOWN_EXAMPLES = 3
+_WORDS_TO_NAME_LANGUAGE = 12
+
+
+class Checker:
+    """Reads the owner's messages once, for any number of drafts."""
+
+    def __init__(self, home: Home, register: str | None = None) -> None:
+        self._register = _known(register)
+        self._messages = _messages(home)
+        self._languages = {each.language for each in self._messages}
+        self._asked: dict[tuple[str | None, str | None], tuple[Profile, bool]] = {}
+        self._profiles: dict[tuple[int, ...], Profile] = {}
+
+    def check(self, text: str) -> dict[str, Any]:
+        code = detect(text)
+        is_letter = "\n" in text.strip() and greetings.greeting(text) and greetings.sign_off(text)
+        register = self._register or ("mail" if is_letter else None)
+        profile, is_outnumbered = self._profile(register, code or None)
+        result = profile.check(text)
+        if is_outnumbered:
+            advice = f"there is too little of your {register} yet; follow your real examples of it"
+            return {**result, "verdict": TOO_LITTLE, "reasons": [advice]}
+        is_foreign = code and code not in self._languages and count_words(text[:1000]) >= _WORDS_TO_NAME_LANGUAGE
+        if is_foreign and result["verdict"] != TOO_LITTLE:
+            result["reasons"].insert(0, f"this draft seems to be in {name(code)}, which your messages are not")
+        return result
+
+    def _profile(self, register: str | None, code: str | None) -> tuple[Profile, bool]:
+        if (register, code) not in self._asked:
+            part = sample.closest(self._messages, register, code)
+            ids = tuple(each.id for each in part)
+            if ids not in self._profiles:
+                self._profiles[ids] = Profile(part)
+            self._asked[register, code] = self._profiles[ids], sample.is_outnumbered(part, register)
+        return self._asked[register, code]
+
+
+def check(home: Home, text: str, register: str | None = None) -> dict[str, Any]:
+    """A `score`, higher when more like the owner, a `verdict`, and `reasons` that say what to change."""
+    return Checker(home, register).check(text)
+
+
+def habit_sentences(home: Home, register: str | None = None, language: str | None = None) -> list[str]:
+    """They hold none of the owner's text, so they can go into a draft for anyone."""
+    part = sample.closest(_messages(home), _known(register), language or None)
+    if not sample.is_enough(part) or sample.is_outnumbered(part, register):
+        return []
+    return [each.sentence for each in findings.of(part) if not each.quotes_owner][:_MOST_SENTENCES]
+
+
+def describe(home: Home, register: str | None = None) -> dict[str, Any]:
+    """The habits of each register and language that has enough text, with examples."""
+    messages = [each for each in _messages(home) if _known(register) in (None, each.register)]
+    voices = [
+        {
+            "register": its_register or register,
+            "language": code or None,
+            "messages": len(part),
+            "habits": [_described(each) for each in findings.of(part)],
+        }
+        for (its_register, code), part in sample.parts(messages).items()
+    ]
+    return {"messages": len(messages), "voices": voices}
+
+
+def measure(home: Home, db: sqlite3.Connection) -> None:
+    """Bring the measured observations up to date. Call it outside a transaction."""
+    while True:
+        with reading(db):
+            messages = sample.draw(db)
+            if measured.is_current(db, messages):
+                return
+        ledger = Ledger(home)
+        beliefs = {
+            belief: examples
+            for belief, examples in measured.wanted(messages).items()
+            if not ledger.has(*ledger_item(belief.facet, belief.trait))
+        }
+        with writing(db):
+            if sample.still_holds(db, messages):
+                measured.store(db, beliefs, measured.stamp(messages))
+                return
+
+
+def _messages(home: Home) -> list[sample.Message]:
+    with connect(home) as db, reading(db):
+        return sample.with_languages(sample.draw(db))
+
+
+def _known(register: str | None) -> str | None:
+    if register is not None and register not in REGISTERS:
+        hint = suggestion(register, REGISTERS) or f" Choose from {', '.join(REGISTERS)}."
+        raise TwinError(f"There is no register {register!r}.{hint}")
+    return register
+
+
+def _described(finding: findings.Finding) -> dict[str, Any]:
+    examples = [{"message_id": message_id, "text": text} for message_id, text in finding.examples[:_SHOWN_EXAMPLES]]
+    return {"habit": finding.key, "facet": finding.facet, "sentence": finding.sentence, "examples": examples}

@@ -1,1 +1,0 @@
-"""What the twin works with: skills, knowledge, outputs, tasks and approvals."""

@@ -1,0 +1,72 @@
+from digital_twin.context import brief
+from digital_twin.learning import propose
+from digital_twin.live import conversation
+from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
+from digital_twin.sessions.caller import Caller
+from digital_twin.tasks import skills
+from digital_twin.text import size
+from tests.support import OWNER, candidate, context_of
+
+
+def test_the_next_conversation_starts_knowing_the_last(twin):
+    first = twin.window()
+    assert first.brief["first_conversation"]
+    first.say("never going back to an office")
+    first.tool("twin_propose", candidates=[candidate("never going back")])
+    first.tool("twin_summary", summary="Talked about work.")
+    first.end()
+
+    second = twin.window()
+    assert second.brief["identity"]["name"] == OWNER
+    assert not second.brief["first_conversation"]
+    assert second.brief["last_session"]["summary"] == "Talked about work."
+    assert second.brief["model"]["values_opinions"][0]["quote"] == "never going back"
+    assert "1 observation" in second.started["systemMessage"]
+
+
+def test_a_killed_session_is_finalized_by_a_later_start_once_it_is_idle(twin):
+    killed = twin.window()
+    killed.say("never going back to an office")
+    killed.tool("twin_propose", candidates=[candidate("never going back")])
+    assert twin.window().brief["model"] == {}
+    twin.age_sessions(minutes=31)
+    assert "values_opinions" in twin.window().brief["model"]
+
+
+def test_the_brief_fits_and_covers_every_dimension_at_any_size(twin):
+    long = '😀"\\' * 300
+    for number in range(30):
+        conversation.receive_prompt(twin.home, "s1", f"#remember rule {number} {long}", turn=str(number))
+    conversation.receive_prompt(twin.home, "s1", f"three plain words {long}", turn="last")
+    sent = [
+        candidate(f"three plain words {long}", facet=facet, trait=f"trait_{number}", value=long)
+        for facet in DIMENSION_OF
+        for number in range(5)
+    ]
+    assert propose.propose(Caller(twin.home, "s1"), sent)["accepted"] == 200
+    propose.leave_summary(Caller(twin.home, "s1"), long)
+    twin.finalize()
+
+    window = twin.window()
+    assert len(context_of(window.started).encode("utf-16-le")) // 2 <= brief.MAX_CHARS <= 9000
+    assert len(window.brief["rules"]) + window.brief["rules_not_shown"] == 30
+    assert set(window.brief["model"]) == set(DIMENSIONS)
+    (twin.path / "workspace" / "identity.md").write_text(long * 9, encoding="utf-8")
+    for _ in range(3):
+        twin.cli("task", "add", long[:150], long[:150])
+    assert len(context_of(twin.window().started).encode("utf-16-le")) // 2 <= brief.MAX_CHARS
+
+
+def test_deleted_model_files_come_back_at_the_next_start(twin):
+    (twin.path / "model" / "gaps.json").unlink()
+    twin.window()
+    assert twin.exported("gaps")["gaps"]
+
+
+def test_instructions_tools_and_the_largest_brief_stay_under_20000_characters(twin):
+    hello, listed = twin.mcp({"id": 1, "method": "initialize"}, {"id": 2, "method": "tools/list"})
+    tools = [[tool[part] for part in ("name", "description", "inputSchema")] for tool in listed["result"]["tools"]]
+    files = [twin.path / "CLAUDE.md", *(twin.path / ".claude" / "rules").iterdir()]
+    instructions = [hello["result"]["instructions"], *(path.read_text(encoding="utf-8") for path in files)]
+    instructions += [f"{skill.name}: {skill.description}" for skill in skills.available(twin.home)]
+    assert len("".join(instructions)) + size(tools) + brief.MAX_CHARS < 20_000
