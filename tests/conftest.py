@@ -1,9 +1,11 @@
+import os
 import time
 from datetime import datetime, timezone
 
 import pytest
 
 from digital_twin.setup.init import initialise
+from digital_twin.store import database
 from tests.support import OWNER, Twin
 
 
@@ -20,6 +22,21 @@ def _never_across_midnight():
     for now in (datetime.now(timezone.utc), datetime.now()):
         if (now.hour, now.minute) == (23, 59):
             time.sleep(60 - now.second)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _never_wait_for_the_disk():
+    """Syncing only guards against a power cut, and would take half of the suite's time. New processes still sync."""
+    configure = database._configure
+
+    def configure_without_syncing(db):
+        configure(db)
+        db.execute("PRAGMA synchronous = OFF")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", lambda descriptor: None)
+        patch.setattr(database, "_configure", configure_without_syncing)
+        yield
 
 
 @pytest.fixture

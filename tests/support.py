@@ -1,4 +1,4 @@
-"""Drive a throw-away twin as its users do: through real processes."""
+"""Drive a throw-away twin as its users do: through its scripts."""
 
 import json
 import os
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from digital_twin.store import clock
 from digital_twin.store.home import Home
+from tests import in_process
 
 ROOT = Path(__file__).resolve().parent.parent
 SCRIPTS = ROOT / "scripts"
@@ -23,6 +24,10 @@ def candidate(quote, **fields):
 
 
 class Twin:
+    """Scripts run inside the test's process. For a real one, give a call `process=True`, or use a ProcessTwin."""
+
+    always_a_process = False
+
     def __init__(self, scratch):
         self.scratch = Path(scratch)
         self.path = self.scratch / "twin home"
@@ -34,16 +39,18 @@ class Twin:
     def command(self, script, *args):
         return [sys.executable, str(SCRIPTS / f"{script}.py"), *map(str, args)]
 
-    def attempt(self, script, *args, stdin="", env=None):
+    def attempt(self, script, *args, stdin="", env=None, process=False):
         """Run a script. Whatever happens, it must not end in a traceback."""
-        done = subprocess.run(
-            self.command(script, *args),
-            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
-            env={**self.env, **(env or {})},
-            cwd=self.scratch,
-            capture_output=True,
-            timeout=120,
-        )
+        command = self.command(script, *args)
+        given = {
+            "input": stdin if isinstance(stdin, bytes) else stdin.encode(),
+            "env": {**self.env, **(env or {})},
+            "cwd": self.scratch,
+        }
+        if process or self.always_a_process:
+            done = subprocess.run(command, **given, capture_output=True, timeout=120)
+        else:
+            done = in_process.run(command[1:], **given)
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert "Traceback" not in done.stderr, done.stderr
         return done
@@ -133,6 +140,10 @@ class Twin:
 
     def window(self, **options):
         return Window(self, **options)
+
+
+class ProcessTwin(Twin):
+    always_a_process = True
 
 
 class Window:

@@ -275,7 +275,7 @@ def test_a_locked_database_can_be_read_and_writers_name_the_lock(twin):
     stdin = json.dumps(candidate("I grow tomatoes"))
     # Each waits out the full busy timeout, so they wait together.
     with locked(twin) as cause, ThreadPoolExecutor() as pool:
-        refusals = pool.map(lambda command: refusal(twin, *command, stdin=stdin), writers)
+        refusals = pool.map(lambda command: refusal(twin, *command, stdin=stdin, process=True), writers)
         assert twin.texts() == ["I grow tomatoes"]
         assert twin.report("status")
         assert all(cause in each for each in refusals)

@@ -17,7 +17,7 @@ from digital_twin.sessions import imported, sources
 from digital_twin.setup.init import initialise
 from digital_twin.store.database import connect, writing
 from tests.benchmarks import timing
-from tests.support import OWNER, Twin
+from tests.support import OWNER, ProcessTwin
 
 MESSAGES = 1_000_000
 QUERIES = 200
@@ -38,7 +38,7 @@ def invented_words(chance):
 
 def twin_with_chats(scratch, count):
     """A fifth of the messages are one chat, and the rest are chats of 500. Words follow Zipf's law."""
-    twin, chance = Twin(scratch), random.Random(0)
+    twin, chance = ProcessTwin(scratch), random.Random(0)
     words = invented_words(chance)
     weights = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
 

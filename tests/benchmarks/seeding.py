@@ -11,7 +11,7 @@ from digital_twin.sessions.live_message import Record
 from digital_twin.setup.init import initialise
 from digital_twin.store import clock, meta
 from digital_twin.store.database import connect, writing
-from tests.support import OWNER, Twin
+from tests.support import OWNER, ProcessTwin
 
 MESSAGES_PER_SESSION = 1000
 OBSERVATIONS_PER_SESSION = 20
@@ -61,7 +61,7 @@ def twin_with_observations(scratch, count, contradicting=0.05, more_messages=0):
 
 
 def _new_twin(scratch):
-    twin = Twin(scratch)
+    twin = ProcessTwin(scratch)
     initialise(twin.home, OWNER)
     return twin
 

@@ -14,7 +14,7 @@ from statistics import mean
 
 from digital_twin.setup.init import initialise
 from digital_twin.voice import voice_check
-from tests.support import OWNER, Twin
+from tests.support import OWNER, ProcessTwin
 
 TARGETS = {("human", "msg"): 0.88, ("human", "50"): 0.95, ("human", "150"): 0.97, ("llm", "50"): 0.90}
 FEWEST_OWN_TRIALS = 5
@@ -31,7 +31,7 @@ def auc(own, others):
 
 def twin_answers(enrolled, texts):
     with tempfile.TemporaryDirectory() as scratch:
-        twin = Twin(scratch)
+        twin = ProcessTwin(scratch)
         initialise(twin.home, OWNER)
         twin.import_rows([{"speaker": OWNER, "timestamp": each["ts"], "text": each["text"]} for each in enrolled])
         return list(map(voice_check.Checker(twin.home).check, texts))

@@ -10,11 +10,17 @@ import pytest
 from tests.integration.homes import TwinAt, commit_work_tree, fresh_clone
 from tests.integration.rig import VERSION, Claude
 from tests.integration.sandbox import Sandbox
-from tests.support import OWNER
+from tests.support import OWNER, ProcessTwin
 
 _INSTALL = f"""
     npm install --prefix DIR @anthropic-ai/claude-code@{VERSION}
     export TWIN_TEST_CLAUDE=DIR/node_modules/.bin/claude"""
+
+
+@pytest.fixture
+def blank(tmp_path: Path) -> ProcessTwin:
+    """Here, this fixture and `twin` run every script as a real process."""
+    return ProcessTwin(tmp_path)
 
 
 @pytest.fixture

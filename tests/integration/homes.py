@@ -9,12 +9,12 @@ import sys
 from pathlib import Path
 
 from digital_twin.store.home import Home
-from tests.support import ROOT, Twin
+from tests.support import ROOT, ProcessTwin
 
 _GIT_ENV = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
 
 
-class TwinAt(Twin):
+class TwinAt(ProcessTwin):
     """A twin in a folder of the test's choice. `program` is the `twin` command that belongs to it."""
 
     def __init__(self, scratch: Path, path: Path, *program: str | Path) -> None:

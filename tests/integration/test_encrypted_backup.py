@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import Twin
+from tests.support import ProcessTwin
 
 SAID = "I grow tomatoes on the roof"
 
@@ -20,7 +20,7 @@ def elsewhere(twin, tmp_path):
     tools = [shutil.which(name) for name in ("age", "gpg")]
     if not all(tools):
         pytest.fail("These tests need age and gpg on PATH.", pytrace=False)
-    other = Twin(tmp_path / "new machine")
+    other = ProcessTwin(tmp_path / "new machine")
     twin.log(SAID)
     # Not tmp_path, which can be too long to hold the agent's socket.
     with tempfile.TemporaryDirectory() as keyring:

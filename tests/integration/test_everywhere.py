@@ -12,7 +12,7 @@ import pytest
 from tests.integration.homes import TwinAt
 from tests.integration.sandbox import SYSTEM_PATH, Sandbox
 from tests.integration.turns import call, turn
-from tests.support import OWNER, Twin, whatsapp
+from tests.support import OWNER, ProcessTwin, whatsapp
 
 CODEX_VERSION = "0.177.3"
 GEMINI_VERSION = "0.72.0"
@@ -23,7 +23,7 @@ TO_TOMAS = "cheers Tomas, the kiln quote looks fine to me"
 @pytest.fixture
 def owner(tmp_path):
     """A twin that has read a personal chat and one about work."""
-    plain = Twin(tmp_path)
+    plain = ProcessTwin(tmp_path)
     twin = TwinAt(tmp_path, plain.path, *plain.command("twin"))
     twin.cli("init", "--name", OWNER)
     for name, said in (("Ada Okafor", SECRET), ("Tomas Reyes", TO_TOMAS)):

@@ -83,7 +83,7 @@ def test_exports_are_the_same_bytes_everywhere(twin):
     for number, env in enumerate(surroundings):
         for as_of in ([], ["--as-of", date(2031, 1, 1)]):
             folder = twin.scratch / f"export {number} {len(as_of)}"
-            twin.run("export_model", "--model-dir", folder, *as_of, env=env)
+            twin.run("export_model", "--model-dir", folder, *as_of, env=env, process=True)
             exports.append({path.name: path.read_bytes() for path in folder.iterdir()})
     assert sorted(exports[0]) == ["confidence.json", "gaps.json", "personality.json"]
     assert exports == exports[:2] * 3

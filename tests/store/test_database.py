@@ -119,7 +119,8 @@ def test_a_step_that_fails_leaves_the_old_format_whole(twin, next_release):
     next_release("DELETE FROM messages;\nNOT SQL;\n")
     with pytest.raises(sqlite3.OperationalError):
         open_and_count(twin.home)
-    assert twin.texts() == ["said before the upgrade"]
+    [message] = twin.report("messages", process=True)  # A new process is still the old release.
+    assert message["text"] == "said before the upgrade"
 
 
 def test_a_last_statement_without_its_semicolon_still_runs(twin, next_release):

@@ -27,7 +27,7 @@ def test_home_may_come_before_the_command(twin):
 
 
 def test_status_aligns_a_bar_for_each_dimension_without_colour_in_a_pipe(twin):
-    shown = twin.cli("status", env={"LC_ALL": "C", "PYTHONIOENCODING": "cp1252"})
+    shown = twin.cli("status", env={"LC_ALL": "C", "PYTHONIOENCODING": "cp1252"}, process=True)
     assert [line.index("░") for line in shown.splitlines() if "░" in line] == [29] * 8
     assert "\x1b" not in shown
 
