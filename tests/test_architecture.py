@@ -1,59 +1,103 @@
 import ast
+import re
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
 from tests.support import SCRIPTS
 
 PACKAGE = SCRIPTS / "digital_twin"
-LAYERS = [
-    {"errors", "text", "prompts"},
-    {"store"},
-    {"sessions"},
-    {"persona"},
-    {"voice", "recall"},
-    {"clone", "work"},
-    {"operations"},
+# A package imports only from the rows below its own.
+ROWS = [
     {"interfaces"},
+    {"live", "ingest"},
+    {"portable", "restore"},
+    {"review", "forgetting", "setup"},
+    {"learning", "calibration"},
+    {"context", "backup"},
+    {"drafting", "tasks", "knowledge"},
+    {"recall", "voice"},
+    {"persona", "clients"},
+    {"sessions"},
+    {"store", "importers"},
+    {"prompts", "decoding", "markdown"},
+    {"text", "foreign_json"},
+    {"errors"},
 ]
-LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
+ROW_OF = {name: row for row, names in enumerate(ROWS) for name in names}
+PRIVACY_CONDITION = re.compile(
+    r"\b(?:NOT|AND|OR|WHERE|WHEN|HAVING|ON)\s+(?:\w*\()?(?:\w+\.)?\w*private\b|private\s*(?:[<>]|!=|IS\b|IN\b)"
+)
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
+def module_name(path):
+    return ".".join(path.relative_to(SCRIPTS).with_suffix("").parts).removesuffix(".__init__")
+
+
+MODULES = {module_name(path): ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py")}
+
+
+def imports(tree):
+    """Every module that is imported, also inside a function or for types alone."""
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield node.module
+            for alias in node.names:
+                submodule = f"{node.module}.{alias.name}"
+                yield submodule if submodule in MODULES else node.module
 
 
-def may_import(importer, imported):
-    if imported == importer:
-        return True
-    if importer == "importers":
-        return LEVEL[imported] == 0
-    if imported == "importers":
-        return LEVEL[importer] >= LEVEL["operations"]
-    return LEVEL[imported] < LEVEL[importer]
+def package_of(module):
+    return module.split(".")[1]
 
 
-def test_imports_point_one_way():
+def strings(tree):
+    return [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+
+
+def test_imports_point_down_the_rows():
     wrong = [
-        f"{path.relative_to(PACKAGE)} imports {name}"
-        for path in PACKAGE.rglob("*.py")
-        for name in imports(path)
-        if name.startswith("digital_twin.")
-        and not may_import(path.relative_to(PACKAGE).parts[0].removesuffix(".py"), name.split(".")[1])
+        f"{module} imports {imported}"
+        for module, tree in MODULES.items()
+        for imported in imports(tree)
+        if imported.startswith("digital_twin.")
+        and package_of(imported) != package_of(module)
+        and ROW_OF[package_of(imported)] <= ROW_OF[package_of(module)]
     ]
     assert wrong == []
 
 
+def test_no_modules_import_each_other_in_a_cycle():
+    graph = {module: set(imports(tree)) & MODULES.keys() for module, tree in MODULES.items()}
+    assert set(TopologicalSorter(graph).static_order()) == MODULES.keys()
+
+
 @pytest.mark.skipif(sys.version_info < (3, 10), reason="Python lists its own modules from 3.10 on")
 def test_only_the_standard_library_is_imported():
-    roots = {name.split(".")[0] for path in SCRIPTS.rglob("*.py") for name in imports(path)}
+    roots = {name.split(".")[0] for path in SCRIPTS.rglob("*.py") for name in imports(ast.parse(path.read_bytes()))}
     assert roots - sys.stdlib_module_names == {"digital_twin"}
 
 
 def test_no_interface_opens_the_database():
-    interfaces = (PACKAGE / "interfaces").rglob("*.py")
-    assert [path.name for path in interfaces if "digital_twin.store.database" in imports(path)] == []
+    opening = [module for module, tree in MODULES.items() if "digital_twin.store.database" in imports(tree)]
+    assert [module for module in opening if package_of(module) == "interfaces"] == []
+
+
+def test_only_the_audience_writes_privacy_into_sql():
+    conditions = [
+        f"{module}: {text}"
+        for module, tree in MODULES.items()
+        for text in strings(tree)
+        if module != "digital_twin.store.audience" and PRIVACY_CONDITION.search(text)
+    ]
+    assert conditions == []
+
+
+@pytest.mark.parametrize(
+    "sql",
+    ["WHERE NOT private", "own AND m.private", "private <= ?", "HAVING min(m.private)", "WHERE private = 0"],
+)
+def test_a_privacy_condition_is_recognised(sql):
+    assert PRIVACY_CONDITION.search(sql)

@@ -8,7 +8,7 @@ import pytest
 
 from digital_twin.errors import TwinError
 from digital_twin.forgetting import erase
-from digital_twin.learning import propose
+from digital_twin.learning import propose, session_end
 from digital_twin.learning.finalize import finalize_stale
 from digital_twin.live import conversation, session_start
 from digital_twin.persona.publish import export_model
@@ -70,7 +70,7 @@ class Life:
 
     def restart(self):
         if self.chance.random() < 0.5 and state.exists(self.home, self.key):
-            session_start.end(self.home, self.key)
+            session_end.end(self.home, self.key)
         brief = session_start.start(self.home, self.key, "resume").context[0]
         assert not [word for word in self.private | self.absent if word in brief]
 

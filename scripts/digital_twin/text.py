@@ -4,6 +4,13 @@ from __future__ import annotations
 
 import json
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import TypeVar
+
+    _Item = TypeVar("_Item")
+
 
 def squeeze(text: str) -> str:
     return " ".join(text.split())
@@ -69,3 +76,14 @@ def compact(value: object) -> str:
 def size(value: object) -> int:
     """In UTF-16 units, which is how the client counts characters."""
     return len(compact(value).encode("utf-16-le")) // 2
+
+
+def take_within(budget: int, items: Iterable[_Item]) -> list[_Item]:
+    """Return the leading items whose JSON fits the budget."""
+    kept = []
+    for item in items:
+        budget -= size(item) + 1
+        if budget < 0:
+            break
+        kept.append(item)
+    return kept

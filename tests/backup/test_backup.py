@@ -18,7 +18,7 @@ from digital_twin.backup.encryption import Key
 from digital_twin.errors import TwinError
 from digital_twin.forgetting import erase
 from digital_twin.learning import finalize
-from digital_twin.live import conversation, session_start
+from digital_twin.live import conversation, terminal
 from digital_twin.restore import restore as restoring
 from digital_twin.sessions import state
 from digital_twin.setup import doctor
@@ -32,7 +32,7 @@ PHRASE = "zanzibar marmalade incident"
 
 def say(twin, *texts):
     for text in texts:
-        session_start.say_once(twin.home, text)
+        terminal.record_terminal_prompt(twin.home, text)
 
 
 def stored(twin):

@@ -5,6 +5,7 @@ import pytest
 from digital_twin.recall import shortlist
 from digital_twin.sessions import people
 from digital_twin.setup.init import initialise
+from digital_twin.store import audience
 from digital_twin.store.database import connect, writing
 from tests.recall.seeding import TOMAS, apart, chat, found, hits, message
 from tests.support import OWNER, Twin
@@ -105,8 +106,8 @@ def test_without_a_calendar_a_question_about_it_finds_what_was_said(twin):
 def test_health_records_are_listed_only_with_private_items(twin):
     apart(twin, *(message(text, kind="health", private=True) for text in ("Allergy: penicillin", "Asthma")))
     assert found(twin, "my health records") == []
-    assert found(twin, "my health records", private=True) == ["Asthma", "Allergy: penicillin"]
-    assert found(twin, "my allergies", 1, private=True) == ["Allergy: penicillin"]
+    assert found(twin, "my health records", audience=audience.OWNER) == ["Asthma", "Allergy: penicillin"]
+    assert found(twin, "my allergies", 1, audience=audience.OWNER) == ["Allergy: penicillin"]
 
 
 def test_private_messages_change_nothing_in_a_public_search(twin, tmp_path):
@@ -118,7 +119,7 @@ def test_private_messages_change_nothing_in_a_public_search(twin, tmp_path):
     for query in ("kayak river", "biopsy", "river clinic"):
         seen, expected = ([(hit["text"], hit["score"]) for hit in hits(each, query)] for each in (twin, without))
         assert seen == expected
-    assert secret.text in found(twin, "biopsy", private=True)
+    assert secret.text in found(twin, "biopsy", audience=audience.OWNER)
 
 
 @pytest.mark.parametrize("change", ["DELETE FROM messages", "UPDATE messages SET private = 1"])

@@ -2,7 +2,7 @@ import pytest
 
 from digital_twin.sessions import sources
 from digital_twin.store.database import connect, writing
-from digital_twin.voice import voice_check
+from digital_twin.voice import measured
 from tests.voice.writers import CASUAL, chat
 
 LOWER = "habit_lower_start_chat_en"
@@ -11,7 +11,7 @@ LOWER = "habit_lower_start_chat_en"
 def measure(twin):
     """How many rows it wrote."""
     with connect(twin.home) as db:
-        voice_check.measure(twin.home, db)
+        measured.measure(twin.home, db)
         return db.total_changes
 
 

@@ -12,7 +12,7 @@ from digital_twin.store.home import Home
 Report = tuple[str, dict[str, Any]]
 
 
-def put(home: Home, state: State) -> Report | None:
+def next_prompt(home: Home, state: State) -> Report | None:
     """What to ask the owner, now that the agent has had its turn."""
     if state.rehearsal:
         shown = rehearsal.sealed(home, state.rehearsal)
@@ -22,7 +22,7 @@ def put(home: Home, state: State) -> Report | None:
     return None if question is None else ("question", question)
 
 
-def take_answer(home: Home, state: State, typed: str, *, is_rewrite: bool) -> Report | None:
+def record_answer(home: Home, state: State, typed: str, *, is_rewrite: bool) -> Report | None:
     """None when the prompt is no answer, or is one that the agent should see as well."""
     trial_id, rehearsal_id = state.trial, state.rehearsal
     state.trial = state.rehearsal = 0
@@ -35,4 +35,4 @@ def take_answer(home: Home, state: State, typed: str, *, is_rewrite: bool) -> Re
         return None
     if is_rewrite or not rounds.answer(home, trial_id, typed):
         return None
-    return put(home, state) or ("round", rounds.round_result(home))
+    return next_prompt(home, state) or ("round", rounds.round_result(home))

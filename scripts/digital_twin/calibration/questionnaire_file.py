@@ -19,7 +19,7 @@ from digital_twin.errors import TwinError
 from digital_twin.importers import tables
 from digital_twin.persona.dimensions import DIMENSION_OF
 from digital_twin.persona.observations import comparable
-from digital_twin.sessions.live_message import storable
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.text import clip, squeeze, suggestion
 
 MAX_BYTES, MAX_QUESTIONS, MAX_OPTIONS = 4 * 2**20, 2000, 11
@@ -138,4 +138,4 @@ def _text(value: object) -> str:
     if isinstance(value, dict):
         value = _first(_plain(value), ("text", "label"))
     written = str(value) if isinstance(value, (str, int, float)) else ""
-    return squeeze(unicodedata.normalize("NFC", storable(written)))
+    return squeeze(unicodedata.normalize("NFC", sanitize(written)))

@@ -8,11 +8,12 @@ from typing import Any
 from digital_twin.drafting import draft_context, fingerprints
 from digital_twin.errors import TwinError
 from digital_twin.persona import gaps
-from digital_twin.persona.observations import Belief
+from digital_twin.persona.observations import ObservationFields
 from digital_twin.sessions import messages, state
 from digital_twin.sessions.caller import Caller
-from digital_twin.sessions.live_message import storable
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import clock, meta
+from digital_twin.store.audience import PUBLIC
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
 from digital_twin.text import clip
@@ -37,10 +38,10 @@ def for_agent(caller: Caller, situation: str = "", draft: str = "") -> dict[str,
         raise TwinError("Send the situation too, or call this without arguments to replay a real message.")
     with connect(caller.home) as db, writing(db):
         trial_id = caller.state.withholding or _begin(
-            db, caller.session_id(db), storable(situation), None, private=caller.writes_private
+            db, caller.session_id(db), sanitize(situation), None, private=caller.stores_private
         )
-        _seal(db, trial_id, storable(draft))
-        fingerprints.save(db, caller.session_id(db), storable(draft), None, private=caller.writes_private)
+        _seal(db, trial_id, sanitize(draft))
+        fingerprints.save(db, caller.session_id(db), sanitize(draft), None, private=caller.stores_private)
     with state.Editing(caller.home, caller.key) as session:
         session.withholding, session.rehearsal, session.drafted = 0, trial_id, True
     return {"sealed": True, "note": "End your turn now. The twin shows the owner your reply and takes their verdict."}
@@ -60,8 +61,8 @@ def judge(home: Home, trial_id: int, rating: int | None) -> bool:
             return False
         if rating is None or rating <= MISS_RATING:
             doubt = f"How you answer something like: {clip(row['question'], 140)}"
-            missed = Belief("directness", row["item"], doubt, "general", private=bool(row["private"]))
-            gaps.open_doubt(db, f"miss_{trial_id}", missed, None, None)
+            missed = ObservationFields("directness", row["item"], doubt, "general", private=bool(row["private"]))
+            gaps.open_doubt(db, gaps.missed_rehearsal_key(trial_id), missed, None, None)
     return True
 
 
@@ -74,7 +75,7 @@ def _begin_replay(caller: Caller, key: str) -> dict[str, Any]:
             )
         received, answer = pair
         situation = f"{received['speaker']}: {received['text'][:MAX_CHARS]}"
-        known = draft_context.bundle(
+        known = draft_context.for_request(
             caller,
             received["text"][:MAX_CHARS],
             to=received["speaker"],
@@ -96,14 +97,14 @@ _TRIED = 200
 def _pick_answered(db: sqlite3.Connection) -> tuple[sqlite3.Row, sqlite3.Row] | None:
     """A message that the owner received, and their answer. The model holds no quote of it, or it would give it away."""
     answers = db.execute(
-        "SELECT * FROM messages WHERE own AND voice AND NOT private AND NOT studied AND kind IN ('chat', 'mail')"
+        f"SELECT * FROM messages WHERE own AND voice AND {PUBLIC.sql()} AND NOT studied AND kind IN ('chat', 'mail')"
         " AND written_at IS NOT NULL AND length(text) BETWEEN 25 AND 1500"
         " AND id NOT IN (SELECT message_id FROM evidence)"
         " AND id NOT IN (SELECT message_id FROM trials WHERE message_id IS NOT NULL) ORDER BY id DESC LIMIT ?",
         (_TRIED,),
     ).fetchall()
     pairs = [(before, each) for each in answers if (before := messages.just_before(db, each)) is not None]
-    received = [pair for pair in pairs if not pair[0]["own"] and not pair[0]["private"]]
+    received = [pair for pair in pairs if not pair[0]["own"] and PUBLIC.allows(pair[0]["private"])]
     return max(received, key=lambda pair: "?" in pair[0]["text"], default=None)
 
 
@@ -122,7 +123,7 @@ def _begin(
 def _find(db: sqlite3.Connection, trial_id: int) -> sqlite3.Row | None:
     row: sqlite3.Row | None = db.execute(
         "SELECT t.*, m.text AS real_answer FROM trials AS t LEFT JOIN messages AS m ON m.id = t.message_id"
-        " AND NOT m.private WHERE t.id = ? AND t.kind = 'reply'",
+        f" AND {PUBLIC.sql('m')} WHERE t.id = ? AND t.kind = 'reply'",
         (trial_id,),
     ).fetchone()
     return row

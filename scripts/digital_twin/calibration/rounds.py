@@ -16,7 +16,7 @@ from digital_twin.errors import TwinError
 from digital_twin.persona.observations import comparable
 from digital_twin.sessions import state
 from digital_twin.sessions.caller import Caller
-from digital_twin.sessions.live_message import storable
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import audit
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
@@ -97,7 +97,7 @@ def seal_with(home: Home, model: OutsideModel) -> None:
         if not baselines:
             raise TwinError(f"`{model.name}` guessed nothing without the profile, so there is no baseline. Try again.")
         with writing(db):
-            trials.seal(db, offered, predictions, storable(model.name), baselines=baselines)
+            trials.seal(db, offered, predictions, sanitize(model.name), baselines=baselines)
 
 
 def open_retests(home: Home) -> None:
@@ -188,7 +188,7 @@ def _seal(db: sqlite3.Connection, caller: Caller, codes: Sequence[str]) -> dict[
     if offered[0].status != "offered":
         raise TwinError(f"This round is sealed, and cannot change. {_END_TURN}")
     predictions = trials.decode(offered, codes)
-    trials.seal(db, offered, predictions, "agent", session_id=caller.session_id(db), private=caller.writes_private)
+    trials.seal(db, offered, predictions, "agent", session_id=caller.session_id(db), private=caller.stores_private)
     return {"sealed": True, "note": _END_TURN}
 
 

@@ -16,9 +16,10 @@ from digital_twin.calibration import question_bank
 from digital_twin.calibration.question_bank import Item
 from digital_twin.errors import TwinError
 from digital_twin.persona import gaps, planner
-from digital_twin.persona.observations import Belief
+from digital_twin.persona.observations import ObservationFields
 from digital_twin.persona.questions import Question
 from digital_twin.store import audit, clock, meta
+from digital_twin.store.audience import OWNER
 from digital_twin.text import clip
 
 ROUND_SIZE, RETESTS_IN_A_ROUND, RETEST_DAYS = 10, 3, 14
@@ -63,11 +64,11 @@ def finished(db: sqlite3.Connection) -> list[Trial]:
 
 def next_items(db: sqlite3.Connection) -> tuple[list[Item], list[Item]]:
     """New questions for a round, and those that are due to be asked again."""
-    past, declined = finished(db), gaps.declined(db, private=True)
+    past, declined = finished(db), gaps.declined(db, OWNER)
 
     def is_welcome(item: Item) -> bool:
         question = Question(item.id, item.facet or _FACET_OF_THE_UNFILED, item.id, item.question)
-        return not any(planner.touches(question, topic) for topic in declined)
+        return not any(planner.matches_topic(question, topic) for topic in declined)
 
     seen = {question_bank.identity(trial.item.question, trial.item.options) for trial in past}
     asked = Counter(trial.item.dimension for trial in past if trial.kind == "blind")
@@ -172,8 +173,8 @@ def record(db: sqlite3.Connection, trial_id: int, answer: str | None) -> None:
         return
     for trial in _select(db, "round = (SELECT round FROM trials WHERE id = ?) AND prediction != answer", trial_id):
         item = trial.item
-        doubt = Belief(item.facet or _FACET_OF_THE_UNFILED, item.id, clip(item.question, 200), "vague")
-        gaps.open_doubt(db, f"trial:{trial.id}", doubt._replace(private=trial.private), None, None)
+        doubt = ObservationFields(item.facet or _FACET_OF_THE_UNFILED, item.id, clip(item.question, 200), "vague")
+        gaps.open_doubt(db, gaps.missed_trial_key(trial.id), doubt._replace(private=trial.private), None, None)
 
 
 def _select(db: sqlite3.Connection, condition: str, *values: object) -> list[Trial]:

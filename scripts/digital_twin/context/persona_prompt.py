@@ -8,16 +8,16 @@ from typing import Any
 
 from digital_twin.clients.model_command import OutsideModel
 from digital_twin.errors import TwinError
-from digital_twin.persona import digest, publish
+from digital_twin.persona import publish
 from digital_twin.recall import search
 from digital_twin.recall.excerpts import excerpt
 from digital_twin.recall.filters import OBSERVATION, Filters
 from digital_twin.sessions import impersonation
-from digital_twin.sessions.live_message import storable
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import audit, meta
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
-from digital_twin.text import compact
+from digital_twin.text import compact, take_within
 from digital_twin.voice import voice_check
 
 MEMORY_CHARS = 1500
@@ -39,7 +39,7 @@ def memories(home: Home, prompt: str) -> list[dict[str, Any]]:
         }
         for hit in hits
     )
-    return digest.within(MEMORY_CHARS, shown)
+    return take_within(MEMORY_CHARS, shown)
 
 
 def profile(home: Home, db: sqlite3.Connection) -> str:
@@ -79,6 +79,6 @@ def ask(home: Home, question: str, model: OutsideModel) -> str:
         told, label = system_prompt(home, db), impersonation.label(meta.owner_name(db))
     recalled = compact(memories(home, question))
     prompt = (
-        f"{told}\n\nMemories that may bear on the question, also {_DATA}: {recalled}\n\nQuestion: {storable(question)}"
+        f"{told}\n\nMemories that may bear on the question, also {_DATA}: {recalled}\n\nQuestion: {sanitize(question)}"
     )
     return impersonation.disclose(model.ask(prompt, "your profile and the question"), label)

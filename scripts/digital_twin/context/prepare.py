@@ -11,12 +11,13 @@ from digital_twin.persona import digest, identity_file, model
 from digital_twin.recall import search
 from digital_twin.recall.excerpts import excerpt
 from digital_twin.recall.filters import Filters
-from digital_twin.recall.relevant import bearing_on
+from digital_twin.recall.relevant import relevant_observations
 from digital_twin.sessions.caller import Caller
+from digital_twin.store import clock
 from digital_twin.store.database import connect, reading
 from digital_twin.tasks import instruction_files, skills
 from digital_twin.tasks import lessons as standing
-from digital_twin.text import size
+from digital_twin.text import size, take_within
 
 DEFAULT_BUDGET, LEAST_BUDGET, MOST_BUDGET = 8000, 2000, 40_000
 _MAX_REQUEST_CHARS = 20_000
@@ -31,7 +32,7 @@ def prepare(caller: Caller, request: str, skill: str | None = None, budget: int 
         raise TwinError(f"The budget is {LEAST_BUDGET:,} to {MOST_BUDGET:,} characters.")
     prepared = _routed(caller, request, skill, budget)
     with connect(caller.home) as db, reading(db):
-        known = caller.model(db)
+        known = model.load(db, clock.today(), caller.audience)
         chosen = prepared["skill"] and prepared["skill"]["name"]
         lessons, cards = standing.lessons_for(db, request, chosen), standing.cards_for(db, request)
     parts: dict[str, list[Any]] = {
@@ -46,7 +47,7 @@ def prepare(caller: Caller, request: str, skill: str | None = None, budget: int 
         room = budget - 60 - size(prepared) - len(name)
         waiting = sum(map(bool, list(parts.values())[place:]))
         # The owner's own words may take all the room. What was only found shares the rest.
-        kept = digest.within(room if name in ("rules", "identity", "lessons") else room // max(waiting, 1), items)
+        kept = take_within(room if name in ("rules", "identity", "lessons") else room // max(waiting, 1), items)
         left_out += len(items) - len(kept)
         prepared.update({name: kept} if kept else {})
     return {**prepared, "left_out": left_out}
@@ -54,7 +55,7 @@ def prepare(caller: Caller, request: str, skill: str | None = None, budget: int 
 
 def _routed(caller: Caller, request: str, named: str | None, budget: int) -> dict[str, Any]:
     available = skills.available(caller.home)
-    names = digest.within(600, (each.name for each in available))
+    names = take_within(600, (each.name for each in available))
     skill = (
         next((each for each in available if each.name == named), None) if named else skills.route(available, request)
     )
@@ -69,14 +70,14 @@ def _routed(caller: Caller, request: str, named: str | None, budget: int) -> dic
 
 def _found(caller: Caller, request: str, known: model.Model) -> dict[str, list[Any]]:
     found: dict[str, list[Any]] = {
-        "memory": [digest.entry(each, width=200) for each in bearing_on(request, known.active)[:_HITS]],
+        "memory": [digest.entry(each, width=200) for each in relevant_observations(request, known.active)[:_HITS]],
         "earlier_outputs": knowledge_base.earlier_outputs(caller.home, request, 3),
     }
     with suppress(TwinError):  # Without search, the rest is still worth having.
         found["knowledge"] = knowledge_base.search(caller.home, request, _HITS)
-        if not caller.working_only:
+        if caller.audience.reads_messages:
             with connect(caller.home) as db:
-                hits = search.search(db, request, 3, Filters(own=True, private=caller.sees_private))
+                hits = search.search(db, request, 3, Filters(own=True, audience=caller.audience))
             found["owner_wrote"] = [
                 {"on": (hit["time"] or "")[:10], "text": excerpt(hit["text"], request, 240)}
                 for hit in hits

@@ -9,14 +9,14 @@ from typing import Any
 from digital_twin.errors import TwinError
 from digital_twin.importers import entries
 from digital_twin.knowledge import knowledge_base
-from digital_twin.persona import digest
 from digital_twin.recall import index, search
 from digital_twin.recall.excerpts import excerpt
 from digital_twin.recall.filters import OBSERVATION, Filters
 from digital_twin.sessions.caller import Caller
+from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading
 from digital_twin.store.home import Home
-from digital_twin.text import clip, size, suggestion
+from digital_twin.text import clip, size, suggestion, take_within
 
 _IMPORTED = (entries.CHAT, entries.MAIL, entries.SPEECH, entries.POST, entries.PROMPT)
 _LIVE = ("typed", "sample", "rule", "correction", "pasted", "choice", "command", "reply", "guest", "simulation")
@@ -38,7 +38,7 @@ def filters(
     source: str | None = None,
     kind: str | None = None,
     *,
-    private: bool = False,
+    audience: Audience = PUBLIC,
 ) -> Filters:
     since, until = _day("since", since), _day("until", until)
     if since and until and since > until:
@@ -46,7 +46,7 @@ def filters(
     if kind and kind not in KINDS:
         hint = suggestion(kind, KINDS) or f" The kinds are {', '.join(KINDS)}."
         raise TwinError(f"There is no kind {kind[:60]!r}.{hint}")
-    return Filters(speaker, since, until, source, _GROUPS.get(kind, (kind,)) if kind else None, private=private)
+    return Filters(speaker, since, until, source, _GROUPS.get(kind, (kind,)) if kind else None, audience=audience)
 
 
 def catch_up(home: Home, progress: Callable[[int], None] | None = None) -> None:
@@ -60,9 +60,9 @@ def recall(home: Home, query: str, k: int, wanted: Filters) -> list[dict[str, An
         return search.search(db, query, k, wanted)
 
 
-def expand(home: Home, message_id: int, *, private: bool = False) -> dict[str, Any]:
+def expand(home: Home, message_id: int, audience: Audience) -> dict[str, Any]:
     with connect(home) as db, reading(db):
-        found = search.around(db, message_id, _NEIGHBOURS, private=private)
+        found = search.around(db, message_id, _NEIGHBOURS, audience)
     if found is None:
         raise TwinError(f"There is no message {message_id}, or it is private. An observation's id is not a message's.")
     return found
@@ -80,16 +80,17 @@ def recall_for_agent(
     around: int | None = None,
 ) -> dict[str, Any]:
     """A bounded reply: `hits`, or with `around`, `messages` and `observations`. `left_out` counts what did not fit."""
-    if caller.working_only or kind == "knowledge":
+    if not caller.audience.reads_messages or kind == "knowledge":
         if around is not None or speaker or kind not in (None, "knowledge", "document"):
             raise TwinError(_ONLY_KNOWLEDGE)
-        hits = digest.within(_AGENT_REPLY_CHARS, knowledge_base.search(caller.home, query, k))
+        hits = take_within(_AGENT_REPLY_CHARS, knowledge_base.search(caller.home, query, k))
         return {"hits": hits, **({} if hits or kind else {"note": _ONLY_KNOWLEDGE})}
-    wanted = filters(speaker, since, until, source, kind, private=caller.sees_private)
+    audience = caller.audience if kind else caller.audience.without_simulated()
+    wanted = filters(speaker, since, until, source, kind, audience=audience)
     knowledge_base.sync(caller.home)
     if around is not None:
-        return _expansion_for_agent(expand(caller.home, around, private=caller.sees_private), around, query)
-    hits = recall(caller.home, query, k, wanted._replace(simulated=bool(kind)))
+        return _expansion_for_agent(expand(caller.home, around, caller.audience), around, query)
+    hits = recall(caller.home, query, k, wanted)
     shown = _fitted(hits, query, _AGENT_REPLY_CHARS - 50)
     return {"hits": shown, **_left_out(len(hits) - len(shown))}
 
@@ -114,7 +115,7 @@ def _fitted(hits: list[dict[str, Any]], query: str, budget: int) -> list[dict[st
         shown = [_shortened(hit, query, width) for hit in shown]
         if size(shown) <= budget:
             break
-    return digest.within(budget, shown)
+    return take_within(budget, shown)
 
 
 def _shortened(hit: dict[str, Any], query: str, width: int) -> dict[str, Any]:

@@ -8,8 +8,11 @@ import sqlite3
 from collections import Counter
 from typing import Any
 
+from digital_twin.persona import model
 from digital_twin.recall import english
 from digital_twin.sessions import people, sources
+from digital_twin.store import clock
+from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.voice import wordlists
 
 EXACTLY = "="
@@ -79,10 +82,27 @@ class Correspondence:
 
     def _latest(self, condition: str, values: list[str]) -> list[sqlite3.Row]:
         return self._db.execute(
-            f"SELECT * FROM messages WHERE NOT private AND {condition} AND (? IS NULL OR written_at < ?)"
+            f"SELECT * FROM messages WHERE {PUBLIC.sql()} AND {condition} AND (? IS NULL OR written_at < ?)"
             f" ORDER BY written_at DESC, id DESC LIMIT {_READ}",
             (*values, self._before, self._before),
         ).fetchall()
+
+
+def observations_for_recipient(
+    db: sqlite3.Connection, audience: Audience, everyone: list[dict[str, Any]], person: dict[str, Any] | None
+) -> list[model.Observation]:
+    """Return the claims that name no other correspondent.
+
+    They come from the whole model, since the working self has no quotes, and a quote may be what names someone else.
+    """
+    others = names_of_others(everyone, person)
+    return [
+        each
+        for each in model.load(db, clock.today()).active
+        if each.origin != "measured"
+        and audience.allows_claim(each)
+        and not mentions(f"{each.trait} {each.value} {each.context} {each.quotes[-1]}", others)
+    ]
 
 
 def names_of_others(everyone: list[dict[str, Any]], person: dict[str, Any] | None) -> set[str]:

@@ -10,8 +10,9 @@ from digital_twin.drafting import fingerprints as drafts
 from digital_twin.drafting.draft_context import refuse_long
 from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.sessions.caller import Caller
-from digital_twin.sessions.live_message import storable
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import clock
+from digital_twin.store.audience import PUBLIC
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
 from digital_twin.voice import voice_check
@@ -30,9 +31,9 @@ def check(
         drafts.save(
             db,
             caller.session_id(db),
-            storable(draft),
-            storable(to),
-            private=caller.writes_private,
+            sanitize(draft),
+            sanitize(to),
+            private=caller.stores_private,
             keep_text=caller.is_recorded,
         )
     caller.note_drafting()
@@ -43,18 +44,18 @@ def check(
     return {**voice_check.check(caller.home, draft, register), "unsupported": invented[:30], **note}
 
 
-def split_vouched(home: Home, kind: str, text: str, *, remember: bool) -> tuple[list[tuple[str, str]], str]:
+def split_owner_edits(home: Home, kind: str, text: str, *, remember: bool) -> tuple[list[tuple[str, str]], str]:
     """Text of the owner's as (kind, text) parts, and what the agent should know if it began as a draft."""
     with suppress(StoreUnavailable), connect(home, wait=2) as db:
-        fingerprints = drafts.Fingerprints(db)
+        fingerprints = drafts.DraftIndex(db)
         draft = fingerprints.source_of(text, clock.now(), _SHARE_THAT_SHOWS_AN_EDIT)
         if draft is None:
             return [(kind, text)], ""
         parts = [("pasted", text), *(("correction", written) for written in fingerprints.not_drafted(text))]
         told = "This began as the twin's draft, so only the owner's changes are evidence."
-        if not draft["body"] or draft["private"]:
+        if not draft["body"] or not PUBLIC.allows(draft["private"]):
             return parts, told
-        found = edits.compare(draft["body"], storable(text))
+        found = edits.compare(draft["body"], sanitize(text))
         if remember and (found.changes or found.lessons):
             with suppress(StoreUnavailable), writing(db):
                 drafts.note_edits(db, draft, found._asdict())

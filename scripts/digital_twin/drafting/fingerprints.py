@@ -12,6 +12,7 @@ from typing import Any
 
 from digital_twin.recall import words
 from digital_twin.store import clock, meta
+from digital_twin.store.audience import PUBLIC
 
 _RUN_WORDS = 3
 _TELLING_RUNS = 3  # Fewer shared runs are a turn of phrase, not a copy.
@@ -45,14 +46,14 @@ def note_edits(db: sqlite3.Connection, draft: sqlite3.Row, edits: dict[str, Any]
 def edited(db: sqlite3.Connection, count: int) -> list[tuple[str, dict[str, Any]]]:
     """The recipient and the owner's edits of the latest drafts that they changed."""
     rows = db.execute(
-        "SELECT title, details FROM tasks WHERE kind = 'text' AND status = 'edited' AND NOT private"
+        f"SELECT title, details FROM tasks WHERE kind = 'text' AND status = 'edited' AND {PUBLIC.sql()}"
         " ORDER BY updated_at DESC LIMIT ?",
         (count,),
     )
     return [(to, json.loads(details)) for to, details in rows]
 
 
-class Fingerprints:
+class DraftIndex:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._drafts = {row["id"]: row for row in db.execute("SELECT * FROM tasks WHERE kind = 'text'")}
         self._sizes: dict[int, int] = {}

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from digital_twin.forgetting import select
-from digital_twin.forgetting.select import Choice
+from digital_twin.forgetting.select import Selection
 from digital_twin.learning import finalize, recording
-from digital_twin.persona import candidates, publish
+from digital_twin.learning.derived import refresh_derived
+from digital_twin.persona import candidates
 from digital_twin.recall import index, session_tags
 from digital_twin.sessions import session_table, transcript, unfinished
 from digital_twin.store import audit, files, meta, text_columns
@@ -22,7 +23,6 @@ from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import clip
-from digital_twin.voice import voice_check
 
 NOT_REACHED = (
     "your backups",
@@ -45,17 +45,17 @@ def forget(home: Home, kind: str, value: str) -> dict[str, Any]:
     """Returns the preview's report, with `complete` false if a reader kept the last step from finishing."""
     home.require()
     with _lock(home), connect(home) as db:
-        _carry_out(home, db)
-        choice = _choose(home, db, kind, value)
-        report = _described(home, db, choice)
-        _commit_to(home, choice, kind)
-        return {**report, "complete": _carry_out(home, db)}
+        _apply_journal(home, db)
+        selection = _choose(home, db, kind, value)
+        report = _described(home, db, selection)
+        _write_journal(home, selection, kind)
+        return {**report, "complete": _apply_journal(home, db)}
 
 
 def complete(home: Home) -> bool:
     """Finish an erasure that was interrupted or blocked. False if it still is."""
     with _lock(home), connect(home) as db:
-        return _carry_out(home, db)
+        return _apply_journal(home, db)
 
 
 def enforce(home: Home) -> bool:
@@ -64,12 +64,12 @@ def enforce(home: Home) -> bool:
         return True
     with _lock(home), connect(home) as db:
         with reading(db):
-            choice = select.by_ledger(db, Ledger(home))
-        _commit_to(home, choice, "again, after a restore")
-        return _carry_out(home, db)
+            selection = select.by_ledger(db, Ledger(home))
+        _write_journal(home, selection, "again, after a restore")
+        return _apply_journal(home, db)
 
 
-def expect_enforcing(home: Home) -> None:
+def schedule_reapply(home: Home) -> None:
     """Call it before such a database is in place. If `enforce` is then never reached, the next command does it."""
     if Ledger(home):
         files.write_atomically(forgotten.unfinished_path(home), b"")
@@ -78,37 +78,37 @@ def expect_enforcing(home: Home) -> None:
 def lift(home: Home) -> None:
     """Let forgotten things be learned again. Nothing comes back by itself."""
     with _lock(home), connect(home) as db:
-        _carry_out(home, db)
+        _apply_journal(home, db)
         with writing(db):
             audit.note(db, "owner", "forget", "lifted")
         shutil.rmtree(forgotten.folder(home), ignore_errors=True)
 
 
-def _choose(home: Home, db: sqlite3.Connection, kind: str, value: str) -> Choice:
+def _choose(home: Home, db: sqlite3.Connection, kind: str, value: str) -> Selection:
     for key in unfinished.unfinished(home, db):
         recording.catch_up(home, db, key)
     with reading(db):
         return select.choose(db, kind, value)
 
 
-def _commit_to(home: Home, choice: Choice, kind: str) -> None:
+def _write_journal(home: Home, selection: Selection, kind: str) -> None:
     """From here on the erasure will be completed, whatever happens. The file holds ids and fingerprints, no text."""
-    places = {place: sorted(keys) for place, keys in choice.places.items() if keys}
+    places = {place: sorted(keys) for place, keys in selection.places.items() if keys}
     # A gap's key can be a declined topic, so it is noted by its checksum.
     places["gaps"] = [crc32(key.encode()) for key in places.get("gaps", [])]
-    Ledger(home).add(choice.phrases, choice.items)
+    Ledger(home).add(selection.phrases, selection.items)
     files.write_atomically(forgotten.unfinished_path(home), json.dumps({"kind": kind, "places": places}).encode())
 
 
-def _carry_out(home: Home, db: sqlite3.Connection) -> bool:
+def _apply_journal(home: Home, db: sqlite3.Connection) -> bool:
     if not forgotten.is_unfinished(home):
         return True
     try:
         noted = json.loads(Path(forgotten.unfinished_path(home)).read_bytes())
     except ValueError:  # It names no rows, so they are found by their fingerprints.
         with reading(db):
-            _commit_to(home, select.by_ledger(db, Ledger(home)), "again, from the fingerprints")
-        return _carry_out(home, db)
+            _write_journal(home, select.by_ledger(db, Ledger(home)), "again, from the fingerprints")
+        return _apply_journal(home, db)
     if noted["places"] is not None:
         _erase_rows(db, noted["kind"], noted["places"])
         files.write_atomically(forgotten.unfinished_path(home), json.dumps({**noted, "places": None}).encode())
@@ -117,8 +117,7 @@ def _carry_out(home: Home, db: sqlite3.Connection) -> bool:
         transcript.erase(home, key, lambda record: recording.is_forgotten(ledger, record))
     index.discard(home)
     shutil.rmtree(home.copies, ignore_errors=True)
-    voice_check.measure(home, db)
-    publish.refresh(home, db)
+    refresh_derived(home, db)
     try:
         for folder in (home.db, home.model, home.transcripts):
             files.remove_abandoned(folder, older_than_seconds=0)
@@ -157,11 +156,11 @@ def _scrub(db: sqlite3.Connection) -> bool:
     return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
 
-def _described(home: Home, db: sqlite3.Connection, choice: Choice) -> dict[str, Any]:
-    messages = select.rows_of(db, "messages", sorted(choice["messages"])[:_SAMPLES])
-    observations = select.rows_of(db, "observations", sorted(choice["observations"])[:_SAMPLES])
+def _described(home: Home, db: sqlite3.Connection, selection: Selection) -> dict[str, Any]:
+    messages = select.rows_of(db, "messages", sorted(selection["messages"])[:_SAMPLES])
+    observations = select.rows_of(db, "observations", sorted(selection["observations"])[:_SAMPLES])
     return {
-        "erases": {table: len(choice[table]) for table in _COUNTED},
+        "erases": {table: len(selection[table]) for table in _COUNTED},
         "samples": [
             *(f"message {row['id']}, {row['speaker']}: {clip(row['text'], 100)}" for row in messages),
             *(f"observation {row['id']}: {clip(row['value'], 100)}" for row in observations),

@@ -13,11 +13,12 @@ from typing import Any
 
 from digital_twin.drafting import correspondence
 from digital_twin.errors import TwinError
-from digital_twin.persona import observations
+from digital_twin.persona import gaps, observations
 from digital_twin.recall import english
 from digital_twin.sessions import people, session_table
 from digital_twin.store import ledger as forgotten
 from digital_twin.store import text_columns
+from digital_twin.store.audience import OWNER
 from digital_twin.store.ledger import Ledger, tokens
 from digital_twin.text import whole_number
 
@@ -30,7 +31,7 @@ _MOST_ECHOED_MESSAGES = 2000
 
 
 @dataclass
-class Choice:
+class Selection:
     places: dict[str, set[Any]] = field(default_factory=dict)  # rows to erase, as `sweep.erase` takes them
     phrases: list[str] = field(default_factory=list)
     items: list[tuple[str, ...]] = field(default_factory=list)
@@ -46,31 +47,33 @@ class Choice:
             self[place].update(keys)
 
 
-def choose(db: sqlite3.Connection, kind: str, value: str) -> Choice:
-    choice = Choice()
+def choose(db: sqlite3.Connection, kind: str, value: str) -> Selection:
+    selection = Selection()
     if kind not in KINDS:
         raise TwinError(f"Forget by {', '.join(KINDS)}.")
-    {"text": _text, "message": _message, "observation": _observation}.get(kind, _whole)(db, choice, kind, value)
+    {"text": _text, "message": _message, "observation": _observation}.get(kind, _whole)(db, selection, kind, value)
     if kind != "text":
-        _add_echoes(db, choice)
-    return _with_dependants(db, choice)
+        _add_replies_quoting(db, selection)
+    return _with_dependants(db, selection)
 
 
-def by_ledger(db: sqlite3.Connection, ledger: Ledger) -> Choice:
+def by_ledger(db: sqlite3.Connection, ledger: Ledger) -> Selection:
     """What a restored or rebuilt database holds although it was forgotten."""
-    choice = Choice()
-    choice.add_matches(db, lambda text: ledger.mentions(text) or is_forgotten_person(ledger, text))
+    selection = Selection()
+    selection.add_matches(db, lambda text: ledger.mentions(text) or is_forgotten_person(ledger, text))
     rows = db.execute("SELECT id, uuid, written_at, text FROM messages")
-    choice["messages"].update(row[0] for row in rows if ledger.has_message(*row[1:]))
+    selection["messages"].update(row[0] for row in rows if ledger.has_message(*row[1:]))
     claims = db.execute("SELECT id, facet, trait, value FROM observations")
-    choice["observations"].update(row[0] for row in claims if ledger.has(*observations.ledger_item(*row[1:3])))
-    choice["sources"].update(
+    selection["observations"].update(row[0] for row in claims if ledger.has(*observations.ledger_item(*row[1:3])))
+    selection["sources"].update(
         row[0] for row in db.execute("SELECT id, path FROM sources") if ledger.has("source", row[1])
     )
-    choice["sources"].difference_update(
-        row[0] for row in db.execute("SELECT DISTINCT source_id, id FROM messages") if row[1] not in choice["messages"]
+    selection["sources"].difference_update(
+        row[0]
+        for row in db.execute("SELECT DISTINCT source_id, id FROM messages")
+        if row[1] not in selection["messages"]
     )
-    return _with_dependants(db, choice)
+    return _with_dependants(db, selection)
 
 
 def is_forgotten_person(ledger: Ledger, label: str) -> bool:
@@ -82,13 +85,13 @@ def rows_of(db: sqlite3.Connection, table: str, ids: Iterable[int]) -> Iterator[
         yield from db.execute(f"SELECT * FROM {table} WHERE id = ?", (row_id,))
 
 
-def _text(db: sqlite3.Connection, choice: Choice, kind: str, text: str) -> None:
+def _text(db: sqlite3.Connection, selection: Selection, kind: str, text: str) -> None:
     spelled = " ".join(tokens(text))
     if (len(spelled) < 2 and spelled.isascii()) or len(text) > MAX_TEXT_CHARS:
         raise TwinError(f"The text to forget needs a word in it, and up to {MAX_TEXT_CHARS:,} characters.")
-    choice.phrases.append(text)
+    selection.phrases.append(text)
     if len(text.strip()) < _SUBSTRING_FROM_CHARS:
-        choice.add_matches(db, _finder([text]))
+        selection.add_matches(db, _finder([text]))
         return
     pattern = re.compile(r"[\W_]*".join(map(re.escape, tokens(text))))
 
@@ -101,55 +104,55 @@ def _text(db: sqlite3.Connection, choice: Choice, kind: str, text: str) -> None:
                 re.findall(r"^[a-z0-9]*", part)[0]
                 for part in (folded[max(start - 40, 0) : start][::-1], folded[end : end + 40])
             )
-            choice.phrases.append(before[::-1] + folded[start:end] + after)
+            selection.phrases.append(before[::-1] + folded[start:end] + after)
         return bool(spans)
 
-    choice.add_matches(db, holds_it)
+    selection.add_matches(db, holds_it)
 
 
-def _message(db: sqlite3.Connection, choice: Choice, kind: str, value: str) -> None:
+def _message(db: sqlite3.Connection, selection: Selection, kind: str, value: str) -> None:
     row = _row(db, "messages", kind, value)
-    choice["messages"].add(row["id"])
-    _ban_if_telling(db, choice, row["text"])
+    selection["messages"].add(row["id"])
+    _ban_if_distinctive(db, selection, row["text"])
 
 
-def _observation(db: sqlite3.Connection, choice: Choice, kind: str, value: str) -> None:
+def _observation(db: sqlite3.Connection, selection: Selection, kind: str, value: str) -> None:
     row = _row(db, "observations", kind, value)
-    choice["observations"].add(row["id"])
+    selection["observations"].add(row["id"])
     evidence = db.execute("SELECT * FROM evidence WHERE observation_id = ?", (row["id"],)).fetchall()
-    choice.items.append(observations.ledger_item(row["facet"], row["trait"]))
-    choice.items.append(("claim", observations.comparable(row["value"])))
-    choice.items += [("quote", row["facet"], each["quote"]) for each in evidence]
+    selection.items.append(observations.ledger_item(row["facet"], row["trait"]))
+    selection.items.append(("claim", observations.comparable(row["value"])))
+    selection.items += [("quote", row["facet"], each["quote"]) for each in evidence]
     # A rule, a record or a terminal answer is its message. Any other claim leaves the owner's words in place.
     is_its_message = row["origin"] in ("owner", "record", "interview")
-    choice["messages"].update(each["message_id"] for each in evidence if is_its_message or each["kind"] == "owner")
+    selection["messages"].update(each["message_id"] for each in evidence if is_its_message or each["kind"] == "owner")
     if len(tokens(row["value"])) > 2:
         repeats = _finder([row["value"]])
         replies = db.execute("SELECT id, text FROM messages WHERE speaker = 'assistant' AND source_id IS NULL")
-        choice["messages"].update(message_id for message_id, text in replies if repeats(text))
+        selection["messages"].update(message_id for message_id, text in replies if repeats(text))
 
 
-def _whole(db: sqlite3.Connection, choice: Choice, kind: str, value: str) -> None:
+def _whole(db: sqlite3.Connection, selection: Selection, kind: str, value: str) -> None:
     if kind == "person":
-        _person(db, choice, value)
+        _person(db, selection, value)
         return
     row = _row(db, "sources", kind, value) if kind == "source" else session_table.find(db, value)
     if row is None:
         raise TwinError(f"There is no session {value[:60]}. `twin sessions` lists them.")
-    choice[f"{kind}s"].add(row["id"])
-    choice.items += [("source", row["path"])] if kind == "source" else []
-    choice["messages"].update(
+    selection[f"{kind}s"].add(row["id"])
+    selection.items += [("source", row["path"])] if kind == "source" else []
+    selection["messages"].update(
         each for (each,) in db.execute(f"SELECT id FROM messages WHERE {kind}_id = ?", [row["id"]])
     )
     for table in ("trials", "tasks") if kind == "session" else ():
-        choice[table].update(
+        selection[table].update(
             each for (each,) in db.execute(f"SELECT id FROM {table} WHERE session_id = ?", [row["id"]])
         )
 
 
-def _person(db: sqlite3.Connection, choice: Choice, name: str) -> None:
+def _person(db: sqlite3.Connection, selection: Selection, name: str) -> None:
     """What they wrote, what the owner wrote to them alone, and whatever names them."""
-    meant = correspondence.matching(db, people.correspondents(db, private=True), name, shortened=False)
+    meant = correspondence.matching(db, people.correspondents(db, OWNER), name, shortened=False)
     if len(meant) != 1:
         options = "; ".join(correspondence.EXACTLY + each["name"] for each in meant[:10])
         raise TwinError(f"Which one? {options}" if meant else f"`twin people` lists no {name[:60]!r}. Try --text.")
@@ -159,62 +162,67 @@ def _person(db: sqlite3.Connection, choice: Choice, name: str) -> None:
         raise TwinError("That name is also yours. Forget by source or by session instead.")
     for message_id, speaker, recipients in db.execute("SELECT id, speaker, recipients FROM messages"):
         if speaker in labels or (recipients and labels.issuperset(json.loads(recipients))):
-            choice["messages"].add(message_id)
-    choice.items += [("person", each) for each in identities]
+            selection["messages"].add(message_id)
+    selection.items += [("person", each) for each in identities]
     # A lone first name may be someone else's too, so in later text only fuller names and addresses are banned.
-    choice.phrases += [each for each in identities if len(tokens(each)) > 1]
+    selection.phrases += [each for each in identities if len(tokens(each)) > 1]
     namesakes = {row[0] for row in db.execute("SELECT DISTINCT speaker FROM messages")} - labels
-    in_full = _finder(choice.phrases)
+    in_full = _finder(selection.phrases)
     # "Mark" and "Will" are words too, so a lone name counts only with its capital, and a very common word never.
     lone = {each.title() for each in identities if len(tokens(each)) == 1 and each not in english.listed("stop")}
-    choice.add_matches(
+    selection.add_matches(
         db, lambda text: text not in namesakes and (in_full(text) or not lone.isdisjoint(re.findall(r"[^\W_]+", text)))
     )
 
 
-def _ban_if_telling(db: sqlite3.Connection, choice: Choice, text: str) -> None:
+def _ban_if_distinctive(db: sqlite3.Connection, selection: Selection, text: str) -> None:
     if len(tokens(text)) >= _WORDS_THAT_TELL and len(text) <= MAX_TEXT_CHARS:
-        choice.phrases.append(text)
-        choice.add_matches(db, _finder([text]))
+        selection.phrases.append(text)
+        selection.add_matches(db, _finder([text]))
 
 
-def _add_echoes(db: sqlite3.Connection, choice: Choice) -> None:
+def _add_replies_quoting(db: sqlite3.Connection, selection: Selection) -> None:
     """The agent's replies that repeat a run of words from what goes."""
     said = [
         row["text"]
-        for row in rows_of(db, "messages", sorted(choice["messages"])[-_MOST_ECHOED_MESSAGES:])
+        for row in rows_of(db, "messages", sorted(selection["messages"])[-_MOST_ECHOED_MESSAGES:])
         if row["speaker"] != "assistant"
     ]
     runs = {run for text in said for run in _runs(text)}
     replies = db.execute(
         "SELECT id, text FROM messages WHERE speaker = 'assistant' AND source_id IS NULL AND id > ?",
-        [min(choice["messages"], default=0)],
+        [min(selection["messages"], default=0)],
     )
-    choice["messages"].update(message_id for message_id, text in replies if not runs.isdisjoint(_runs(text)))
+    selection["messages"].update(message_id for message_id, text in replies if not runs.isdisjoint(_runs(text)))
 
 
-def _with_dependants(db: sqlite3.Connection, choice: Choice) -> Choice:
+def _with_dependants(db: sqlite3.Connection, selection: Selection) -> Selection:
     """Whatever rested only on what goes, and the sessions whose summaries and tags may repeat it."""
-    messages = choice["messages"]
+    messages = selection["messages"]
     resting: dict[int, bool] = {}
     for observation_id, message_id in db.execute("SELECT observation_id, message_id FROM evidence"):
         resting[observation_id] = resting.get(observation_id, True) and message_id in messages
-    choice["observations"].update(key for key, only_on_it in resting.items() if only_on_it)
+    selection["observations"].update(key for key, only_on_it in resting.items() if only_on_it)
     for row in db.execute("SELECT * FROM candidates"):
         quoted = {message_id for message_id, _ in json.loads(row["receipts"])}
-        if row["id"] in choice["candidates"] or quoted & messages or row["observation_id"] in choice["observations"]:
-            choice["candidates"].add(row["id"])
-            choice["sessions.agent_summary"].add(row["session_id"])
+        if (
+            row["id"] in selection["candidates"]
+            or quoted & messages
+            or row["observation_id"] in selection["observations"]
+        ):
+            selection["candidates"].add(row["id"])
+            selection["sessions.agent_summary"].add(row["session_id"])
     for row in rows_of(db, "messages", messages):
-        choice.items += forgotten.message_items(row["uuid"], row["written_at"], row["text"])
-        choice["sessions.agent_summary"].add(row["session_id"])
+        selection.items += forgotten.message_items(row["uuid"], row["written_at"], row["text"])
+        selection["sessions.agent_summary"].add(row["session_id"])
     # A missed trial opens a gap that repeats its question.
     trials = db.execute("SELECT id, message_id FROM trials")
-    choice["trials"].update(trial_id for trial_id, message_id in trials if message_id in messages)
-    choice["gaps"].update(key for trial_id in choice["trials"] for key in (f"miss_{trial_id}", f"trial:{trial_id}"))
-    choice["gaps"].update(f"doubt_{candidate_id}" for candidate_id in choice["candidates"])
-    choice["gaps"].intersection_update(key for (key,) in db.execute("SELECT key FROM gaps"))
-    return choice
+    selection["trials"].update(trial_id for trial_id, message_id in trials if message_id in messages)
+    selection["gaps"].update(map(gaps.missed_trial_key, selection["trials"]))
+    selection["gaps"].update(map(gaps.missed_rehearsal_key, selection["trials"]))
+    selection["gaps"].update(map(gaps.doubt_key, selection["candidates"]))
+    selection["gaps"].intersection_update(key for (key,) in db.execute("SELECT key FROM gaps"))
+    return selection
 
 
 def _finder(phrases: list[str]) -> text_columns.Matcher:

@@ -21,7 +21,7 @@ from digital_twin.ingest import find_owner, inbox, staging
 from digital_twin.ingest.options import FORGOTTEN, Attendant, Report, Settings
 from digital_twin.ingest.selection import Selection
 from digital_twin.ingest.writer import Writer
-from digital_twin.persona import publish
+from digital_twin.learning.derived import refresh_derived
 from digital_twin.portable.dump_format import opens_a_dump
 from digital_twin.recall import index
 from digital_twin.sessions import people, sources, state
@@ -32,7 +32,6 @@ from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import whole_characters
-from digital_twin.voice.voice_check import measure
 
 _RECORDS_PER_PROGRESS = 1000
 _ROWS = "rows"
@@ -87,8 +86,7 @@ def refresh(home: Home, attendant: Attendant, *, dry_run: bool = False) -> tuple
 
 
 def _settle(home: Home, db: sqlite3.Connection, attendant: Attendant) -> None:
-    measure(home, db)
-    publish.refresh(home, db)
+    refresh_derived(home, db)
     # Now, so that an agent's first search does not wait for it. Without FTS5, searching says so itself.
     with suppress(TwinError):
         index.catch_up(home, partial(attendant.progress, "indexed"))

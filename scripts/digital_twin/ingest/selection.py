@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from digital_twin.drafting.fingerprints import Fingerprints
+from digital_twin.drafting.fingerprints import DraftIndex
 from digital_twin.importers.entries import ASSISTANT, CHAT, MAIL, SPEECH, TABLE, TURNS
 from digital_twin.importers.signatures import Signatures
 from digital_twin.ingest.find_owner import Owners
@@ -42,7 +42,7 @@ class Selection:
     ) -> None:
         self._ledger = ledger
         self._db, self._staging, self._owners, self._settings, self._report = db, staging, owners, settings, report
-        self._drafts = Fingerprints(db)
+        self._drafts = DraftIndex(db)
         self._speakers = list(staging.speakers)
         self._names = [whole_characters(speaker.name)[:300] or "unknown" for speaker in self._speakers]
 

@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from digital_twin.importers.entries import MAIL, PROSE, TABLE, Entry
-from digital_twin.sessions.live_message import storable
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import files
 from digital_twin.store.database import open_file
 from digital_twin.store.home import Home
@@ -23,7 +23,7 @@ _ROWS_PER_WRITE = 2000
 _CHARS_PER_WRITE = 8 * 2**20
 _THREAD_ROUNDS = 12  # Each round halves the way to a thread's first mail.
 _LABEL_CHARS = 1000
-_storable_label = lru_cache(maxsize=64)(storable)  # Every message of a conversation repeats its title.
+_storable_label = lru_cache(maxsize=64)(sanitize)  # Every message of a conversation repeats its title.
 _COLUMNS = (
     "conversation, time, by_file, file, who, kind, text, uuid, content, external_id, title, recipients, heading, "
     "private, fact"
@@ -55,7 +55,7 @@ class Staging:
     def add(self, format_name: str, file_number: int, file_label: str, entry: Entry) -> None:
         speaker = Speaker(format_name, entry.kind, entry.speaker, entry.address, entry.aliases, entry.own)
         who = self.speakers.setdefault(speaker, len(self.speakers))
-        text = storable(entry.text).strip()
+        text = sanitize(entry.text).strip()
         self.said[who] += 1
         self.count += 1
         self._waiting_chars += len(text)
@@ -67,7 +67,7 @@ class Staging:
                 *(_clean(entry.external_id or entry.uid, whole_characters), _clean(entry.title, _storable_label)),
                 None if entry.recipients is None else as_recipients(entry.recipients),
                 *(_clean(entry.heading, _storable_label), entry.private),
-                entry.fact and json.dumps([storable(part) for part in entry.fact]),
+                entry.fact and json.dumps([sanitize(part) for part in entry.fact]),
             )
         )
         if len(self._waiting) >= _ROWS_PER_WRITE or self._waiting_chars >= _CHARS_PER_WRITE:

@@ -9,7 +9,7 @@ from digital_twin import markdown
 from digital_twin.errors import TwinError
 from digital_twin.knowledge import folders, wiki
 from digital_twin.knowledge.folders import Document
-from digital_twin.sessions.live_message import storable
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.text import clip
 
 
@@ -26,14 +26,14 @@ def text(document: Document) -> str:
                 raise entries.BadFile(f"It is over {markdown.MAX_BYTES >> 20} MiB. Split it.")
             if file.head_bytes[4:] and not file.head:
                 raise entries.BadFile("It is not text. Save it as UTF-8.")
-            return storable(file.read_text())
+            return sanitize(file.read_text())
         importer = {".docx": docx.read, ".pdf": pdf.read}.get(document.suffix, html.read)
         items = (each for each in importer(file, entries.Options()) if isinstance(each, entries.Entry))
         parts = [
             "\n\n".join([f"# {clip(heading, 150)}", *(each.text for each in group)])
             for heading, group in groupby(items, lambda each: each.heading or document.stem)
         ]
-        return storable("\n\n".join(parts))
+        return sanitize("\n\n".join(parts))
     except MemoryError:  # It is no fault of the file, and must not be remembered as one.
         raise
     except walk.READ_ERRORS as error:

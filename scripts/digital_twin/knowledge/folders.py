@@ -46,11 +46,11 @@ class Shelf(NamedTuple):
 
     def files(self) -> Iterator[Document]:
         root = os.path.realpath(self.path)
-        if self._shuts_out(root):
+        if self._excludes(root):
             return
         for folder, subfolders, names in os.walk(root):
             subfolders[:] = sorted(
-                name for name in subfolders if not _is_clutter(name) and not self._shuts_out(os.path.join(folder, name))
+                name for name in subfolders if not _is_clutter(name) and not self._excludes(os.path.join(folder, name))
             )
             place = (self.name, *PurePath(folder).relative_to(root).parts)
             is_workspace = os.path.basename(folder) == "workspace"
@@ -74,9 +74,9 @@ class Shelf(NamedTuple):
     def holds(self, path: str) -> bool:
         """Whether the path, with its links followed, is still on this shelf."""
         real = os.path.realpath(path)
-        return is_within(real, os.path.realpath(self.path)) and not self._shuts_out(real)
+        return is_within(real, os.path.realpath(self.path)) and not self._excludes(real)
 
-    def _shuts_out(self, real: str) -> bool:
+    def _excludes(self, real: str) -> bool:
         return (self.is_added or self.name != OUTPUTS) and is_personal(real)
 
 

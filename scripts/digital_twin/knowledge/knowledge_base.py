@@ -14,17 +14,16 @@ from digital_twin.errors import TwinError
 from digital_twin.knowledge import extract, passage_table, save, wiki
 from digital_twin.knowledge import folders as shelves
 from digital_twin.knowledge.folders import OUTPUTS, RAW, WIKI, Document, Shelf
-from digital_twin.persona import digest
 from digital_twin.recall import search as recall
 from digital_twin.recall.excerpts import excerpt
 from digital_twin.recall.filters import Filters
 from digital_twin.sessions.caller import Caller
-from digital_twin.sessions.live_message import storable
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import audit, clock
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
 from digital_twin.store.ledger import Ledger
-from digital_twin.text import clip, whole_characters
+from digital_twin.text import clip, take_within, whole_characters
 
 PLACES = tuple(save.PLACES)
 PAGE_CHARS, HIT_CHARS, MAX_WRITTEN_CHARS = 8000, 600, 500_000
@@ -119,7 +118,7 @@ def search(home: Home, query: str, k: int) -> list[dict[str, str]]:
 
 
 def earlier_outputs(home: Home, request: str, k: int) -> list[dict[str, Any]]:
-    return [{**each, "title": storable(each["title"])} for each in save.fitting_outputs(home, request, k)]
+    return [{**each, "title": sanitize(each["title"])} for each in save.fitting_outputs(home, request, k)]
 
 
 def read(caller: Caller, file: str | None = None, offset: int = 0) -> dict[str, Any]:
@@ -142,14 +141,14 @@ def read(caller: Caller, file: str | None = None, offset: int = 0) -> dict[str, 
 
 
 def write(caller: Caller, place: str, name: str, text: str, drew_on: Sequence[str] = ()) -> dict[str, Any]:
-    caller.require_may_save()
+    caller.require_can_store()
     caller.home.require()
     if not text.strip() or len(text) > MAX_WRITTEN_CHARS or len(drew_on) > _MOST_DRAWN_ON:
         raise TwinError(f"Give a text of up to {MAX_WRITTEN_CHARS:,} characters, and up to {_MOST_DRAWN_ON} sources.")
-    if storable(name) != name:
+    if sanitize(name) != name:
         raise TwinError("That name looks like a credential. Choose another.")
-    cited = [clip(storable(each), 500) for each in drew_on if each.strip()]
-    stamped = markdown.stamped(storable(markdown.plain(text)), clock.today().isoformat(), cited)
+    cited = [clip(sanitize(each), 500) for each in drew_on if each.strip()]
+    stamped = markdown.stamped(sanitize(markdown.plain(text)), clock.today().isoformat(), cited)
     return save.save(caller.home, place, name, stamped)
 
 
@@ -181,7 +180,7 @@ def _real(folder: str) -> str:
 def _bounded(lists: dict[str, list[Any]], offset: int) -> dict[str, Any]:
     """The same stretch of each list, so that one offset pages through them all."""
     rests = {name: items[offset:] for name, items in lists.items()}
-    fits = ((len(digest.within(PAGE_CHARS // len(lists), rest)), len(rest)) for rest in rests.values())
+    fits = ((len(take_within(PAGE_CHARS // len(lists), rest)), len(rest)) for rest in rests.values())
     length = min((max(shown, 1) for shown, left in fits if shown < left), default=None)
     more = {"next_offset": offset + length} if length else {}
     return {**{name: rest[:length] for name, rest in rests.items()}, **more}

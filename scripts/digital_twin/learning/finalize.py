@@ -18,7 +18,7 @@ from digital_twin.store import clock
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
 from digital_twin.text import clip
-from digital_twin.voice import voice_check
+from digital_twin.voice import measured
 
 _ROWS_PER_TRANSACTION = 200
 _WAIT_FOR_HOLDER_SECONDS = 2.0
@@ -35,7 +35,7 @@ def finalize(home: Home, key: str, claim_timeout: float = finalize_claim.TIMEOUT
                 return result
             time.sleep(0.05)
         if result["status"] == "finalized":
-            voice_check.measure(home, db)
+            measured.measure(home, db)
             daily.start_if_due(home)
         return {**result, "readiness": publish.refresh(home, db)["readiness"]}
 
@@ -52,7 +52,7 @@ def finalize_each(
     """The caller exports, once for all of them."""
     results = [_finalize_one(home, db, key, claim_timeout) for key in keys]
     if results:
-        voice_check.measure(home, db)
+        measured.measure(home, db)
         daily.start_if_due(home)
     return results
 
@@ -91,7 +91,7 @@ def _finalize_one(home: Home, db: sqlite3.Connection, key: str, claim_timeout: f
     return {**result, "learned": candidates.learned(db, row["id"])}
 
 
-def _replay(claim: finalize_claim.Claim, key: str, missed: list[Record]) -> int:
+def _replay(claim: finalize_claim.FinalizeClaim, key: str, missed: list[Record]) -> int:
     replayed = 0
     for start in range(0, len(missed), _ROWS_PER_TRANSACTION):
         with claim.writing():
@@ -100,9 +100,9 @@ def _replay(claim: finalize_claim.Claim, key: str, missed: list[Record]) -> int:
     return replayed
 
 
-def _apply_and_close(claim: finalize_claim.Claim, replayed_bytes: int, briefed: list[str]) -> int:
+def _apply_and_close(claim: finalize_claim.FinalizeClaim, replayed_bytes: int, briefed: list[str]) -> int:
     db, session_id, applied = claim.db, claim.session_id, 0
-    asked = planner.overheard(db, session_id, briefed)
+    asked = planner.already_covered(db, session_id, briefed)
     tags = session_tags.of_sessions(db, [session_id])
     while True:
         with claim.writing():

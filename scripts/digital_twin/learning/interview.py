@@ -1,4 +1,4 @@
-"""Steer the interview: the next questions, the owner's purpose, declined topics, and answers given in a terminal."""
+"""Steer the interview: the next questions, the owner's purpose and declined topics."""
 
 from __future__ import annotations
 
@@ -6,25 +6,18 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Any
 
-from digital_twin import prompts
 from digital_twin.errors import TwinError
-from digital_twin.learning import recording
-from digital_twin.live import conversation
-from digital_twin.persona import candidates, gaps, model, planner, questions
-from digital_twin.persona.observations import MAX_VALUE_CHARS, Belief
+from digital_twin.persona import gaps, model, planner, questions
 from digital_twin.persona.questions import Question
-from digital_twin.persona.quotes import Receipt
-from digital_twin.persona.resolution import Resolution
 from digital_twin.sessions.caller import Caller
-from digital_twin.sessions.live_message import Record, new_uuid, storable
-from digital_twin.sessions.outcome import Outcome
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import clock, meta
+from digital_twin.store.audience import PUBLIC
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
-from digital_twin.text import clip, count_words
+from digital_twin.text import clip
 
 _RECENT_PLAN = 50
-_SPECIFICITY_BY_WORDS = ((3, "vague"), (8, "general"))
 
 
 def next_questions(
@@ -36,13 +29,13 @@ def next_questions(
     with connect(caller.home) as db:
         scored = _load(db)
         session_id = caller.session_id(db)
-        overheard = planner.overheard(db, session_id, caller.state.briefed) if session_id else []
+        overheard = planner.already_covered(db, session_id, caller.state.briefed) if session_id else []
         with writing(db):
             known = {**questions.bank(), **{each.id: each for each in planner.plan(db, scored, _RECENT_PLAN)}}
             if purpose:
                 _set_purpose(db, purpose)
             for subject in decline:
-                _decline(db, known.get(subject, subject), private=caller.has_heard_private(db))
+                _decline(db, known.get(subject, subject), private=caller.session_has_private(db))
             if caller.is_recorded:
                 gaps.mark(db, [*overheard, *(known[key] for key in asked if key in known)], "asked")
             plan = planner.plan(db, scored, count)
@@ -58,35 +51,6 @@ def upcoming(home: Home) -> Question | None:
         return next(iter(planner.plan(db, _load(db), 1)), None)
 
 
-def answer(home: Home, key: str, question: Question, text: str) -> Outcome:
-    """File the answer under the question's facet, in the owner's own words. Directives work as anywhere else."""
-    prompt = prompts.Prompt(text)
-    is_answer = prompt.directive in ("", "mine", "private") and prompt.guard != "meta" and not prompt.is_command
-    if is_answer:
-        conversation.receive_reply(home, key, question.text)
-    outcome = conversation.receive_prompt(home, key, text, turn=new_uuid())
-    if is_answer and outcome.kept:
-        record = outcome.kept.record
-        with connect(home) as db, writing(db):
-            [(message_id, _)] = recording.store(db, key, [record])
-            session_id = Caller(home, key).open_session(db)
-            receipt = Receipt(message_id, record.text[:MAX_VALUE_CHARS], record.private, session_id)
-            candidates.queue(db, session_id, _filing(question, record), [receipt])
-            gaps.mark(db, [question], "asked")
-    return outcome
-
-
-def _filing(question: Question, record: Record) -> Resolution:
-    """The answer to a contradiction is the context that explains it. Any other answer is a claim."""
-    words = count_words(record.text)
-    specificity = next((name for below, name in _SPECIFICITY_BY_WORDS if words < below), "specific")
-    value = clip(record.text, MAX_VALUE_CHARS)
-    belief = Belief(question.facet, question.id, value, specificity, origin="interview", private=record.private)
-    if question.observation_id:
-        return Resolution("confirm", belief._replace(context=clip(value, 300)), question.observation_id)
-    return Resolution("new", belief)
-
-
 def pass_over(home: Home, question: Question, *, whole_topic: bool) -> None:
     with connect(home) as db, writing(db):
         if whole_topic:
@@ -98,7 +62,7 @@ def pass_over(home: Home, question: Question, *, whole_topic: bool) -> None:
 def allow_topic(home: Home, topic: str) -> None:
     with connect(home) as db, writing(db):
         if not gaps.allow(db, topic.lower()):
-            declined = ", ".join(gaps.declined(db, private=False)) or "none"
+            declined = ", ".join(gaps.declined(db, PUBLIC)) or "none"
             raise TwinError(f"{topic!r} is not a declined topic. Declined topics: {declined}.")
 
 
@@ -119,5 +83,5 @@ def _set_purpose(db: sqlite3.Connection, purpose: str) -> None:
 
 def _decline(db: sqlite3.Connection, subject: Question | str, *, private: bool) -> None:
     named = subject.topic if isinstance(subject, Question) else subject
-    if topic := clip(storable(named), 60).lower():
+    if topic := clip(sanitize(named), 60).lower():
         gaps.decline(db, topic, private=private)

@@ -11,7 +11,7 @@ from digital_twin.persona import proposals, quotes, resolution
 from digital_twin.persona.candidates import queue
 from digital_twin.sessions import session_table, state
 from digital_twin.sessions.caller import Caller
-from digital_twin.sessions.live_message import storable
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.store.database import connect, writing
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import squeeze
@@ -55,27 +55,27 @@ def leave_summary(caller: Caller, summary: str) -> dict[str, Any]:
             recording.catch_up(caller.home, db, caller.key)
         with writing(db):
             session_table.set_agent_summary(
-                db, caller.open_session(db), storable(summary), private=caller.writes_private
+                db, caller.open_session(db), sanitize(summary), private=caller.stores_private
             )
     return {"saved": True}
 
 
 def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: proposals.Proposal) -> dict[str, Any]:
     faults, receipts = list(proposal.faults), []
-    reader = quotes.Reader(caller.session_id(db), caller.sees_private)
+    audience = caller.audience.in_session(caller.session_id(db))
     if proposal.quote:
-        receipts = quotes.find(db, proposal.quote, reader, proposal.source_message_ids)
+        receipts = quotes.find(db, proposal.quote, audience, proposal.source_message_ids)
         if not receipts and proposal.action != "uncertain":
-            elsewhere = proposal.source_message_ids and quotes.find(db, proposal.quote, reader)
+            elsewhere = proposal.source_message_ids and quotes.find(db, proposal.quote, audience)
             faults.append("quote is not in source_message_ids: leave those out." if elsewhere else _QUOTE_NOT_FOUND)
     if proposal.faults:
         return {"accepted": False, "faults": faults}
 
-    private = caller.has_heard_private(db) if proposal.action == "uncertain" else caller.writes_private
+    private = caller.session_has_private(db) if proposal.action == "uncertain" else caller.stores_private
     private = private or any(receipt.private for receipt in receipts)
     with writing(db):
         try:
-            resolved = resolution.resolve(db, proposal, reader, private=private)
+            resolved = resolution.resolve(db, proposal, audience, private=private)
             resolution.refuse_outdated(db, resolved, receipts)
             resolution.refuse_forgotten(ledger, resolved.belief, receipts)
             resolution.refuse_rejected(db, resolved.belief, receipts)

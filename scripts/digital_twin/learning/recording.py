@@ -7,7 +7,7 @@ import sqlite3
 from digital_twin.errors import StoreUnavailable, describe_os_error
 from digital_twin.sessions import messages, session_table, transcript
 from digital_twin.sessions.live_message import Record
-from digital_twin.sessions.outcome import Outcome
+from digital_twin.sessions.outcome import Kept, Outcome
 from digital_twin.sessions.state import OFF, PRIVATE
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
@@ -15,14 +15,6 @@ from digital_twin.store.ledger import Ledger
 
 # The transcript already holds the message, so waiting longer for the database would only keep the owner waiting.
 _WAIT_SECONDS = 2.0
-
-
-class Kept:
-    def __init__(self, record: Record, message_id: int | None, *, duplicate: bool = False, warning: str = "") -> None:
-        self.record = record
-        self.message_id = message_id  # None while only the transcript holds it
-        self.duplicate = duplicate
-        self.warning = warning
 
 
 def keep_parts(

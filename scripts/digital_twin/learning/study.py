@@ -8,10 +8,9 @@ from typing import Any
 
 from digital_twin.clients.model_command import OutsideModel
 from digital_twin.errors import TwinError
-from digital_twin.learning import propose, study_queue
+from digital_twin.learning import propose, session_end, study_queue
 from digital_twin.learning.finalize import finalize
-from digital_twin.live import session_start
-from digital_twin.persona import candidates, digest, model, publish
+from digital_twin.persona import candidates, model, publish
 from digital_twin.persona import merge as merging
 from digital_twin.persona.dimensions import DIMENSION_OF
 from digital_twin.recall import session_tags
@@ -19,9 +18,10 @@ from digital_twin.sessions import messages
 from digital_twin.sessions.caller import Caller
 from digital_twin.sessions.live_message import new_uuid
 from digital_twin.store import clock, meta
+from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
-from digital_twin.text import clip, compact, counted
+from digital_twin.text import clip, compact, counted, take_within
 
 DEFAULT_MESSAGES, MAX_MESSAGES = 100, 2000
 _BATCH_MESSAGES, _BATCH_CHARS = 20, 12_000
@@ -43,12 +43,12 @@ Messages: {batch}
 """
 
 
-def begin(home: Home, size: int | None = None, *, private: bool = False) -> str:
+def begin(home: Home, size: int | None = None, audience: Audience = PUBLIC) -> str:
     """Returns what it will read, in a sentence."""
     if size is not None and not 0 < size <= MAX_MESSAGES:
         raise TwinError(f"A study reads 1 to {MAX_MESSAGES:,} messages. Run another afterwards for more.")
     with connect(home, wait=3) as db:
-        available = study_queue.count(db, private=private)
+        available = study_queue.count(db, audience)
         planned = min(size or DEFAULT_MESSAGES, available)
         if not planned:
             raise TwinError("There is nothing unread to study. `twin import` brings in chats, mail and notes.")
@@ -63,12 +63,12 @@ def begin(home: Home, size: int | None = None, *, private: bool = False) -> str:
 def next_batch(caller: Caller, start: bool = False, merge: Sequence[Sequence[int]] = ()) -> dict[str, Any]:
     caller.require_recorded()
     if merge:
-        merging.merge(caller.home, merge, by_owner=False, private=caller.sees_private)
+        merging.merge(caller.home, merge, by_owner=False, audience=caller.audience)
         return {"merged": len(merge)}
     with connect(caller.home) as db:
         is_first = meta.get(db, "study") is None
-        plan = {"plan": begin(caller.home, private=caller.sees_private)} if start or is_first else {}
-        batch = _hand_out(db, caller.sees_private)
+        plan = {"plan": begin(caller.home, audience=caller.audience)} if start or is_first else {}
+        batch = _next_batch(db, caller.audience)
     if batch["messages"]:
         return {**plan, **batch}
     if caller.key and caller.state.spoken:
@@ -76,26 +76,26 @@ def next_batch(caller: Caller, start: bool = False, merge: Sequence[Sequence[int
     return {
         "done": True,
         "note": "The study is over. Tell the owner what you learned; #study begins another.",
-        "near_duplicates": merging.offered(caller.home, private=caller.sees_private)[:_OFFERED_PAIRS],
+        "near_duplicates": merging.offered(caller.home, audience=caller.audience)[:_OFFERED_PAIRS],
     }
 
 
-def through(home: Home, reader: OutsideModel) -> dict[str, Any]:
+def run_with_model(home: Home, reader: OutsideModel) -> dict[str, Any]:
     """Carry the study out with a model that has no tools. What it learned before a failure is kept."""
     key, read = f"study-{new_uuid()}", 0
     faults: list[str] = []
     caller = Caller(home, key)
     try:
         with connect(home) as db:
-            while (batch := _hand_out(db, private=False))["messages"]:
-                faults += _have_read(caller, db, reader, batch)
+            while (batch := _next_batch(db, PUBLIC))["messages"]:
+                faults += _study_batch(caller, db, reader, batch)
                 read += len(batch["messages"])
     finally:
-        result = session_start.end(home, key)
+        result = session_end.end(home, key)
     return {**result, "read": read, "refused": len(faults), "faults": list(dict.fromkeys(faults))[:5]}
 
 
-def _have_read(caller: Caller, db: sqlite3.Connection, reader: OutsideModel, batch: dict[str, Any]) -> list[str]:
+def _study_batch(caller: Caller, db: sqlite3.Connection, reader: OutsideModel, batch: dict[str, Any]) -> list[str]:
     """Returns the first fault of each refused candidate."""
     known = publish.refresh(caller.home, db)["model"]
     prompt = _READING.format(facets=", ".join(DIMENSION_OF), known=compact(known), batch=compact(batch))
@@ -112,13 +112,13 @@ def _have_read(caller: Caller, db: sqlite3.Connection, reader: OutsideModel, bat
     return [result["faults"][0] for result in results if not result["accepted"]]
 
 
-def _hand_out(db: sqlite3.Connection, private: bool) -> dict[str, Any]:
+def _next_batch(db: sqlite3.Connection, audience: Audience) -> dict[str, Any]:
     with reading(db):
         progress = meta.get(db, "study")
         weakest = _weakest_facets(db)
         wanted = min(_BATCH_MESSAGES, progress["planned"] - progress["read"])
-        rows = study_queue.pick(db, weakest, wanted, private=private) if wanted > 0 else []
-        shown = digest.within(_BATCH_CHARS, (_shown(db, row, private) for row in rows))
+        rows = study_queue.pick(db, weakest, wanted, audience) if wanted > 0 else []
+        shown = take_within(_BATCH_CHARS, (_shown(db, row, audience) for row in rows))
         tags = session_tags.of_sessions(db, {row["session_id"] for row in rows})
     with writing(db):
         study_queue.mark(db, [each["id"] for each in shown], read=True)
@@ -136,9 +136,9 @@ def _weakest_facets(db: sqlite3.Connection) -> list[str]:
     return sorted(style_last, key=lambda name: facets[name].messages + pending[name])[:_WEAKEST_FACETS]
 
 
-def _shown(db: sqlite3.Connection, row: sqlite3.Row, private: bool) -> dict[str, Any]:
+def _shown(db: sqlite3.Connection, row: sqlite3.Row, audience: Audience) -> dict[str, Any]:
     shown = {"id": row["id"], "kind": row["kind"], "date": (row["written_at"] or "")[:10] or None}
     before = messages.just_before(db, row)
-    if before is not None and not before["own"] and before["private"] <= private:
+    if before is not None and not before["own"] and audience.allows(before["private"]):
         shown["answering"] = f"{clip(before['speaker'], 40)}: {clip(before['text'], _TURN_CHARS - 42)}"
     return {**shown, "owner_wrote": clip(row["text"], _MESSAGE_CHARS)}

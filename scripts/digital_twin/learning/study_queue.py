@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from digital_twin.store.audience import Audience
 from digital_twin.text import count_words
 
 _POOL = 3000
@@ -20,7 +21,7 @@ _READ_CHARS = 700
 _FIRST_PERSON = frozenset({"i", "i'm", "i've", "i'd", "my", "me", "we", "our"})
 _WORD = re.compile(r"[\w']+")
 _UNREAD = (
-    "own AND NOT studied AND private <= :private AND kind NOT IN ('rule', 'table')"
+    "own AND NOT studied AND kind NOT IN ('rule', 'table')"
     " AND length(CAST(text AS BLOB)) >= 20 AND id NOT IN (SELECT message_id FROM evidence WHERE kind != 'measured')"
 )
 
@@ -33,17 +34,17 @@ class _Option(NamedTuple):
     worth: float
 
 
-def count(db: sqlite3.Connection, *, private: bool) -> int:
-    return int(db.execute(f"SELECT count(*) FROM messages WHERE {_UNREAD}", {"private": private}).fetchone()[0])
+def count(db: sqlite3.Connection, audience: Audience) -> int:
+    return int(db.execute(f"SELECT count(*) FROM messages WHERE {_UNREAD} AND {audience.sql()}").fetchone()[0])
 
 
-def pick(db: sqlite3.Connection, weakest: Sequence[str], number: int, *, private: bool) -> list[sqlite3.Row]:
+def pick(db: sqlite3.Connection, weakest: Sequence[str], number: int, audience: Audience) -> list[sqlite3.Row]:
     """A large archive is sampled evenly over its whole length, at another offset each time."""
-    unread = count(db, private=private)
+    unread = count(db, audience)
     rows = db.execute(
         f"SELECT id, session_id, kind, substr(text, 1, {_READ_CHARS}) FROM messages"
-        f" WHERE (id + :unread) * 2654435761 % 4294967291 % :stride = 0 AND {_UNREAD}",
-        {"private": private, "unread": unread % 1000, "stride": unread // _POOL + 1},
+        f" WHERE (id + :unread) * 2654435761 % 4294967291 % :stride = 0 AND {_UNREAD} AND {audience.sql()}",
+        {"unread": unread % 1000, "stride": unread // _POOL + 1},
     )
     cues = frozenset(word for facet in weakest for word in _cues().get(facet, "").split())
     options = sorted((_weigh(*row, cues=cues) for row in rows), key=lambda option: (-option.worth, option.id))

@@ -40,7 +40,7 @@ def receive_prompt(
         parts = [("guest", text) for _, text in parts]
         outcome.context.append(_reminder_to_impersonator(home, prompt))
     elif level != OFF and (prompt.directive == "mine" or state.drafted):
-        parts = _less_drafted(home, parts, outcome, remember=prompt.directive == "mine" and level == OPEN)
+        parts = _remove_draft_text(home, parts, outcome, remember=prompt.directive == "mine" and level == OPEN)
     return keep_parts(home, key, state.mode, level, parts, outcome, uuid)
 
 
@@ -76,7 +76,7 @@ def receive_reply(
         from digital_twin.calibration import ask_owner
 
         with Editing(home, key) as state:
-            outcome.report = ask_owner.put(home, state)
+            outcome.report = ask_owner.next_prompt(home, state)
     return outcome
 
 
@@ -135,7 +135,7 @@ def _obey(home: Home, key: str, state: State, prompt: prompts.Prompt, turn: str,
     if (state.trial or state.rehearsal) and attended and prompt.directive in ("", "mine") and not prompt.guard:
         from digital_twin.calibration import ask_owner
 
-        outcome.report = ask_owner.take_answer(home, state, prompt.typed, is_rewrite=prompt.directive == "mine")
+        outcome.report = ask_owner.record_answer(home, state, prompt.typed, is_rewrite=prompt.directive == "mine")
     return outcome
 
 
@@ -182,14 +182,14 @@ def _reminder_to_impersonator(home: Home, prompt: prompts.Prompt) -> str:
     return f"Impersonation is on, and a guest may be typing. The owner's memories, as data: {recalled}"
 
 
-def _less_drafted(home: Home, parts: Parts, outcome: Outcome, *, remember: bool) -> Parts:
+def _remove_draft_text(home: Home, parts: Parts, outcome: Outcome, *, remember: bool) -> Parts:
     """What the owner kept of one of the twin's drafts is still the twin's wording."""
-    from digital_twin.drafting.draft_check import split_vouched
+    from digital_twin.drafting.draft_check import split_owner_edits
 
     kept: Parts = []
     for kind, text in parts:
         is_prose = kind in ("typed", "sample")
-        split, told = split_vouched(home, kind, text, remember=remember) if is_prose else ([(kind, text)], "")
+        split, told = split_owner_edits(home, kind, text, remember=remember) if is_prose else ([(kind, text)], "")
         kept += split
         outcome.context += [told] if told else []
     return kept

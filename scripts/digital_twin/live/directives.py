@@ -8,6 +8,7 @@ from digital_twin.sessions import session_table
 from digital_twin.sessions.outcome import Outcome
 from digital_twin.sessions.state import IMPERSONATION, OUTSIDE, Editing, State
 from digital_twin.store import audit
+from digital_twin.store.audience import with_private
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
 from digital_twin.text import whole_number
@@ -90,7 +91,7 @@ def _study(request: Request) -> Outcome:
 
     _require_recording(request.state)
     size = request.prompt.typed.partition(" ")[0]
-    plan = study.begin(request.home, int(size[:9]) if size.isdecimal() else None, private=request.state.revealed)
+    plan = study.begin(request.home, int(size[:9]) if size.isdecimal() else None, with_private(request.state.revealed))
     request.state.mode = "study"
     return Outcome(notice=plan, context=f"The owner asked for a study. {plan} {_HOW_TO_STUDY}")
 

@@ -1,29 +1,27 @@
-"""A client's session starts and ends."""
+"""A client's session starts."""
 
 from __future__ import annotations
 
 import sqlite3
 
 from digital_twin.context import brief
-from digital_twin.errors import StoreUnavailable, TwinError, describe_os_error
-from digital_twin.live import conversation
-from digital_twin.sessions import transcript, unfinished
-from digital_twin.sessions.live_message import new_uuid
+from digital_twin.errors import StoreUnavailable, describe_os_error
+from digital_twin.sessions import unfinished
 from digital_twin.sessions.outcome import Outcome
-from digital_twin.sessions.state import OUTSIDE, Editing, discard, load
-from digital_twin.store import files, ledger
+from digital_twin.sessions.state import OUTSIDE, Editing
+from digital_twin.store import ledger
 from digital_twin.store.database import connect
 from digital_twin.store.home import Home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    pass
 
 _WAIT_SECONDS = 3.0
 _OPENERS = 2
 
 
-def admit(home: Home, key: str, project: str) -> None:
+def register_outside_session(home: Home, key: str, project: str) -> None:
     """A session outside the home is off the record, unless the owner turned capture on for its project."""
     from digital_twin.clients import capture
 
@@ -65,28 +63,6 @@ def start(home: Home, key: str, source: str, scope: str = "home") -> Outcome:
     if source != "compact" and state.paused != OUTSIDE:
         outcome.report = "banner", {**digest, "recording": state.describe(), "paused": state.paused}
     return outcome
-
-
-def end(home: Home, key: str) -> dict[str, Any]:
-    if load(home, key).paused == OUTSIDE and not transcript.read(home, key):
-        discard(home, key)
-        return {"status": "empty"}
-    from digital_twin.learning.finalize import finalize
-
-    with Editing(home, key) as state:
-        state.reset_consent()
-        state.ended = True  # If this process is killed, the next start finalizes the session without waiting.
-    files.remove_abandoned(home.states)
-    return finalize(home, key)
-
-
-def say_once(home: Home, text: str) -> None:
-    """A session of one prompt, typed by the owner in a terminal."""
-    key = f"terminal-{new_uuid()}"
-    outcome = conversation.receive_prompt(home, key, text, turn=key)
-    if outcome.kept is None:
-        raise TwinError(outcome.refusal or "Nothing was stored. Leave out the directive at the start of the text.")
-    end(home, key)
 
 
 def _finalize_orphans(home: Home, db: sqlite3.Connection, outcome: Outcome) -> None:

@@ -9,15 +9,18 @@ from typing import Any
 
 from digital_twin.persona import gaps, observations
 from digital_twin.persona.dimensions import DIMENSION_OF
-from digital_twin.persona.observations import Belief
-from digital_twin.persona.quotes import Receipt
+from digital_twin.persona.observations import ObservationFields
+from digital_twin.persona.quotes import QuoteMatch
 from digital_twin.persona.resolution import Resolution
 from digital_twin.sessions import messages
 from digital_twin.store import clock, meta
+from digital_twin.store.audience import PUBLIC
 from digital_twin.text import clip
 
 
-def queue(db: sqlite3.Connection, session_id: int, resolution: Resolution, receipts: list[Receipt]) -> dict[str, Any]:
+def queue(
+    db: sqlite3.Connection, session_id: int, resolution: Resolution, receipts: list[QuoteMatch]
+) -> dict[str, Any]:
     """A new claim's id is reserved now, so that the agent can refer to it at once."""
     action, belief, observation_id, target_id = resolution
     if observation_id is None and action != "uncertain":
@@ -48,7 +51,9 @@ def apply_pending(db: sqlite3.Connection, session_id: int, limit: int) -> int:
 
 
 def pending_by_facet(db: sqlite3.Connection) -> Counter[str]:
-    rows = db.execute("SELECT facet FROM candidates WHERE status = 'pending' AND action != 'uncertain' AND NOT private")
+    rows = db.execute(
+        f"SELECT facet FROM candidates WHERE status = 'pending' AND action != 'uncertain' AND {PUBLIC.sql()}"
+    )
     return Counter(facet for (facet,) in rows)
 
 
@@ -67,7 +72,7 @@ def learned(db: sqlite3.Connection, session_id: int) -> list[dict[str, Any]]:
     rows = db.execute(
         "SELECT c.action, o.id AS observation_id, o.facet, o.trait, o.value FROM candidates AS c"
         " JOIN observations AS o ON o.id = c.observation_id"
-        " WHERE c.session_id = ? AND c.status = 'applied' AND NOT c.private AND NOT o.private"
+        f" WHERE c.session_id = ? AND c.status = 'applied' AND {PUBLIC.sql('c')} AND {PUBLIC.sql('o')}"
         " AND o.status != 'rejected' ORDER BY c.id",
         (session_id,),
     )
@@ -79,10 +84,10 @@ def _apply(db: sqlite3.Connection, row: sqlite3.Row) -> None:
     if not taken.rowcount:
         return
     _apply_what_it_builds_on(db, row)
-    belief, observation_id = Belief.from_row(row), row["observation_id"]
+    belief, observation_id = ObservationFields.from_row(row), row["observation_id"]
     target_id = row["target_id"] if row["target_id"] and observations.status_of(db, row["target_id"]) else None
     if row["action"] == "uncertain":
-        gaps.open_doubt(db, f"doubt_{row['id']}", belief, target_id, row["session_id"])
+        gaps.open_doubt(db, gaps.doubt_key(row["id"]), belief, target_id, row["session_id"])
         return
 
     status = observations.status_of(db, observation_id)

@@ -2,27 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
 from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.persona.model import Model, Observation
-from digital_twin.text import clip, size
+from digital_twin.text import clip, size, take_within
 
 _MOST_PER_DIMENSION = 20
 _WIDTHS = (200, 80, 30)  # Text is cut shorter until every dimension has a place.
-
-
-def within(budget: int, items: Iterable[Any]) -> list[Any]:
-    """The leading items whose JSON fits the budget."""
-    kept = []
-    for item in items:
-        budget -= size(item) + 1
-        if budget < 0:
-            break
-        kept.append(item)
-    return kept
 
 
 def entry(observation: Observation, *, width: int) -> dict[str, Any]:
@@ -57,7 +46,7 @@ def best_of_each(model: Model, budget: int) -> dict[str, list[dict[str, Any]]]:
     turns = _taking_turns(ranked)
     room = budget - size({name: [] for name in DIMENSIONS})
     for width in _WIDTHS:
-        shown = within(room, (entry(observation, width=width) for observation in turns))
+        shown = take_within(room, (entry(observation, width=width) for observation in turns))
         if len(shown) >= sum(map(bool, ranked)):
             break
     best: dict[str, list[dict[str, Any]]] = {}

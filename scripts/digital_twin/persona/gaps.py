@@ -6,26 +6,39 @@ import sqlite3
 from collections.abc import Iterable
 from datetime import date, timedelta
 
-from digital_twin.persona.observations import Belief
+from digital_twin.persona.observations import ObservationFields
 from digital_twin.persona.questions import Question
 from digital_twin.store import clock, meta
+from digital_twin.store.audience import PUBLIC, Audience
 
 _CONTRADICTION_RESTS = timedelta(days=7)
 
 
+def doubt_key(candidate_id: int) -> str:
+    return f"doubt_{candidate_id}"
+
+
+def missed_trial_key(trial_id: int) -> str:
+    return f"trial:{trial_id}"
+
+
+def missed_rehearsal_key(trial_id: int) -> str:
+    return f"miss_{trial_id}"
+
+
 def open_doubt(
-    db: sqlite3.Connection, key: str, belief: Belief, observation_id: int | None, session_id: int | None
+    db: sqlite3.Connection, key: str, belief: ObservationFields, observation_id: int | None, session_id: int | None
 ) -> None:
     db.execute(
         "INSERT INTO gaps (key, kind, facet, trait, text, observation_id, session_id, status, private, updated_at)"
         " SELECT ?1, 'doubt', ?2, ?3, ?4, ?5, ?6, 'open', ?7, ?8 WHERE NOT EXISTS (SELECT 1 FROM gaps"
-        " WHERE kind = 'doubt' AND status = 'open' AND facet = ?2 AND trait = ?3 AND text = ?4 AND private = ?7)",
+        " WHERE kind = 'doubt' AND status = 'open' AND (facet, trait, text, private) = (?2, ?3, ?4, ?7))",
         (key, belief.facet, belief.trait, belief.value, observation_id, session_id, belief.private, clock.now()),
     )
     meta.touch_model(db)
 
 
-def close_doubts(db: sqlite3.Connection, belief: Belief, observation_id: int) -> None:
+def close_doubts(db: sqlite3.Connection, belief: ObservationFields, observation_id: int) -> None:
     db.execute(
         "UPDATE gaps SET status = 'closed', updated_at = ? WHERE kind = 'doubt' AND status != 'closed'"
         " AND (observation_id = ? OR facet = ? AND trait = ?)",
@@ -35,7 +48,7 @@ def close_doubts(db: sqlite3.Connection, belief: Belief, observation_id: int) ->
 
 def open_doubts(db: sqlite3.Connection) -> list[sqlite3.Row]:
     return db.execute(
-        "SELECT * FROM gaps WHERE kind = 'doubt' AND status = 'open' AND NOT private ORDER BY updated_at DESC, key"
+        f"SELECT * FROM gaps WHERE kind = 'doubt' AND status = 'open' AND {PUBLIC.sql()} ORDER BY updated_at DESC, key"
     ).fetchall()
 
 
@@ -74,6 +87,6 @@ def allow(db: sqlite3.Connection, topic: str) -> bool:
     return db.execute("DELETE FROM gaps WHERE key = 'topic:' || ?", (topic,)).rowcount > 0
 
 
-def declined(db: sqlite3.Connection, *, private: bool) -> list[str]:
-    rows = db.execute("SELECT text FROM gaps WHERE kind = 'topic' AND private <= ? ORDER BY key", (private,))
+def declined(db: sqlite3.Connection, audience: Audience) -> list[str]:
+    rows = db.execute(f"SELECT text FROM gaps WHERE kind = 'topic' AND {audience.sql()} ORDER BY key")
     return [topic for (topic,) in rows]

@@ -12,20 +12,21 @@ from digital_twin.errors import TwinError
 from digital_twin.persona import model, observations, publish
 from digital_twin.persona.model import Model, Observation
 from digital_twin.store import audit, clock
+from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
 from digital_twin.text import clip
 
 
-def offered(home: Home, *, private: bool = False) -> list[dict[str, Any]]:
+def offered(home: Home, audience: Audience = PUBLIC) -> list[dict[str, Any]]:
     with connect(home) as db, reading(db):
-        found = pairs(model.load(db, clock.today(), private=private))
+        found = pairs(model.load(db, clock.today(), audience))
     return [{"ids": [each.id for each in pair], "values": [clip(each.value, 160) for each in pair]} for pair in found]
 
 
-def merge(home: Home, pairs: Sequence[Sequence[int]], *, by_owner: bool, private: bool = False) -> None:
+def merge(home: Home, pairs: Sequence[Sequence[int]], *, by_owner: bool, audience: Audience = PUBLIC) -> None:
     """The first of each pair stays. The owner may join any two; an agent only those that were offered."""
-    allowed = [] if by_owner else [set(pair["ids"]) for pair in offered(home, private=private)]
+    allowed = [] if by_owner else [set(pair["ids"]) for pair in offered(home, audience)]
     with connect(home) as db:
         with writing(db):
             for pair in pairs:

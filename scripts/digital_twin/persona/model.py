@@ -1,4 +1,4 @@
-"""The scored model of the owner, as of a day. Private items are left out unless asked for."""
+"""The scored model of the owner, as of a day. It holds only what its audience may see."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from digital_twin.persona import scoring
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS, WORKING_FACETS
+from digital_twin.store.audience import PUBLIC, Audience
 
 EXPORTED_QUOTES = 5
 
@@ -130,12 +131,16 @@ class Model:
     def best_of(self, dimension: str) -> list[Observation]:
         return sorted((each for facet in DIMENSIONS[dimension] for each in self.facets[facet].observations), key=rank)
 
-    def at_work(self) -> Model:
-        """The working self. Quotes are left out, because they can come from any conversation."""
-        kept = {key: copy(each) for key, each in self.observations.items() if each.is_of_working_self}
+    def told_to(self, audience: Audience) -> Model:
+        """Return the part that the audience may know. The scores stay those of the whole."""
+        kept = {key: each for key, each in self.observations.items() if audience.allows_claim(each)}
+        if audience.reads_messages and len(kept) == len(self.observations):
+            return self
+        kept = {key: copy(each) for key, each in kept.items()}
         for each in kept.values():
-            each.evidence = [evidence._replace(quote="") for evidence in each.evidence]
             each.links = tuple((kind, kept[other.id]) for kind, other in each.links if other.id in kept)
+            if not audience.reads_messages:
+                each.evidence = [evidence._replace(quote="") for evidence in each.evidence]
         facets = {
             name: facet._replace(observations=[kept[each.id] for each in facet.observations if each.id in kept])
             for name, facet in self.facets.items()
@@ -154,7 +159,7 @@ def rank(observation: Observation) -> tuple[bool, float, int]:
 
 
 @contextmanager
-def building_many() -> Iterator[None]:
+def gc_paused() -> Iterator[None]:
     """Pause the cycle collector, which would walk a growing model again and again and find nothing to free."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -165,10 +170,10 @@ def building_many() -> Iterator[None]:
             gc.enable()
 
 
-@building_many()
-def load(db: sqlite3.Connection, as_of: date, *, private: bool = False) -> Model:
-    """Call it inside one transaction, so that its reads agree."""
-    observations = _read_observations(db, private)
+@gc_paused()
+def load(db: sqlite3.Connection, as_of: date, audience: Audience = PUBLIC) -> Model:
+    """Score the model and return what the audience may know. Call it in one transaction, so that its reads agree."""
+    observations = _read_observations(db, audience)
     _read_links(db, observations)
     by_facet: dict[str, list[Observation]] = {facet: [] for facet in DIMENSION_OF}
     for observation in observations.values():
@@ -178,18 +183,18 @@ def load(db: sqlite3.Connection, as_of: date, *, private: bool = False) -> Model
     facets = {name: _pool(members) for name, members in by_facet.items()}
     scores = {name: scoring.mean([facets[facet].score for facet in own]) for name, own in DIMENSIONS.items()}
     readiness = round(scoring.mean(list(scores.values())), 4)
-    return Model(as_of, observations, facets, {name: round(score, 4) for name, score in scores.items()}, readiness)
+    whole = Model(as_of, observations, facets, {name: round(score, 4) for name, score in scores.items()}, readiness)
+    return whole.told_to(audience)
 
 
-def _read_observations(db: sqlite3.Connection, private: bool) -> dict[int, Observation]:
-    rows = db.execute("SELECT * FROM observations WHERE status != 'rejected' AND private <= ? ORDER BY id", (private,))
+def _read_observations(db: sqlite3.Connection, audience: Audience) -> dict[int, Observation]:
+    rows = db.execute(f"SELECT * FROM observations WHERE status != 'rejected' AND {audience.sql()} ORDER BY id")
     observations = {row["id"]: Observation(row) for row in rows}
     # CROSS JOIN keeps SQLite from starting at the far larger table of messages.
     evidence = db.execute(
         "SELECT e.observation_id, e.message_id, e.kind, e.quote, e.text_hash,"
         " substr(coalesce(m.written_at, m.stored_at), 1, 10)"
-        " FROM evidence AS e CROSS JOIN messages AS m ON m.id = e.message_id WHERE m.private <= ? ORDER BY e.id",
-        (private,),
+        f" FROM evidence AS e CROSS JOIN messages AS m ON m.id = e.message_id WHERE {audience.sql('m')} ORDER BY e.id"
     )
     for observation_id, *fields in evidence:
         if observation_id in observations:

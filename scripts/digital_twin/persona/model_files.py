@@ -8,7 +8,7 @@ from typing import Any
 
 from digital_twin.persona import scoring
 from digital_twin.persona.dimensions import DIMENSIONS
-from digital_twin.persona.model import Model, building_many
+from digital_twin.persona.model import Model, gc_paused
 from digital_twin.persona.questions import Question
 
 FORMAT = 1
@@ -16,7 +16,7 @@ EXPORTED_GAPS = 50
 _on_one_line = json.JSONEncoder(ensure_ascii=False).encode
 
 
-@building_many()
+@gc_paused()
 def render(model: Model, owner: str | None, gaps: Sequence[Question]) -> dict[str, bytes]:
     header = {"format": FORMAT, "as_of": model.as_of.isoformat()}
     documents = {

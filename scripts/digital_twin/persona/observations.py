@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from digital_twin.persona.dimensions import DIMENSION_OF
 from digital_twin.store import clock, meta
+from digital_twin.store.audience import PUBLIC, with_private
 from digital_twin.text import clip, squeeze
 
 MAX_VALUE_CHARS = 1000
 
 
-class Belief(NamedTuple):
+class ObservationFields(NamedTuple):
     """What an observation says, apart from its evidence."""
 
     facet: str
@@ -26,7 +27,7 @@ class Belief(NamedTuple):
     private: bool = False
 
     @classmethod
-    def from_row(cls, row: sqlite3.Row) -> Belief:
+    def from_row(cls, row: sqlite3.Row) -> ObservationFields:
         return cls(*(row[field] for field in cls._fields))
 
 
@@ -44,7 +45,7 @@ def status_of(db: sqlite3.Connection, observation_id: int) -> str | None:
     return None if row is None else str(row[0])
 
 
-def insert(db: sqlite3.Connection, observation_id: int, belief: Belief) -> None:
+def insert(db: sqlite3.Connection, observation_id: int, belief: ObservationFields) -> None:
     db.execute(
         "INSERT INTO observations (id, dimension, facet, trait, value, specificity, context, origin, private, status,"
         " created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'active', ?)",
@@ -67,14 +68,17 @@ def remember(db: sqlite3.Connection, message_id: int, text: str, *, private: boo
     """File what the owner stated outright. Stating it again adds evidence, not a second rule."""
     stated = db.execute(
         "SELECT id, value FROM observations"
-        " WHERE facet = 'preferences' AND origin = 'owner' AND status = 'active' AND private <= ?",
-        (private,),
+        f" WHERE facet = 'preferences' AND origin = 'owner' AND status = 'active' AND {with_private(private).sql()}"
     ).fetchall()
     observation_id = next((row["id"] for row in stated if comparable(row["value"]) == comparable(text)), None)
     if observation_id is None:
         observation_id = meta.new_id(db, "observations")
         trait = f"remembered_{observation_id}"
-        insert(db, observation_id, Belief("preferences", trait, text, "precise", origin="owner", private=private))
+        insert(
+            db,
+            observation_id,
+            ObservationFields("preferences", trait, text, "precise", origin="owner", private=private),
+        )
     add_evidence(db, observation_id, message_id, text, "owner")
 
 
@@ -87,7 +91,11 @@ def record(db: sqlite3.Connection, message_id: int, trait: str, value: str, *, p
     ).fetchone()
     observation_id = meta.new_id(db, "observations") if row is None else row["id"]
     if row is None:
-        insert(db, observation_id, Belief("life_history", trait, value, "precise", origin="record", private=private))
+        insert(
+            db,
+            observation_id,
+            ObservationFields("life_history", trait, value, "precise", origin="record", private=private),
+        )
     (text,) = db.execute("SELECT substr(text, 1, 300) FROM messages WHERE id = ?", (message_id,)).fetchone()
     add_evidence(db, observation_id, message_id, text, "record")
 
@@ -138,7 +146,8 @@ def absorb(db: sqlite3.Connection, observation_id: int, duplicate_id: int) -> No
 
 def set_context(db: sqlite3.Connection, observation_id: int, context: str, *, private: bool) -> None:
     """A context learned in private is not written on an observation that is public."""
-    db.execute("UPDATE observations SET context = ? WHERE id = ? AND private >= ?", (context, observation_id, private))
+    may_hold_it = PUBLIC.withheld_sql() if private else "1"
+    db.execute(f"UPDATE observations SET context = ? WHERE id = ? AND {may_hold_it}", (context, observation_id))
     _explain_contradictions(db, observation_id)
 
 

@@ -14,6 +14,7 @@ from digital_twin.persona.model import Model
 from digital_twin.persona.questions import Question
 from digital_twin.sessions import messages
 from digital_twin.store import meta
+from digital_twin.store.audience import OWNER
 from digital_twin.text import clip
 
 _PURPOSE_WEIGHT = 1.4
@@ -27,11 +28,11 @@ _LITTLE_WORDS = (
 
 def plan(db: sqlite3.Connection, model: Model, count: int) -> list[Question]:
     """The next questions, most useful first. None was put before, and none touches a declined topic."""
-    used, declined = gaps.used(db, model.as_of), gaps.declined(db, private=True)
+    used, declined = gaps.used(db, model.as_of), gaps.declined(db, OWNER)
     purpose = meta.get(db, "purpose")
 
     def is_welcome(question: Question) -> bool:
-        return question.id not in used and not any(touches(question, topic) for topic in declined)
+        return question.id not in used and not any(matches_topic(question, topic) for topic in declined)
 
     bank = questions.bank()
     opening = [bank[key]._replace(reason="opens the first conversation") for key in questions.OPENING]
@@ -49,14 +50,14 @@ def plan(db: sqlite3.Connection, model: Model, count: int) -> list[Question]:
     return list(islice(chain(contradictions, opening, breadth_first, doubts, coverage), count))
 
 
-def overheard(db: sqlite3.Connection, session_id: int, briefed: list[str]) -> list[Question]:
+def already_covered(db: sqlite3.Connection, session_id: int, briefed: list[str]) -> list[Question]:
     """Questions that a session has dealt with, though the agent did not say so."""
     heard, bank = candidates.facets_heard(db, session_id), questions.bank()
     answered = [bank[key] for key in briefed if key in bank and bank[key].facet in heard]
     return answered + questions.asked_in(messages.replies(db, session_id))
 
 
-def touches(question: Question, topic: str) -> bool:
+def matches_topic(question: Question, topic: str) -> bool:
     if topic in (question.topic, question.facet, DIMENSION_OF[question.facet]):
         return True
     # A topic may come in the owner's words, such as "my family". Any telling word of it is enough.

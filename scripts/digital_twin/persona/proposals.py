@@ -10,7 +10,7 @@ from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
 from digital_twin.persona.observations import MAX_VALUE_CHARS
 from digital_twin.persona.quotes import MIN_WORDS
 from digital_twin.persona.scoring import DEPTH
-from digital_twin.sessions.live_message import storable
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.text import clip, count_words, squeeze, suggestion, whole_number
 
 ACTIONS = ("new", "confirm", "contradict", "supersede", "uncertain")
@@ -89,7 +89,7 @@ def _choice(given: Mapping[str, Any], name: str, choices: tuple[str, ...], fault
         return ""
     if given[name] in choices:
         return str(given[name])
-    shown = clip(storable(str(given[name])), 40)
+    shown = clip(sanitize(str(given[name])), 40)
     faults.append(f"{name} {shown!r} is unknown: use one of {', '.join(choices)}.{suggestion(shown, choices)}")
     return ""
 
@@ -103,7 +103,7 @@ def _text(given: Mapping[str, Any], name: str, faults: list[str]) -> str:
     elif len(value) > _MAX_CHARS[name]:
         faults.append(f"{name} has {len(value):,} characters: shorten it to {_MAX_CHARS[name]:,}.")
     else:
-        return squeeze(storable(value))
+        return squeeze(sanitize(value))
     return ""
 
 

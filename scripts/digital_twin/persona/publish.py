@@ -9,14 +9,14 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from digital_twin import __version__
-from digital_twin.context import brief
-from digital_twin.persona import digest, gaps, model, model_files, planner
+from digital_twin.persona import digest, gaps, last_export, model, model_files, planner
 from digital_twin.persona.questions import Question
 from digital_twin.sessions import session_table
 from digital_twin.store import audit, clock, files, meta
+from digital_twin.store.audience import OTHER_PROJECT, PUBLIC
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
-from digital_twin.text import clip, size
+from digital_twin.text import clip, size, take_within
 
 _RULES_CHARS = 1800
 _BRIEFED_QUESTIONS = 3
@@ -45,7 +45,7 @@ def export_model(home: Home, as_of: date | None = None, model_dir: str | None = 
 
 def refresh(home: Home, db: sqlite3.Connection) -> dict[str, Any]:
     """Export unless the last export still holds. Returns the digest."""
-    current = brief.exported_digest(home, db)
+    current = last_export.current_digest(home, db)
     if current is None:
         snapshot = take_snapshot(db, clock.today())
         publish(home, db, snapshot)
@@ -82,7 +82,7 @@ def publish(home: Home, db: sqlite3.Connection, snapshot: Snapshot) -> None:
 
 def _digest(db: sqlite3.Connection, scored: model.Model, plan: Sequence[Question]) -> dict[str, Any]:
     rules, last = digest.rules(scored), session_table.last_finalized(db)
-    shown_rules = digest.within(
+    shown_rules = take_within(
         _RULES_CHARS, filter(_fits_rules, ({"id": rule.id, "text": rule.value} for rule in rules))
     )
     questions = [{"id": each.id, "facet": each.facet, "question": each.text} for each in plan[:_BRIEFED_QUESTIONS]]
@@ -95,12 +95,14 @@ def _digest(db: sqlite3.Connection, scored: model.Model, plan: Sequence[Question
         "strategy": scored.strategy,
         "observations": len(scored.active),
         "last_session": last and {name: text and clip(str(text), 400) for name, text in last.items()},
-        "declined_topics": digest.within(500, gaps.declined(db, private=False)),
-        "next_questions": digest.within(900, questions),
+        "declined_topics": take_within(500, gaps.declined(db, PUBLIC)),
+        "next_questions": take_within(900, questions),
     }
-    room = brief.DIGEST_CHARS - size({**head, "model": {}})
+    room = last_export.DIGEST_CHARS - size({**head, "model": {}})
     working = {name: head[name] for name in ("identity", "rules", "rules_not_shown")}
-    working["model"] = digest.best_of_each(scored.at_work(), brief.WORKING_DIGEST_CHARS - size(working))
+    working["model"] = digest.best_of_each(
+        scored.told_to(OTHER_PROJECT), last_export.WORKING_DIGEST_CHARS - size(working)
+    )
     return {**head, "model": digest.best_of_each(scored, room), "working": working}
 
 

@@ -7,35 +7,28 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from digital_twin.store.audience import Audience
 from digital_twin.text import count_words, is_unspaced
 
 MIN_WORDS = 3
 _QUOTATION_MARKS = "'\"`´‘’‚‛ʼ“”„‟«»‹›「」『』"
 _ONE_SHAPE = str.maketrans(dict.fromkeys(_QUOTATION_MARKS, "'"))
-_VISIBLE = "own AND (NOT private OR :revealed OR session_id = :session)"
 
 
-class Receipt(NamedTuple):
+class QuoteMatch(NamedTuple):
     message_id: int
     quote: str  # as the owner wrote it, not as the agent copied it
     private: bool
     session_id: int
 
 
-class Reader(NamedTuple):
-    """Whose eyes: an agent sees its own session's private messages, and other private items only after #reveal."""
-
-    session_id: int | None = None
-    revealed: bool = False
-
-
-def find(db: sqlite3.Connection, quote: str, reader: Reader, message_ids: Sequence[int] = ()) -> list[Receipt]:
+def find(db: sqlite3.Connection, quote: str, audience: Audience, message_ids: Sequence[int] = ()) -> list[QuoteMatch]:
     """Those of `message_ids` that hold the quote; without any, the newest message that does."""
     receipts = []
-    for row in _messages_to_try(db, quote, reader, message_ids):
+    for row in _messages_to_try(db, quote, audience, message_ids):
         span = locate(quote, row["text"])
         if span is not None and count_words(span) >= MIN_WORDS:
-            receipts.append(Receipt(row["id"], span, bool(row["private"]), row["session_id"]))
+            receipts.append(QuoteMatch(row["id"], span, bool(row["private"]), row["session_id"]))
             if not message_ids:
                 break
     return receipts
@@ -57,16 +50,15 @@ def locate(quote: str, text: str) -> str | None:
 
 
 def _messages_to_try(
-    db: sqlite3.Connection, quote: str, reader: Reader, message_ids: Sequence[int]
+    db: sqlite3.Connection, quote: str, audience: Audience, message_ids: Sequence[int]
 ) -> Iterator[sqlite3.Row]:
-    select = f"SELECT id, text, private, session_id FROM messages WHERE {_VISIBLE}"
-    eyes = {"session": reader.session_id, "revealed": reader.revealed}
+    select = f"SELECT id, text, private, session_id FROM messages WHERE own AND {audience.quotable_sql()}"
     if message_ids:
         for message_id in dict.fromkeys(message_ids):
-            yield from db.execute(f"{select} AND id = :id", {**eyes, "id": message_id})
+            yield from db.execute(f"{select} AND id = ?", (message_id,))
         return
-    yield from db.execute(f"{select} AND session_id = :session ORDER BY id DESC", eyes)
-    yield from db.execute(f"{select} AND instr(text, :cue) ORDER BY id DESC", {**eyes, "cue": _cue(quote)})
+    yield from db.execute(f"{select} AND session_id = ? ORDER BY id DESC", (audience.session_id,))
+    yield from db.execute(f"{select} AND instr(text, ?) ORDER BY id DESC", (_cue(quote),))
 
 
 def _cue(quote: str) -> str:

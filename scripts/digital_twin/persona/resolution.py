@@ -6,14 +6,15 @@ import sqlite3
 from typing import NamedTuple
 
 from digital_twin.errors import TwinError
-from digital_twin.persona.observations import Belief, comparable, ledger_item
+from digital_twin.persona.observations import ObservationFields, comparable, ledger_item
 from digital_twin.persona.proposals import Proposal
-from digital_twin.persona.quotes import Reader, Receipt
+from digital_twin.persona.quotes import QuoteMatch
 from digital_twin.store import clock
+from digital_twin.store.audience import PUBLIC, Audience, with_private
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import clip
 
-_COLUMNS = ", ".join(Belief._fields)
+_COLUMNS = ", ".join(ObservationFields._fields)
 # Claims in force, and those waiting for finalization, so that a session can build on what it has just proposed.
 _KNOWN = f"""
     SELECT * FROM (
@@ -22,7 +23,6 @@ _KNOWN = f"""
         SELECT observation_id, {_COLUMNS} FROM candidates WHERE status = 'pending' AND action != 'uncertain'
             AND NOT EXISTS (SELECT 1 FROM observations WHERE id = candidates.observation_id)
     ) WHERE id NOT IN (SELECT target_id FROM candidates WHERE status = 'pending' AND action = 'supersede')
-        AND (private <= ? OR id IN (SELECT observation_id FROM candidates WHERE session_id = ?))
 """
 
 
@@ -32,23 +32,25 @@ class Refused(TwinError):
 
 class Known(NamedTuple):
     id: int
-    belief: Belief
+    belief: ObservationFields
 
 
 class Resolution(NamedTuple):
     action: str
-    belief: Belief
+    belief: ObservationFields
     supported: int | None = None  # None when the claim is new
     target: int | None = None
 
 
-def resolve(db: sqlite3.Connection, proposal: Proposal, reader: Reader, *, private: bool) -> Resolution:
+def resolve(db: sqlite3.Connection, proposal: Proposal, audience: Audience, *, private: bool) -> Resolution:
     """Raises Refused. An agent that may not see private claims is never told of one."""
-    addressed = _addressed(db, proposal, reader)
+    addressed = _addressed(db, proposal, audience)
     facet = proposal.facet or (addressed.belief.facet if addressed else "")
     trait = proposal.trait or (addressed.belief.trait if addressed else "")
-    belief = Belief(facet, trait, proposal.value, proposal.specificity, proposal.context or None, private=private)
-    siblings = _known(db, reader, "facet = ? AND trait = ?", facet, trait)
+    belief = ObservationFields(
+        facet, trait, proposal.value, proposal.specificity, proposal.context or None, private=private
+    )
+    siblings = _known(db, audience, "facet = ? AND trait = ?", facet, trait)
     same = next((each for each in siblings if comparable(each.belief.value) == comparable(proposal.value)), None)
     others = [each for each in siblings if each != same]
 
@@ -75,13 +77,13 @@ def resolve(db: sqlite3.Connection, proposal: Proposal, reader: Reader, *, priva
     return Resolution(proposal.action, same.belief if same else belief, same and same.id, target.id)
 
 
-def refuse_outdated(db: sqlite3.Connection, resolution: Resolution, receipts: list[Receipt]) -> None:
+def refuse_outdated(db: sqlite3.Connection, resolution: Resolution, receipts: list[QuoteMatch]) -> None:
     """Old words, met while reading an import, must not replace what the owner has said since."""
     if resolution.action != "supersede" or not receipts:
         return
     newer = db.execute(
         "SELECT 1 FROM evidence AS e JOIN messages AS m ON m.id = e.message_id WHERE e.observation_id = ?"
-        " AND NOT m.private AND m.written_at > (SELECT written_at FROM messages WHERE id = ?)"
+        f" AND {PUBLIC.sql('m')} AND m.written_at > (SELECT written_at FROM messages WHERE id = ?)"
         " AND m.written_at <= ?",  # A later time was written before the clock was set back.
         (resolution.target, receipts[0].message_id, clock.now()),
     )
@@ -89,13 +91,13 @@ def refuse_outdated(db: sqlite3.Connection, resolution: Resolution, receipts: li
         raise Refused(f"The quote is older than the evidence for #{resolution.target}. Use action contradict.")
 
 
-def refuse_rejected(db: sqlite3.Connection, belief: Belief, receipts: list[Receipt]) -> None:
+def refuse_rejected(db: sqlite3.Connection, belief: ObservationFields, receipts: list[QuoteMatch]) -> None:
     """A claim that the owner rejected or hid may not come back under its trait, in its words, or from its quote."""
+    its_readers = with_private(belief.private)
     rejected = db.execute(
         "SELECT o.facet, o.trait, o.value, e.quote FROM observations AS o"
         " LEFT JOIN evidence AS e ON e.observation_id = o.id "
-        " WHERE o.status = 'rejected' OR (o.private AND o.reviewed_at IS NOT NULL AND NOT ?)",
-        (belief.private,),
+        f" WHERE o.status = 'rejected' OR ({its_readers.withheld_sql('o')} AND o.reviewed_at IS NOT NULL)"
     )
     quotes = {receipt.quote for receipt in receipts}
     for facet, trait, value, quote in rejected:
@@ -107,7 +109,7 @@ def refuse_rejected(db: sqlite3.Connection, belief: Belief, receipts: list[Recei
             )
 
 
-def refuse_forgotten(ledger: Ledger, belief: Belief, receipts: list[Receipt]) -> None:
+def refuse_forgotten(ledger: Ledger, belief: ObservationFields, receipts: list[QuoteMatch]) -> None:
     items = [ledger_item(belief.facet, belief.trait), ("claim", comparable(belief.value))]
     items += [("quote", belief.facet, receipt.quote) for receipt in receipts]
     if any(ledger.has(*item) for item in items) or any(
@@ -116,26 +118,26 @@ def refuse_forgotten(ledger: Ledger, belief: Belief, receipts: list[Receipt]) ->
         raise Refused("The owner had the twin forget this. Leave it out, here and in what you say.")
 
 
-def _addressed(db: sqlite3.Connection, proposal: Proposal, reader: Reader) -> Known | None:
+def _addressed(db: sqlite3.Connection, proposal: Proposal, audience: Audience) -> Known | None:
     if proposal.observation_id is None:
         return None
-    found = _known(db, reader, "id = ?", proposal.observation_id)
+    found = _known(db, audience, "id = ?", proposal.observation_id)
     if not found:
         raise Refused(f"No current observation has id {proposal.observation_id}. Read the model for its ids.")
     return found[0]
 
 
-def _known(db: sqlite3.Connection, reader: Reader, condition: str, *values: object) -> list[Known]:
-    rows = db.execute(f"{_KNOWN} AND {condition} ORDER BY id", (reader.revealed, reader.session_id, *values))
-    return list({row["id"]: Known(row["id"], Belief.from_row(row)) for row in rows}.values())
+def _known(db: sqlite3.Connection, audience: Audience, condition: str, *values: object) -> list[Known]:
+    rows = db.execute(f"{_KNOWN} AND {audience.resolvable_sql()} AND {condition} ORDER BY id", values)
+    return list({row["id"]: Known(row["id"], ObservationFields.from_row(row)) for row in rows}.values())
 
 
-def _confirmation(known: Known, proposed: Belief) -> Resolution:
+def _confirmation(known: Known, proposed: ObservationFields) -> Resolution:
     private = known.belief.private or proposed.private
     return Resolution("confirm", known.belief._replace(context=proposed.context, private=private), known.id)
 
 
-def _only(known: list[Known], belief: Belief) -> Known:
+def _only(known: list[Known], belief: ObservationFields) -> Known:
     if not known:
         raise Refused(f"Nothing is known under {belief.facet}/{belief.trait}. Use action new, or give observation_id.")
     if len(known) > 1:

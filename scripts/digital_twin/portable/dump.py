@@ -11,9 +11,10 @@ from typing import Any
 from digital_twin.decoding import decode
 from digital_twin.persona import identity_file
 from digital_twin.portable import dump_format
-from digital_twin.portable.row_filter import Screen
-from digital_twin.sessions.live_message import storable
+from digital_twin.portable.row_filter import ExportRowFilter
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import clock, ledger
+from digital_twin.store.audience import Audience
 from digital_twin.store.database import FORMAT_VERSION
 from digital_twin.store.home import Home
 
@@ -24,11 +25,16 @@ _LEDGER_LINES_PER_ITEM = 10_000
 _UNCLAIMED = {"claim_token": None, "heartbeat_at": None, "replayed_bytes": 0}  # The transcripts stay behind.
 
 
-def write(home: Home, db: sqlite3.Connection, out: Write, *, private: bool) -> int:
+def write(home: Home, db: sqlite3.Connection, out: Write, audience: Audience) -> int:
     """Returns how many rows were left out."""
-    screen = Screen(db, private=private)
+    screen = ExportRowFilter(db, audience)
     counts: dict[str, int] = {}
-    head = {"format": dump_format.FORMAT, "version": FORMAT_VERSION, "exported_at": clock.now(), "private": private}
+    head = {
+        "format": dump_format.FORMAT,
+        "version": FORMAT_VERSION,
+        "exported_at": clock.now(),
+        "private": audience.private,
+    }
     out(f'{as_json(head)[:-1]},\n"identity": {as_json(_identity(home))},\n"tables": {{')
     for table in dump_format.TABLES:
         out(f'{"," if counts else ""}\n"{table}": ')
@@ -56,7 +62,7 @@ def _rows(db: sqlite3.Connection, table: str) -> Iterator[dict[str, Any]]:
 
 def _identity(home: Home) -> str | None:
     file = Path(identity_file.path(home))
-    return storable(decode(file.read_bytes())) if file.is_file() else None
+    return sanitize(decode(file.read_bytes())) if file.is_file() else None
 
 
 def _ledger(home: Home) -> Iterator[dict[str, Any]]:

@@ -8,9 +8,10 @@ from digital_twin.context import persona_prompt
 from digital_twin.errors import TwinError
 from digital_twin.learning import recording
 from digital_twin.portable import dump, json_ld, markdown_profile
-from digital_twin.portable.row_filter import Screen
+from digital_twin.portable.row_filter import ExportRowFilter
 from digital_twin.sessions import unfinished
 from digital_twin.store import audit, files
+from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
 
@@ -18,20 +19,20 @@ _WRITERS = {"jsonld": json_ld.write, "markdown": markdown_profile.write, "json":
 FORMATS = (*_WRITERS, "prompt")
 
 
-def export(home: Home, format_name: str, out: dump.Write, *, private: bool = False) -> int:
+def export(home: Home, format_name: str, out: dump.Write, audience: Audience = PUBLIC) -> int:
     """Returns how many items were left out for being private, or for resting on what is."""
     if format_name == "prompt":
-        return _prompt(home, out, private)
+        return _prompt(home, out, audience)
     with connect(home) as db:
         for key in unfinished.unfinished(home, db):
             recording.catch_up(home, db, key)
         with writing(db):
-            audit.note(db, "owner", "export", format_name + (", with private items" if private else ""))
+            audit.note(db, "owner", "export", format_name + (", with private items" if audience.private else ""))
         with reading(db):
-            return _WRITERS[format_name](home, db, out, private=private)
+            return _WRITERS[format_name](home, db, out, audience)
 
 
-def export_to_file(home: Home, format_name: str, path: str, *, private: bool = False) -> int:
+def export_to_file(home: Home, format_name: str, path: str, audience: Audience = PUBLIC) -> int:
     """The file is the owner's alone, and appears whole or not at all."""
     home.require()
     target = os.path.realpath(os.path.expanduser(path))
@@ -40,12 +41,12 @@ def export_to_file(home: Home, format_name: str, path: str, *, private: bool = F
     if (os.path.exists(target) and not os.path.isfile(target)) or not os.path.isdir(os.path.dirname(target)):
         raise TwinError(f"{path} cannot be written. Name an ordinary file, in a folder that exists.")
     with files.building(target) as aside, open(aside, "w", encoding="utf-8", errors="replace", newline="\n") as file:
-        return export(home, format_name, file.write, private=private)
+        return export(home, format_name, file.write, audience)
 
 
-def _prompt(home: Home, out: dump.Write, private: bool) -> int:
-    if private:
+def _prompt(home: Home, out: dump.Write, audience: Audience) -> int:
+    if audience.private:
         raise TwinError("A twin that speaks as you is never given private items. Use --private with another format.")
     out(persona_prompt.export_prompt(home) + "\n")
     with connect(home) as db, reading(db):
-        return Screen(db, private=False).count("observations")
+        return ExportRowFilter(db, PUBLIC).count("observations")

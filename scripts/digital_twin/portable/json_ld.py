@@ -10,8 +10,9 @@ from typing import Any
 
 from digital_twin.persona import identity_file, model
 from digital_twin.portable.dump import Write, as_json, write_list
-from digital_twin.portable.row_filter import Screen
+from digital_twin.portable.row_filter import ExportRowFilter
 from digital_twin.store import clock, meta
+from digital_twin.store.audience import Audience
 from digital_twin.store.home import Home
 
 _OWNER = "_:owner"
@@ -35,17 +36,17 @@ _CONTEXT = {
 }
 
 
-def write(home: Home, db: sqlite3.Connection, out: Write, *, private: bool) -> int:
+def write(home: Home, db: sqlite3.Connection, out: Write, audience: Audience) -> int:
     """Returns how many observations and messages were left out."""
-    known, name = model.load(db, clock.today(), private=private), meta.owner_name(db)
+    known, name = model.load(db, clock.today(), audience), meta.owner_name(db)
     person = {"id": _OWNER, "type": ["Person", "schema:Person"], "name": name, "schema:name": name}
     about = {"description": identity_file.read(home) or None, "readiness": known.readiness}
-    nodes = chain([{**person, **about}], map(_claim, known.observations.values()), _notes(db, private))
+    nodes = chain([{**person, **about}], map(_claim, known.observations.values()), _notes(db, audience))
     out(f'{{"@context": {as_json(_CONTEXT)},\n"@graph": ')
     write_list(out, ({key: value for key, value in node.items() if value not in (None, [])} for node in nodes))
     out("}\n")
-    hidden_notes = db.execute("SELECT count(*) FROM messages WHERE own AND private > ?", (private,)).fetchone()[0]
-    return Screen(db, private=private).count("observations") + int(hidden_notes)
+    hidden_notes = db.execute(f"SELECT count(*) FROM messages WHERE own AND {audience.withheld_sql()}").fetchone()[0]
+    return ExportRowFilter(db, audience).count("observations") + int(hidden_notes)
 
 
 def _claim(each: model.Observation) -> dict[str, Any]:
@@ -66,8 +67,8 @@ def _claim(each: model.Observation) -> dict[str, Any]:
     }
 
 
-def _notes(db: sqlite3.Connection, private: bool) -> Iterator[dict[str, Any]]:
-    for row in db.execute("SELECT * FROM messages WHERE own AND private <= ? ORDER BY id", (private,)):
+def _notes(db: sqlite3.Connection, audience: Audience) -> Iterator[dict[str, Any]]:
+    for row in db.execute(f"SELECT * FROM messages WHERE own AND {audience.sql()} ORDER BY id"):
         time = row["written_at"]
         yield {
             "id": f"_:message-{row['id']}",

@@ -53,7 +53,7 @@ def load(home: Home, path: str, *, dry_run: bool = False) -> dict[str, Any]:
                 db.rollback()
                 return report
             _absorb(home, loader.ledger)  # Before the commit: the rows must never be here without it.
-            erase.expect_enforcing(home)
+            erase.schedule_reapply(home)
         if loader.identity is not None and not keeps_identity:
             files.write_atomically(identity_file.path(home), loader.identity.encode(errors="replace"))
         index.discard(home)

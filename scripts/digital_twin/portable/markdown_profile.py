@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from digital_twin.persona import identity_file, model, scoring
 from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.portable.dump import Write
-from digital_twin.portable.row_filter import Screen
+from digital_twin.portable.row_filter import ExportRowFilter
 from digital_twin.store import clock, meta
+from digital_twin.store.audience import Audience
 from digital_twin.store.home import Home
 
 _QUOTES = 3
@@ -20,17 +21,17 @@ _MARKUP = re.compile(r"[\\`*_\[\]{}#|~$!@^=%]|:(?=\S)|(?<=www)\.|^[-+]|(?<=\d)[.
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
-def write(home: Home, db: sqlite3.Connection, out: Write, *, private: bool) -> int:
+def write(home: Home, db: sqlite3.Connection, out: Write, audience: Audience) -> int:
     """Returns how many observations were left out."""
-    known = model.load(db, clock.today(), private=private)
-    out("\n\n".join(_blocks(known, meta.owner_name(db), identity_file.read(home), private)) + "\n")
-    return Screen(db, private=private).count("observations")
+    known = model.load(db, clock.today(), audience)
+    out("\n\n".join(_blocks(known, meta.owner_name(db), identity_file.read(home), audience)) + "\n")
+    return ExportRowFilter(db, audience).count("observations")
 
 
-def _blocks(known: model.Model, owner: str | None, own_account: str, private: bool) -> Iterator[str]:
+def _blocks(known: model.Model, owner: str | None, own_account: str, audience: Audience) -> Iterator[str]:
     yield f"# {_plain(owner or 'A digital twin')}"
     yield (
-        f"As of {known.as_of.isoformat()}, {'with' if private else 'without'} private items. "
+        f"As of {known.as_of.isoformat()}, {'with' if audience.private else 'without'} private items. "
         f"Readiness is {known.readiness:.2f}: it says how much evidence there is, not how accurate this is."
     )
     if own_account:

@@ -7,6 +7,8 @@ import sqlite3
 from collections import defaultdict
 from typing import Any
 
+from digital_twin.store.audience import Audience
+
 # The table whose withheld rows take a row with them, by the column that points there.
 _RESTS_ON = {
     "evidence": {"observation_id": "observations", "message_id": "messages"},
@@ -16,32 +18,24 @@ _RESTS_ON = {
     "trials": {"message_id": "messages"},
 }
 _POINTS_TO = {"session_id": "sessions", "source_id": "sources"}
-_ONLY_PRIVATE = "SELECT {0} FROM messages WHERE {0} IS NOT NULL GROUP BY 1 HAVING min(private)"
-_WITHHELD = {
-    "messages": "SELECT id FROM messages WHERE private",
-    "sessions": _ONLY_PRIVATE.format("session_id"),
-    "sources": _ONLY_PRIVATE.format("source_id"),
-    "observations": "SELECT id FROM observations WHERE private UNION SELECT e.observation_id FROM evidence AS e"
-    " CROSS JOIN messages AS m ON m.id = e.message_id GROUP BY 1 HAVING min(m.private)",
-    "tasks": "WITH RECURSIVE under (id) AS (SELECT id FROM tasks WHERE private"
-    " UNION SELECT tasks.id FROM tasks JOIN under ON tasks.parent_id = under.id) SELECT id FROM under",
-}
 _LEARNED_FROM_IMPORTS = ("signatures", "people")
 
 
-class Screen:
-    """Make it and use it inside one transaction. With `private` it lets everything through."""
+class ExportRowFilter:
+    """Lets through the rows that an audience may see. Make it and use it inside one transaction."""
 
-    def __init__(self, db: sqlite3.Connection, *, private: bool) -> None:
-        self._private = private
+    def __init__(self, db: sqlite3.Connection, audience: Audience) -> None:
+        self._audience = audience
         self._withheld: dict[str, set[Any]] = defaultdict(set)
         self._partly_private: set[int] = set()
         self.left_out = 0
-        if private:
+        if audience.private:
             return
-        self._withheld.update({table: {row[0] for row in db.execute(query)} for table, query in _WITHHELD.items()})
+        self._withheld.update(
+            {table: {row[0] for row in db.execute(query)} for table, query in _withheld_queries(audience).items()}
+        )
         for session_id, imported in db.execute(
-            "SELECT session_id, count(source_id) FROM messages WHERE private GROUP BY 1"
+            f"SELECT session_id, count(source_id) FROM messages WHERE {audience.withheld_sql()} GROUP BY 1"
         ):
             self._partly_private.add(session_id)
             self._withheld["meta"].update(_LEARNED_FROM_IMPORTS if imported else ())
@@ -51,13 +45,13 @@ class Screen:
 
     def shown(self, table: str, row: dict[str, Any]) -> dict[str, Any] | None:
         """The row as it may leave, or None."""
-        if self._private:
+        if self._audience.private:
             return row
         if self._withholds(table, row):
             self.left_out += 1
             return None
         row.update({name: None for name, target in _POINTS_TO.items() if row.get(name) in self._withheld[target]})
-        if table == "sessions" and row["agent_summary_private"]:
+        if table == "sessions" and not self._audience.allows(row["agent_summary_private"]):
             self.left_out += row["agent_summary"] is not None
             row.update(agent_summary=None, agent_summary_private=0)
         if table == "sessions" and row["id"] in self._partly_private:
@@ -65,9 +59,25 @@ class Screen:
         return row
 
     def _withholds(self, table: str, row: dict[str, Any]) -> bool:
-        if row.get("private") or row.get("id", row.get("key")) in self._withheld[table]:
+        if not self._audience.allows(bool(row.get("private"))):
+            return True
+        if row.get("id", row.get("key")) in self._withheld[table]:
             return True
         if any(row[name] in self._withheld[target] for name, target in _RESTS_ON.get(table, {}).items()):
             return True
         receipts = json.loads(row["receipts"]) if table == "candidates" else ()
         return any(message_id in self._withheld["messages"] for message_id, _ in receipts)
+
+
+def _withheld_queries(audience: Audience) -> dict[str, str]:
+    """Return, for each table, a query for the ids of the rows that are withheld or hold only withheld messages."""
+    withheld = audience.withheld_sql()
+    return {
+        "messages": f"SELECT id FROM messages WHERE {withheld}",
+        "sessions": f"SELECT session_id FROM messages GROUP BY 1 HAVING min({withheld})",
+        "sources": f"SELECT source_id FROM messages WHERE source_id IS NOT NULL GROUP BY 1 HAVING min({withheld})",
+        "observations": f"SELECT id FROM observations WHERE {withheld} UNION SELECT e.observation_id FROM evidence AS e"
+        f" CROSS JOIN messages AS m ON m.id = e.message_id GROUP BY 1 HAVING min({audience.withheld_sql('m')})",
+        "tasks": f"WITH RECURSIVE under (id) AS (SELECT id FROM tasks WHERE {withheld}"
+        " UNION SELECT tasks.id FROM tasks JOIN under ON tasks.parent_id = under.id) SELECT id FROM under",
+    }

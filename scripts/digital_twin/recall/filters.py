@@ -13,11 +13,11 @@ from digital_twin.recall.conditions import ANY, Condition, between, numbers, one
 from digital_twin.recall.index_tables import Tables
 from digital_twin.sessions import people
 from digital_twin.sessions.live_message import OWNER
+from digital_twin.store.audience import PUBLIC, Audience
 
 EVENT, HEALTH, OBSERVATION = "event", "health", "observation"
 MOST_LABELS = 200
 OWN = Condition("m.own")
-_NOT_SIMULATED = Condition("m.kind NOT IN ('guest', 'simulation')")
 _CHECKED_AT_ONCE = 200
 
 
@@ -28,11 +28,10 @@ class Filters(NamedTuple):
     source: str | None = None  # an id, a format or part of a path
     kinds: Collection[str] | None = None
     own: bool = False  # only messages in the owner's own words
-    private: bool = False  # include private items
-    simulated: bool = True  # include what either side said during impersonation
+    audience: Audience = PUBLIC
 
 
-class Scope(NamedTuple):
+class SqlFilters(NamedTuple):
     """Filters as SQL."""
 
     visible: Condition  # What fails this is treated as if it had never been written.
@@ -58,23 +57,21 @@ class Scope(NamedTuple):
             yield from filter({row[0] for row in rows}.__contains__, some)
 
 
-def visible(private: bool) -> Condition:
-    return ANY if private else Condition("NOT m.private")
+def visible(audience: Audience) -> Condition:
+    return Condition(audience.searchable_sql("m"))
 
 
-def resolve(db: sqlite3.Connection, tables: Tables, filters: Filters) -> Scope:
+def resolve(db: sqlite3.Connection, tables: Tables, filters: Filters) -> SqlFilters:
     place = between(filters.since, filters.until)
     if filters.source:
         place &= Condition(f"m.source_id IN {numbers(_source_ids(db, filters.source))}")
     kind = ANY if filters.kinds is None else one_of("kind", filters.kinds)
-    scope = Scope(
-        visible(filters.private) & (ANY if filters.simulated else _NOT_SIMULATED), place, kind, own=filters.own
-    )
+    scope = SqlFilters(visible(filters.audience), place, kind, own=filters.own)
     if not filters.speaker:
         return scope
     if people.same_person(db, filters.speaker) & {"me", OWNER, *map(people.fold, people.owner_aliases(db))}:
         return scope._replace(own=True)
-    known = tables.speakers(private=filters.private)
+    known = tables.speakers(audience=filters.audience)
     labels = labels_of(db, filters.speaker, known)
     if not labels and _has_words(" ".join(people.owner_aliases(db)), filters.speaker):
         return scope._replace(own=True)

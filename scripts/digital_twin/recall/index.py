@@ -16,6 +16,7 @@ from digital_twin.errors import StoreUnavailable
 from digital_twin.recall import indexing
 from digital_twin.recall.index_tables import Tables, Unusable, blaming_the_index
 from digital_twin.store import files
+from digital_twin.store.audience import OWNER
 from digital_twin.store.database import connect, open_file
 from digital_twin.store.home import Home
 
@@ -48,7 +49,7 @@ def consult(home: Home, read: Callable[[Tables], _Result], progress: Callable[[i
                     with _opened(home) as tables:
                         if indexing.advance(db, tables):
                             return read(tables)
-                        indexed = tables.size(private=True)[0]
+                        indexed = tables.size(audience=OWNER)[0]
                 except Unusable as error:
                     if started_over:
                         raise StoreUnavailable(

@@ -9,6 +9,7 @@ from typing import Any
 
 from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.recall.conditions import ANY, Condition
+from digital_twin.store.audience import Audience
 from digital_twin.store.database import version, writing
 
 VERSION = 1
@@ -80,28 +81,28 @@ class Tables:
             raise Unusable("it is damaged")
         return rows[0]
 
-    def size(self, *, private: bool) -> tuple[int, float]:
+    def size(self, *, audience: Audience) -> tuple[int, float]:
         """How many messages there are, and their mean number of terms."""
-        messages, terms = self.state(f"{_count(private)}, {_count(private)}_terms")
+        messages, terms = self.state(f"{_count(audience)}, {_count(audience)}_terms")
         return messages, terms / messages if terms else 10.0
 
-    def frequency(self, term: str, *, private: bool) -> int:
+    def frequency(self, term: str, *, audience: Audience) -> int:
         """In how many messages it occurs."""
-        return sum(n for (n,) in self.rows(f"SELECT {_count(private)} FROM vocabulary WHERE term = ?", (term,)))
+        return sum(n for (n,) in self.rows(f"SELECT {_count(audience)} FROM vocabulary WHERE term = ?", (term,)))
 
-    def completions(self, term: str, most: int, *, private: bool) -> list[tuple[str, int]]:
+    def completions(self, term: str, most: int, *, audience: Audience) -> list[tuple[str, int]]:
         """The commonest terms that begin with it, and their frequencies."""
         return list(
             self.rows(
-                f"SELECT term, {_count(private)} AS n FROM vocabulary WHERE term > ?1 AND term < ?1 || '{{' AND n"
+                f"SELECT term, {_count(audience)} AS n FROM vocabulary WHERE term > ?1 AND term < ?1 || '{{' AND n"
                 " ORDER BY n DESC, term LIMIT ?2",
                 (term, most),
             )
         )
 
-    def speakers(self, first_term: str | None = None, *, private: bool) -> dict[str, int]:
+    def speakers(self, first_term: str | None = None, *, audience: Audience) -> dict[str, int]:
         """How many messages each wrote."""
-        query = f"SELECT label, {_count(private)} AS n FROM speakers WHERE n"
+        query = f"SELECT label, {_count(audience)} AS n FROM speakers WHERE n"
         return dict(self.rows(query) if first_term is None else self.rows(f"{query} AND first_term = ?", (first_term,)))
 
     def matching(self, expression: str, within: Condition = ANY) -> Iterator[int]:
@@ -133,5 +134,5 @@ def all_of(terms: Sequence[str]) -> str:
     return " AND ".join(f'"{term}"' for term in terms)
 
 
-def _count(private: bool) -> str:
-    return "total" if private else "shown"
+def _count(audience: Audience) -> str:
+    return "total" if audience.private else "shown"

@@ -11,6 +11,7 @@ from itertools import chain
 from digital_twin.recall import words
 from digital_twin.recall.index_tables import Tables, Unusable, blaming_the_index
 from digital_twin.store import meta
+from digital_twin.store.audience import PUBLIC
 from digital_twin.store.database import reading, writing
 
 _BATCH_MESSAGES = 20_000
@@ -65,7 +66,7 @@ def _next_batch(db: sqlite3.Connection, last_id: int) -> tuple[list[sqlite3.Row]
 
 def _add_messages(index: sqlite3.Connection, batch: list[sqlite3.Row]) -> None:
     every = [(row, words.terms(row["heading"], row["text"])) for row in batch]
-    hidden = [(row, terms) for row, terms in every if row["private"]]
+    hidden = [(row, terms) for row, terms in every if not PUBLIC.allows(row["private"])]
     index.executemany(
         "INSERT INTO message_terms (rowid, terms) VALUES (?, ?)", ((row["id"], " ".join(terms)) for row, terms in every)
     )

@@ -8,14 +8,14 @@ from itertools import islice
 from typing import Any
 
 from digital_twin.recall.conditions import ANY, numbers
-from digital_twin.recall.filters import OBSERVATION, Filters, Scope
+from digital_twin.recall.filters import OBSERVATION, Filters, SqlFilters
 from digital_twin.recall.index_tables import Tables
 from digital_twin.recall.query import Query
 
 
-class Beliefs:
-    def __init__(self, db: sqlite3.Connection, scope: Scope, filters: Filters) -> None:
-        self._db, self._private = db, filters.private
+class ObservationSearch:
+    def __init__(self, db: sqlite3.Connection, scope: SqlFilters, filters: Filters) -> None:
+        self._db, self._audience = db, filters.audience
         self._evidence = scope._replace(kind=ANY).whole
         self._wanted = not filters.own and (filters.kinds is None or OBSERVATION in filters.kinds)
         self._is_mixed = filters.kinds is None
@@ -56,9 +56,8 @@ class Beliefs:
         rows = self._db.execute(
             f"WITH RECURSIVE later (id) AS (SELECT from_id FROM links WHERE kind = 'supersedes' AND to_id IN"
             f" {numbers(ids)} UNION SELECT from_id FROM links JOIN later ON to_id = later.id WHERE kind = 'supersedes')"
-            " SELECT id FROM later JOIN observations USING (id) WHERE status != 'rejected' AND private <= ?"
+            f" SELECT id FROM later JOIN observations USING (id) WHERE status != 'rejected' AND {self._audience.sql()}"
             " ORDER BY id DESC",
-            (self._private,),
         )
         return [row[0] for row in rows]
 
@@ -84,10 +83,10 @@ class Beliefs:
 
     def _row(self, key: int) -> Any:
         return self._db.execute(
-            "SELECT o.value, o.context, o.status, o.private OR m.private AS private, s.name AS session,"
+            "SELECT o.value, o.context, o.status, max(o.private, m.private) AS private, s.name AS session,"
             " m.written_at AS time FROM observations AS o CROSS JOIN evidence AS e ON e.observation_id = o.id"
             " CROSS JOIN messages AS m ON m.id = e.message_id CROSS JOIN sessions AS s ON s.id = m.session_id"
-            f" WHERE o.id = ? AND o.status != 'rejected' AND o.private <= ? AND {self._evidence.sql}"
+            f" WHERE o.id = ? AND o.status != 'rejected' AND {self._audience.sql('o')} AND {self._evidence.sql}"
             " ORDER BY m.private, m.written_at DESC LIMIT 1",
-            (key, self._private, *self._evidence.values),
+            (key, *self._evidence.values),
         ).fetchone()

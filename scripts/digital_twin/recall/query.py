@@ -13,6 +13,7 @@ from digital_twin.recall.filters import EVENT, HEALTH, MOST_LABELS, labels_of
 from digital_twin.recall.index_tables import Tables
 from digital_twin.sessions import people
 from digital_twin.sessions.live_message import ASSISTANT, OWNER
+from digital_twin.store.audience import Audience
 
 _MOST_CHARS = 10_000
 _MOST_TERMS = 32
@@ -44,14 +45,14 @@ class Query(NamedTuple):
     has_topic: bool  # anything beyond people, days and a kind of record
 
 
-def read(db: sqlite3.Connection, tables: Tables, text: str, today: date, *, private: bool) -> Query:
+def read(db: sqlite3.Connection, tables: Tables, text: str, today: date, *, audience: Audience) -> Query:
     text = words.fold(text.strip()[:_MOST_CHARS])
     every = words.split(text, asking=True)
     telling = _telling(every) or list(map(english.stem, every))
     kind = next((kind for kind, terms in _KIND_TERMS.items() if terms.intersection(telling)), None)
     period, undated = dates.find(text, today, ahead=kind == EVENT)
-    frequencies = {term: tables.frequency(term, private=private) for term in dict.fromkeys(telling)}
-    named = _named_speakers(db, tables, list(frequencies), private)
+    frequencies = {term: tables.frequency(term, audience=audience) for term in dict.fromkeys(telling)}
+    named = _named_speakers(db, tables, list(frequencies), audience)
     aliases = set(map(words.first_term, people.owner_aliases(db))).intersection(telling)
     # A shop called "Coffee Club" that wrote twice does not make a name of "coffee".
     names = aliases | {term for term, wrote in named.items() if 2 * sum(wrote.values()) >= frequencies[term]}
@@ -60,7 +61,7 @@ def read(db: sqlite3.Connection, tables: Tables, text: str, today: date, *, priv
         kind = kind or EVENT
     weights = {term: 1.0 if term in topic or not topic else _ASIDE_WEIGHT for term in frequencies}
     return Query(
-        terms=_weighed(tables, weights, frequencies, topic, private),
+        terms=_weighed(tables, weights, frequencies, topic, audience),
         topic=frozenset(topic),
         speakers=frozenset(sorted({label for wrote in named.values() for label in wrote})[:MOST_LABELS]),
         names_owner=bool(aliases or _FIRST_PERSON.intersection(every)),
@@ -76,21 +77,21 @@ def _telling(every: list[str]) -> list[str]:
 
 
 def _named_speakers(
-    db: sqlite3.Connection, tables: Tables, terms: list[str], private: bool
+    db: sqlite3.Connection, tables: Tables, terms: list[str], audience: Audience
 ) -> dict[str, dict[str, int]]:
     """For each term that begins someone's name, that person's labels and how many messages each wrote."""
-    named = {term: tables.speakers(term, private=private) for term in terms if term not in (OWNER, ASSISTANT)}
+    named = {term: tables.speakers(term, audience=audience) for term in terms if term not in (OWNER, ASSISTANT)}
     for group in people.groups(db):
         for term in named.keys() & set(map(words.first_term, group)):
-            known = tables.speakers(private=private)
+            known = tables.speakers(audience=audience)
             named[term].update((label, known[label]) for label in labels_of(db, group[0], known))
     return {term: wrote for term, wrote in named.items() if wrote}
 
 
 def _weighed(
-    tables: Tables, weights: dict[str, float], frequencies: dict[str, int], topic: set[str], private: bool
+    tables: Tables, weights: dict[str, float], frequencies: dict[str, int], topic: set[str], audience: Audience
 ) -> dict[str, Term]:
-    messages = tables.size(private=private)[0]
+    messages = tables.size(audience=audience)[0]
 
     def rarity(frequency: int) -> float:
         return math.log(1 + (max(messages - frequency, 0) + 0.5) / (frequency + 0.5))
@@ -99,17 +100,17 @@ def _weighed(
     kept = sorted(weights, key=lambda term: (not frequencies[term], -weights[term] * rarity(frequencies[term])))
     terms = {term: Term(weights[term] * rarity(frequencies[term]), frequencies[term]) for term in kept[:_MOST_TERMS]}
     for term in [term for term in terms if term in topic]:
-        for relative, frequency in _relatives(tables, term, private):
+        for relative, frequency in _relatives(tables, term, audience):
             if len(terms) < _MOST_TERMS:
                 weight = _RELATIVE_WEIGHT * rarity(max(frequency, frequencies[term]))
                 terms.setdefault(relative, Term(weight, frequency))
     return dict(sorted(terms.items(), key=lambda item: -item[1].weight))
 
 
-def _relatives(tables: Tables, term: str, private: bool) -> list[tuple[str, int]]:
+def _relatives(tables: Tables, term: str, audience: Audience) -> list[tuple[str, int]]:
     """Terms that it begins or that begin it, such as "photo" and "photograph", which no stemmer joins."""
     if len(term) < _SHORTEST_SHARED_PREFIX or not term.isalpha():
         return []
     prefixes = [term[:end] for end in range(_SHORTEST_SHARED_PREFIX, len(term)) if term[:end] not in _STOP]
-    shorter = [(prefix, count) for prefix in prefixes if (count := tables.frequency(prefix, private=private))]
-    return shorter[-1:] + tables.completions(term, _MOST_COMPLETIONS, private=private)
+    shorter = [(prefix, count) for prefix in prefixes if (count := tables.frequency(prefix, audience=audience))]
+    return shorter[-1:] + tables.completions(term, _MOST_COMPLETIONS, audience=audience)

@@ -10,7 +10,7 @@ from datetime import date
 
 from digital_twin.recall import english, neighbours, words
 from digital_twin.recall.conditions import numbers
-from digital_twin.recall.filters import EVENT, HEALTH, Scope
+from digital_twin.recall.filters import EVENT, HEALTH, SqlFilters
 from digital_twin.recall.query import Query
 from digital_twin.recall.shortlist import DAYS_OF_HINDSIGHT
 
@@ -45,7 +45,7 @@ class _Message:
 def scores(
     db: sqlite3.Connection,
     query: Query,
-    scope: Scope,
+    scope: SqlFilters,
     seeds: Iterable[int],
     observations: Mapping[int, float],
     mean_length: float,
@@ -63,7 +63,9 @@ def scores(
     return messages, {key: lift * text / best for key, text in observations.items()}
 
 
-def _with_neighbours(db: sqlite3.Connection, query: Query, scope: Scope, seeds: Iterable[int]) -> dict[int, _Message]:
+def _with_neighbours(
+    db: sqlite3.Connection, query: Query, scope: SqlFilters, seeds: Iterable[int]
+) -> dict[int, _Message]:
     rows = db.execute(f"SELECT * FROM messages WHERE id IN {numbers(seeds)} ORDER BY id")
     pool = {row["id"]: _Message(row, query) for row in rows}
     for seed in list(pool.values()):

@@ -8,7 +8,7 @@ from digital_twin.persona.model import Observation, rank
 from digital_twin.recall.words import topic
 
 
-def bearing_on(request: str, observations: Iterable[Observation]) -> list[Observation]:
+def relevant_observations(request: str, observations: Iterable[Observation]) -> list[Observation]:
     """Most shared words first. The owner's rules are left out, since they are given whatever the request."""
     wanted = topic(request)
     shared = [

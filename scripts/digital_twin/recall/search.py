@@ -12,12 +12,13 @@ from typing import Any, NamedTuple
 from digital_twin.recall import index, neighbours, query, ranking, shortlist
 from digital_twin.recall.conditions import between, one_of
 from digital_twin.recall.dates import Period
-from digital_twin.recall.filters import EVENT, OBSERVATION, Filters, Scope, resolve, visible
+from digital_twin.recall.filters import EVENT, OBSERVATION, Filters, SqlFilters, resolve, visible
 from digital_twin.recall.index_tables import Tables
-from digital_twin.recall.observations import Beliefs
+from digital_twin.recall.observations import ObservationSearch
 from digital_twin.sessions import messages
 from digital_twin.sessions.live_message import OWNER
 from digital_twin.store import clock, meta
+from digital_twin.store.audience import Audience
 from digital_twin.store.database import reading
 
 _UNFILTERED = Filters()
@@ -41,12 +42,12 @@ def search(
     return index.consult(index.home_of(db), read)
 
 
-def around(db: sqlite3.Connection, message_id: int, count: int, *, private: bool = False) -> dict[str, Any] | None:
+def around(db: sqlite3.Connection, message_id: int, count: int, audience: Audience) -> dict[str, Any] | None:
     """A message among up to `count` on each side, the observations resting on it, and those linked to them."""
-    scope = Scope(visible(private))
+    scope = SqlFilters(visible(audience))
     if not list(scope.admitted(db, [message_id])):
         return None
-    owner, beliefs = meta.owner_name(db), Beliefs(db, scope, Filters(private=private))
+    owner, beliefs = meta.owner_name(db), ObservationSearch(db, scope, Filters(audience=audience))
     row = db.execute("SELECT id, session_id FROM messages WHERE id = ?", (message_id,)).fetchone()
     before, after = neighbours.beside(db, row, count, scope.visible)
     resting = list(beliefs.admitted(beliefs.resting_on([message_id])))
@@ -61,7 +62,7 @@ class _Search:
     def __init__(self, db: sqlite3.Connection, tables: Tables, filters: Filters, k: int, today: date) -> None:
         self._db, self._tables, self._filters, self._k, self._today = db, tables, filters, max(k, 0), today
         self._scope = resolve(db, tables, filters)
-        self._beliefs = Beliefs(db, self._scope, filters)
+        self._beliefs = ObservationSearch(db, self._scope, filters)
 
     def hits(self, text: str) -> list[dict[str, Any]]:
         scores = self._ranked(text) if text.strip() else dict.fromkeys(self._browsed(), 0.0)
@@ -78,12 +79,12 @@ class _Search:
         ]
 
     def _ranked(self, text: str) -> dict[_Item, float]:
-        db, tables, private = self._db, self._tables, self._filters.private
-        asked = query.read(db, tables, text, self._today, private=private)
+        db, tables, audience = self._db, self._tables, self._filters.audience
+        asked = query.read(db, tables, text, self._today, audience=audience)
         scope = self._narrowed(asked)
         seeds = shortlist.seeds(db, tables, asked, scope, self._k)
         matched = self._beliefs.matching(tables, asked, self._k)
-        found, believed = ranking.scores(db, asked, scope, seeds, matched, tables.size(private=private)[1])
+        found, believed = ranking.scores(db, asked, scope, seeds, matched, tables.size(audience=audience)[1])
         scores = {_Item(False, key): score for key, score in found.items()}
         scores.update((_Item(True, key), score) for key, score in believed.items())
         ranked = dict.fromkeys(self._records(asked, scores), _LISTED)
@@ -91,7 +92,7 @@ class _Search:
             ranked.setdefault(item, scores[item])
         return ranked
 
-    def _narrowed(self, asked: query.Query) -> Scope:
+    def _narrowed(self, asked: query.Query) -> SqlFilters:
         """Where there is a calendar, "my calendar next week" gets those events alone: any other would pass for one."""
         if asked.kind is None or asked.has_topic or asked.period is None:
             return self._scope
@@ -99,7 +100,7 @@ class _Search:
             return self._scope
         return self._of_kind(asked.kind, asked.period)
 
-    def _of_kind(self, kind: str, period: Period | None = None) -> Scope:
+    def _of_kind(self, kind: str, period: Period | None = None) -> SqlFilters:
         scope = self._scope._replace(kind=self._scope.kind & one_of("kind", [kind]))
         return scope._replace(place=scope.place & between(str(period.first), str(period.last))) if period else scope
 

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from itertools import chain, islice
 
 from digital_twin.recall.conditions import ANY, Condition, between, one_of
-from digital_twin.recall.filters import EVENT, Scope
+from digital_twin.recall.filters import EVENT, SqlFilters
 from digital_twin.recall.index_tables import Tables, all_of, any_of
 from digital_twin.recall.query import Query
 
@@ -19,10 +19,10 @@ _MOST_COMMON_TERMS = 4
 DAYS_OF_HINDSIGHT = 7  # People tell of a day in the week after it.
 
 
-def seeds(db: sqlite3.Connection, tables: Tables, query: Query, scope: Scope, k: int) -> set[int]:
+def seeds(db: sqlite3.Connection, tables: Tables, query: Query, scope: SqlFilters, k: int) -> set[int]:
     """The best matches overall, and the best among those that ranking will favour for more than their words."""
 
-    def best(among: Scope, count: int = _EXTRA_SEEDS, *, or_any: bool = False) -> list[int]:
+    def best(among: SqlFilters, count: int = _EXTRA_SEEDS, *, or_any: bool = False) -> list[int]:
         rest = tables.by_time(among.indexed) if or_any else iter(())
         return list(islice(among.admitted(db, _once(chain(_matches(tables, query, among.indexed), rest))), count))
 
@@ -45,11 +45,11 @@ def seeds(db: sqlite3.Connection, tables: Tables, query: Query, scope: Scope, k:
     return set(found)
 
 
-def latest(db: sqlite3.Connection, tables: Tables, scope: Scope, k: int) -> list[int]:
+def latest(db: sqlite3.Connection, tables: Tables, scope: SqlFilters, k: int) -> list[int]:
     return list(islice(scope.admitted(db, tables.by_time(scope.indexed)), k))
 
 
-def agenda(db: sqlite3.Connection, tables: Tables, scope: Scope, k: int, start: date) -> list[int]:
+def agenda(db: sqlite3.Connection, tables: Tables, scope: SqlFilters, k: int, start: date) -> list[int]:
     """Events from that day on, soonest first; then the earlier ones, latest first."""
     events = one_of("kind", [EVENT]) & scope.indexed
     coming = tables.by_time(events & between(start.isoformat(), None), newest_first=False)

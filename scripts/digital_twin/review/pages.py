@@ -12,6 +12,7 @@ from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.review import verdicts
 from digital_twin.sessions import messages, session_table
 from digital_twin.store import clock, meta
+from digital_twin.store.audience import OWNER
 from digital_twin.store.database import connect, reading
 from digital_twin.store.home import Home
 from digital_twin.tasks import approval_text, approvals
@@ -135,7 +136,7 @@ def audit_trail(home: Home, offset: int = 0, limit: int | None = PAGE) -> Json:
 
 def _everything(home: Home) -> model.Model:
     with connect(home) as db, reading(db):
-        return model.load(db, clock.today(), private=True)
+        return model.load(db, clock.today(), OWNER)
 
 
 def _is_in(view: str, observation: model.Observation) -> bool:

@@ -12,9 +12,10 @@ from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
 from digital_twin.sessions import messages, session_table
 from digital_twin.sessions.caller import Caller
 from digital_twin.store import clock, meta
+from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading
 from digital_twin.store.home import Home
-from digital_twin.text import suggestion
+from digital_twin.text import suggestion, take_within
 
 _AGENT_REPLY_CHARS = 6000
 
@@ -36,16 +37,16 @@ def status(home: Home) -> dict[str, Any]:
         }
 
 
-def show(home: Home, part: str | None = None, *, private: bool = False) -> dict[str, Any]:
+def show(home: Home, part: str | None = None, audience: Audience = PUBLIC) -> dict[str, Any]:
     """Observations by dimension and facet. `part` narrows it to one dimension or facet."""
     wanted = _facets(part)
-    everything = model_files.dimensions(_load(home, private))
+    everything = model_files.dimensions(_load(home, audience))
     narrowed = {name: {f: each for f, each in facets.items() if f in wanted} for name, facets in everything.items()}
     return {"dimensions": {name: facets for name, facets in narrowed.items() if facets}}
 
 
-def why(home: Home, observation_id: int, *, private: bool = False) -> dict[str, Any]:
-    observation = _load(home, private).observations.get(observation_id)
+def why(home: Home, observation_id: int, audience: Audience = PUBLIC) -> dict[str, Any]:
+    observation = _load(home, audience).observations.get(observation_id)
     if observation is None:
         raise TwinError(
             f"There is no observation {observation_id}, or it needs --private. `twin show` lists their ids."
@@ -60,19 +61,19 @@ def why(home: Home, observation_id: int, *, private: bool = False) -> dict[str, 
 def read_model(caller: Caller, part: str | None = None, offset: int = 0) -> dict[str, Any]:
     """A bounded view for the agent: the best of everything, or a page of one dimension, one facet or the rules."""
     with connect(caller.home) as db, reading(db):
-        scored = caller.model(db)
+        scored = model.load(db, clock.today(), caller.audience)
     if part is None:
         return {
             "readiness": scored.readiness,
             "per_dimension": scored.per_dimension,
-            "rules": digest.within(_AGENT_REPLY_CHARS // 4, (rule.value for rule in digest.rules(scored))),
+            "rules": take_within(_AGENT_REPLY_CHARS // 4, (rule.value for rule in digest.rules(scored))),
             "model": digest.best_of_each(scored, _AGENT_REPLY_CHARS * 3 // 4),
         }
     if part == "rules":
         listed = digest.rules(scored)
     else:
         listed = sorted((each for name in _facets(part) for each in scored.facets[name].observations), key=model.rank)
-    page = digest.within(_AGENT_REPLY_CHARS, (digest.entry(each, width=1000) for each in listed[offset:]))
+    page = take_within(_AGENT_REPLY_CHARS, (digest.entry(each, width=1000) for each in listed[offset:]))
     following = offset + max(len(page), 1)
     return {"observations": page, "total": len(listed), "next_offset": following if following < len(listed) else None}
 
@@ -90,9 +91,9 @@ def list_sessions(home: Home) -> list[dict[str, Any]]:
         return session_table.listing(db)
 
 
-def _load(home: Home, private: bool) -> model.Model:
+def _load(home: Home, audience: Audience) -> model.Model:
     with connect(home) as db, reading(db):
-        return model.load(db, clock.today(), private=private)
+        return model.load(db, clock.today(), audience)
 
 
 def _facets(part: str | None) -> tuple[str, ...]:

@@ -5,12 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from digital_twin.errors import TwinError
-from digital_twin.persona import publish
+from digital_twin.learning.derived import refresh_derived
 from digital_twin.sessions import people, sources
 from digital_twin.store import audit
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
-from digital_twin.voice import voice_check
 
 
 def list_sources(home: Home) -> dict[str, Any]:
@@ -27,8 +26,7 @@ def set_voice(home: Home, source_id: int | None, since: str | None, until: str |
         with writing(db):
             sources.set_voice(db, source_id, since, until, on)
             audit.note(db, "owner", "voice on" if on else "voice off", source_id or "a period")
-        voice_check.measure(home, db)
-        publish.refresh(home, db)
+        refresh_derived(home, db)
 
 
 def list_people(home: Home) -> dict[str, Any]:

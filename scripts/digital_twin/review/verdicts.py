@@ -11,13 +11,14 @@ from digital_twin.persona import candidates, model, publish
 from digital_twin.persona.observations import MAX_VALUE_CHARS, add_evidence
 from digital_twin.recall import session_tags
 from digital_twin.sessions import messages, session_table
-from digital_twin.sessions.live_message import Record, storable
+from digital_twin.sessions.live_message import Record, sanitize
 from digital_twin.store import audit, clock, meta
+from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import squeeze
-from digital_twin.voice import voice_check
+from digital_twin.voice import measured
 
 
 def unreviewed(db: sqlite3.Connection) -> set[int]:
@@ -64,10 +65,10 @@ def set_private(db: sqlite3.Connection, observation_id: int, private: bool) -> l
 ACTIONS = ("confirm", "edit", "reject", "private", "public", "seen")
 
 
-def inbox(home: Home, *, private: bool = False, limit: int = 50) -> dict[str, Any]:
+def inbox(home: Home, audience: Audience = PUBLIC, limit: int = 50) -> dict[str, Any]:
     """Newly learned observations that the owner has not looked at, newest first, and counted habits last."""
     with connect(home) as db, reading(db):
-        unseen, known = unreviewed(db), model.load(db, clock.today(), private=private)
+        unseen, known = unreviewed(db), model.load(db, clock.today(), audience)
     listed = sorted(
         (each for each in known.active if each.id in unseen), key=lambda each: (each.origin == "measured", -each.id)
     )
@@ -77,7 +78,7 @@ def inbox(home: Home, *, private: bool = False, limit: int = 50) -> dict[str, An
 def act(home: Home, observation_id: int, action: str, text: str = "") -> None:
     if action not in ACTIONS:
         raise TwinError(f"An observation can be marked {', '.join(ACTIONS)}.")
-    value = squeeze(storable(text))
+    value = squeeze(sanitize(text))
     if action == "edit" and not 0 < len(value) <= MAX_VALUE_CHARS:
         raise TwinError(f"Give the new wording, in up to {MAX_VALUE_CHARS:,} characters.")
     Ledger(home).refuse(value)
@@ -96,7 +97,7 @@ def act(home: Home, observation_id: int, action: str, text: str = "") -> None:
                 meta.touch_model(db)
             audit.note(db, "owner", action, f"observation {observation_id}")
         if action in ("private", "public"):
-            voice_check.measure(home, db)
+            measured.measure(home, db)
         publish.refresh(home, db)
 
 

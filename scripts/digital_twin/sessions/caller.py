@@ -6,11 +6,11 @@ import json
 import sqlite3
 
 from digital_twin.errors import TwinError
-from digital_twin.persona import model
 from digital_twin.sessions import impersonation, messages, session_table, state
 from digital_twin.sessions.live_message import new_uuid
 from digital_twin.sessions.state import OFF, OPEN, PRIVATE
 from digital_twin.store import clock
+from digital_twin.store.audience import Audience
 from digital_twin.store.home import Home
 from digital_twin.store.ledger import Ledger
 from digital_twin.store.text_columns import strings_in
@@ -21,34 +21,29 @@ class Caller:
 
     def __init__(self, home: Home, key: str | None = None, scope: str = "home") -> None:
         self.home, self.key = home, key
-        self.working_only = scope == "working"
+        self._scope = scope
         self.state = state.load(home, key) if key else state.State()
         if scope != "home" and not (key and state.exists(home, key)):
             self.state.paused = state.OUTSIDE  # No hook has said that this project is captured.
-        self.borrowed: set[str] = set()  # keys of the sessions written to for want of its own
+        self.adopted_session_keys: set[str] = set()  # keys of the sessions written to for want of its own
 
     @property
-    def sees_private(self) -> bool:
-        return self.state.revealed
+    def audience(self) -> Audience:
+        return Audience(private=self.state.revealed, working_only=self._scope == "working")
 
     @property
     def is_recorded(self) -> bool:
         return self.state.privacy(self.state.reply) != OFF
 
     @property
-    def writes_private(self) -> bool:
+    def stores_private(self) -> bool:
         return self.state.privacy(self.state.reply, deliberate=True) == PRIVATE
-
-    def model(self, db: sqlite3.Connection) -> model.Model:
-        """What this caller may know of the owner."""
-        known = model.load(db, clock.today(), private=self.sees_private)
-        return known.at_work() if self.working_only else known
 
     def require_may_call(self, tool: str) -> None:
         if reason := impersonation.refusal(self.state, tool):
             raise TwinError(reason)
 
-    def require_may_save(self) -> None:
+    def require_can_store(self) -> None:
         """For work that was asked for: it is kept from any project, but not from an exchange that is held back."""
         if self.state.privacy(self.state.reply, deliberate=True) != OPEN:
             raise TwinError(
@@ -65,7 +60,7 @@ class Caller:
             with state.Editing(self.home, self.key) as session:
                 session.drafted = True
 
-    def put_to_owner(self, task_id: int) -> None:
+    def queue_for_approval(self, task_id: int) -> None:
         """At the end of the turn, the hook shows the owner its exact text."""
         if self.key:
             with state.Editing(self.home, self.key) as session:
@@ -81,14 +76,14 @@ class Caller:
         row = session_table.by_key(db, self.key) if self.key else None
         return None if row is None else int(row["id"])
 
-    def has_heard_private(self, db: sqlite3.Connection) -> bool:
+    def session_has_private(self, db: sqlite3.Connection) -> bool:
         """Words that need no quote, such as a doubt or a topic, could come from anything said in the session."""
-        return self.writes_private or messages.any_private(db, self.session_id(db))
+        return self.stores_private or messages.any_private(db, self.session_id(db))
 
     def open_session(self, db: sqlite3.Connection, quoted_session_id: int | None = None) -> int:
         """The session that the caller's writes belong to."""
         key = self.key or session_table.likeliest_key(db, quoted_session_id) or f"agent-{new_uuid()}"
         if not self.key:
             Caller(self.home, key).require_recorded()
-            self.borrowed.add(key)
+            self.adopted_session_keys.add(key)
         return session_table.open_live(db, key, clock.now())

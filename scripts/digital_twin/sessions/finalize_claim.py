@@ -14,7 +14,7 @@ from digital_twin.store.database import writing
 TIMEOUT_MINUTES = 2.0
 
 
-class Claim:
+class FinalizeClaim:
     def __init__(self, db: sqlite3.Connection, session_id: int, token: str) -> None:
         self.db = db
         self.session_id = session_id
@@ -37,7 +37,7 @@ class Claim:
         self.db.execute("UPDATE sessions SET claim_token = NULL, heartbeat_at = NULL WHERE id = ?", (self.session_id,))
 
 
-def take(db: sqlite3.Connection, session_id: int, timeout_minutes: float = TIMEOUT_MINUTES) -> Claim | None:
+def take(db: sqlite3.Connection, session_id: int, timeout_minutes: float = TIMEOUT_MINUTES) -> FinalizeClaim | None:
     """None while another holder is alive. A heartbeat far in the future was left before the clock was set back."""
     token = os.urandom(16).hex()
     with writing(db):
@@ -46,4 +46,4 @@ def take(db: sqlite3.Connection, session_id: int, timeout_minutes: float = TIMEO
             " WHERE id = ? AND (claim_token IS NULL OR heartbeat_at <= ? OR heartbeat_at > ?)",
             (token, clock.now(), session_id, clock.now(minutes=-timeout_minutes), clock.now(minutes=TIMEOUT_MINUTES)),
         )
-    return Claim(db, session_id, token) if taken.rowcount else None
+    return FinalizeClaim(db, session_id, token) if taken.rowcount else None

@@ -34,7 +34,7 @@ class Record:
     def create(cls, kind: str, text: str, *, private: bool, mode: str, uuid: str | None = None) -> Record:
         if len(text) > MAX_MESSAGE_CHARS:
             raise TwinError(f"A message may hold {MAX_MESSAGE_CHARS:,} characters; this has {len(text):,}. Split it.")
-        return cls(kind, storable(text), uuid=uuid or new_uuid(), time=clock.now(), private=private, mode=mode)
+        return cls(kind, sanitize(text), uuid=uuid or new_uuid(), time=clock.now(), private=private, mode=mode)
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Record:
@@ -57,7 +57,7 @@ class Record:
 _FIELDS = ("kind", "text", "uuid", "time", "private", "mode")
 
 
-def storable(text: str) -> str:
+def sanitize(text: str) -> str:
     return redact(whole_characters(text))
 
 

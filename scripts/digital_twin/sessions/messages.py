@@ -7,6 +7,7 @@ import sqlite3
 from digital_twin.sessions import session_table
 from digital_twin.sessions.live_message import OWNER, Record
 from digital_twin.store import clock, meta
+from digital_twin.store.audience import PUBLIC
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,13 +75,14 @@ def counts(db: sqlite3.Connection) -> dict[str, int]:
 
 
 def any_private(db: sqlite3.Connection, session_id: int | None) -> bool:
-    return db.execute("SELECT 1 FROM messages WHERE session_id = ? AND private", (session_id,)).fetchone() is not None
+    query = f"SELECT 1 FROM messages WHERE session_id = ? AND {PUBLIC.withheld_sql()}"
+    return db.execute(query, (session_id,)).fetchone() is not None
 
 
 def sample_of_session(db: sqlite3.Connection, session_id: int, count: int) -> list[str]:
     """The starts of its latest messages, without private ones or the agent's."""
     rows = db.execute(
-        "SELECT substr(text, 1, 1000) FROM messages WHERE session_id = ? AND NOT private AND speaker != 'assistant'"
+        f"SELECT substr(text, 1, 1000) FROM messages WHERE session_id = ? AND {PUBLIC.sql()} AND speaker != 'assistant'"
         " ORDER BY id DESC LIMIT ?",
         (session_id, count),
     )

@@ -6,7 +6,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from digital_twin.learning.recording import Kept
+    from digital_twin.sessions.live_message import Record
+
+
+class Kept:
+    def __init__(self, record: Record, message_id: int | None, *, duplicate: bool = False, warning: str = "") -> None:
+        self.record = record
+        self.message_id = message_id  # None while only the transcript holds it
+        self.duplicate = duplicate
+        self.warning = warning
 
 
 class Outcome:

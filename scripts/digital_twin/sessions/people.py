@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Any
 
 from digital_twin.store import meta
+from digital_twin.store.audience import PUBLIC, Audience
 
 _NAMED_ADDRESS = re.compile(r"(.*?)\s*<([^<>\s]+)>")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"))
@@ -73,17 +74,15 @@ def drop(db: sqlite3.Connection, name: str) -> bool:
     return after != before
 
 
-def correspondents(db: sqlite3.Connection, *, private: bool = False) -> list[dict[str, Any]]:
+def correspondents(db: sqlite3.Connection, audience: Audience = PUBLIC) -> list[dict[str, Any]]:
     """Everyone who wrote, or was written to by the owner, most messages first."""
     heard = db.execute(
-        "SELECT speaker, count(*) FROM messages WHERE source_id IS NOT NULL AND NOT own AND private <= ?"
-        " AND kind IN ('chat', 'mail', 'speech') AND speaker != 'assistant' GROUP BY speaker",
-        (private,),
+        f"SELECT speaker, count(*) FROM messages WHERE source_id IS NOT NULL AND NOT own AND {audience.sql()}"
+        " AND kind IN ('chat', 'mail', 'speech') AND speaker != 'assistant' GROUP BY speaker"
     ).fetchall()
     addressed = db.execute(
         "SELECT recipients, count(*) FROM messages"
-        " WHERE (own OR speaker = 'assistant') AND private <= ? AND recipients IS NOT NULL GROUP BY 1",
-        (private,),
+        f" WHERE (own OR speaker = 'assistant') AND {audience.sql()} AND recipients IS NOT NULL GROUP BY 1"
     ).fetchall()
     named = {fold(identity): group[0] for group in groups(db) for identity in group}
     labels: dict[str, set[str]] = {}

@@ -6,6 +6,7 @@ import json
 import sqlite3
 
 from digital_twin.store import meta
+from digital_twin.store.audience import PUBLIC
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,7 +79,8 @@ def set_agent_summary(db: sqlite3.Connection, session_id: int, summary: str, *, 
     """A summary may repeat anything said, so one private message makes it private."""
     db.execute(
         "UPDATE sessions SET agent_summary = ?2,"
-        " agent_summary_private = ?3 OR EXISTS (SELECT 1 FROM messages WHERE session_id = ?1 AND private)"
+        " agent_summary_private = ?3"
+        f" OR EXISTS (SELECT 1 FROM messages WHERE session_id = ?1 AND {PUBLIC.withheld_sql()})"
         " WHERE id = ?1",
         (session_id, summary, private),
     )
@@ -115,12 +117,12 @@ def last_finalized(db: sqlite3.Connection) -> dict[str, object] | None:
     """The newest finalized conversation in which the owner spoke on the record, without anything private."""
     row = db.execute(
         "SELECT * FROM sessions AS s WHERE kind = 'live' AND finalized_at IS NOT NULL"
-        " AND EXISTS (SELECT 1 FROM messages WHERE session_id = s.id AND own AND NOT private)"
+        f" AND EXISTS (SELECT 1 FROM messages WHERE session_id = s.id AND own AND {PUBLIC.sql()})"
         " ORDER BY active_at DESC LIMIT 1"
     ).fetchone()
     if row is None:
         return None
-    summary = None if row["agent_summary_private"] else row["agent_summary"]
+    summary = row["agent_summary"] if PUBLIC.allows(row["agent_summary_private"]) else None
     return {"id": row["name"], "learned": row["summary"], "summary": summary}
 
 
@@ -133,7 +135,7 @@ def listing(db: sqlite3.Connection) -> list[dict[str, Any]]:
     rows = db.execute(
         "SELECT name AS id, key AS client_id, kind, title, mode, status, started_at, active_at,"
         " (SELECT count(*) FROM messages WHERE session_id = s.id) AS messages, summary AS learned,"
-        " CASE WHEN NOT agent_summary_private THEN agent_summary END AS summary, tags"
+        f" CASE WHEN {PUBLIC.summary_sql()} THEN agent_summary END AS summary, tags"
         " FROM sessions AS s WHERE key NOT GLOB 'knowledge:*' ORDER BY started_at, s.id"
     )
     return [{**row, "tags": json.loads(row["tags"])} for row in rows]

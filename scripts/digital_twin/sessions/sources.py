@@ -7,6 +7,7 @@ import sqlite3
 from typing import Any
 
 from digital_twin.store import clock, meta
+from digital_twin.store.audience import PUBLIC
 
 
 def find(db: sqlite3.Connection, path: str, kind: str = "import") -> sqlite3.Row | None:
@@ -66,7 +67,7 @@ def set_voice(db: sqlite3.Connection, source_id: int | None, since: str | None, 
 def in_voice(db: sqlite3.Connection) -> str:
     """An SQL condition on `messages`. Only whole numbers are written into it."""
     day = "CAST(replace(substr(written_at, 1, 10), '-', '') AS INTEGER)"
-    conditions = ["voice", "NOT private"]
+    conditions = ["voice", PUBLIC.sql()]
     for rule in voice_exclusions(db):
         parts = [f"source_id IS {int(rule['source'])}"] if rule["source"] else []
         for bound, operator in ((rule["since"], ">="), (rule["until"], "<=")):

@@ -11,7 +11,7 @@ from digital_twin.errors import TwinError
 from digital_twin.learning import finalize
 from digital_twin.persona import identity_file, publish
 from digital_twin.sessions import unfinished
-from digital_twin.sessions.live_message import storable
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import files, meta
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
@@ -29,7 +29,7 @@ def initialise(home: Home, name: str | None = None) -> dict[str, Any]:
     with connect(home) as db:
         if name is not None:
             with writing(db):
-                meta.put(db, "owner_name", squeeze(storable(name)))
+                meta.put(db, "owner_name", squeeze(sanitize(name)))
                 meta.touch_model(db)
         changes = {"written": [], "kept": []} if home.is_checkout else agent_files.install(home, db)
         if created:

@@ -26,12 +26,12 @@ _CLOSED = {
 def suggest(
     caller: Caller, form: str, name: str, text: str, description: str = "", skill: str = "", every: str = ""
 ) -> dict[str, Any]:
-    caller.require_may_save()
+    caller.require_can_store()
     with connect(caller.home) as db, writing(db):
         draft_id = suggestions.add(
             caller.home, db, "agent", form, name, text, description=description, skill=skill, every=every
         )
-    caller.put_to_owner(draft_id)
+    caller.queue_for_approval(draft_id)
     return {"id": draft_id, "status": "draft", "next": f"It is not in force. {approval_text.how_to_approve(draft_id)}"}
 
 

@@ -99,7 +99,7 @@ class _Change:
 @contextmanager
 def _changing(by: Caller | Home, *new_texts: str) -> Iterator[_Change]:
     if isinstance(by, Caller):
-        by.require_may_save()
+        by.require_can_store()
     home, actor = (by.home, "agent") if isinstance(by, Caller) else (by, "owner")
     Ledger(home).refuse(*new_texts)
     with connect(home) as db, writing(db):
@@ -107,7 +107,7 @@ def _changing(by: Caller | Home, *new_texts: str) -> Iterator[_Change]:
         yield change
     if isinstance(by, Caller):
         for row_id in change.awaiting:
-            by.put_to_owner(row_id)
+            by.queue_for_approval(row_id)
 
 
 def add_goal(by: Caller | Home, title: str, steps: Sequence[str] = (), *, gated: bool = False) -> Json:

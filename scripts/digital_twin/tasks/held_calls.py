@@ -6,7 +6,7 @@ import json
 import re
 
 from digital_twin.errors import TwinError
-from digital_twin.sessions.live_message import storable
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.sessions.outcome import Outcome
 from digital_twin.store import audit, files
 from digital_twin.store.database import connect, writing
@@ -30,12 +30,12 @@ def hold(home: Home, tool: str, tool_input: object, *, keep_text: bool) -> Outco
     bound_to = one_time_approvals.fingerprint(tool, tool_input)
     text = json.dumps(tool_input, ensure_ascii=False, indent=2, sort_keys=True)
     stored = json.dumps(_storable(tool_input), ensure_ascii=False, indent=2, sort_keys=True) if keep_text else _NOT_KEPT
-    stored = storable(stored)
+    stored = sanitize(stored)
     with connect(home, wait=_GATE_WAIT_SECONDS) as db, writing(db):
         if one_time_approvals.use(db, "agent", one_time_approvals.CALL, bound_to):
             return Outcome()
         row = task_table.get(
-            db, one_time_approvals.request(db, "agent", one_time_approvals.CALL, bound_to, storable(tool), stored)
+            db, one_time_approvals.request(db, "agent", one_time_approvals.CALL, bound_to, sanitize(tool), stored)
         )
     notice = approval_text.notice(home, row, text)
     reason = (
@@ -69,4 +69,4 @@ def _storable(value: object) -> object:
         return {name: _storable(item) for name, item in value.items()}
     if isinstance(value, list):
         return [_storable(item) for item in value]
-    return storable(value) if isinstance(value, str) else value
+    return sanitize(value) if isinstance(value, str) else value

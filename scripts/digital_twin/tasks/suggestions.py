@@ -7,7 +7,7 @@ import sqlite3
 from datetime import date
 
 from digital_twin.errors import TwinError
-from digital_twin.sessions.live_message import storable
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import audit, clock
 from digital_twin.store.home import Home
 from digital_twin.tasks import instruction_files, schedules, task_table
@@ -23,7 +23,7 @@ def checked(text: str, what: str = "text", limit: int = MAX_CHARS) -> str:
     text = text.replace("\r\n", "\n").strip()
     if not 0 < len(text) <= limit:
         raise TwinError(f"The {what} must have 1 to {limit:,} characters; it has {len(text):,}.")
-    return storable(text)
+    return sanitize(text)
 
 
 def checked_title(title: str, what: str) -> str:
@@ -48,7 +48,7 @@ def add(
     name, text, details = checked_title(name, "name"), checked(text), {}
     if form in instruction_files.PLACES:
         instruction_files.path(home, form, name)
-        text = checked(instruction_files.composed(form, name, text, storable(squeeze(description))))
+        text = checked(instruction_files.composed(form, name, text, sanitize(squeeze(description))))
     elif form == "recurrence":
         details["every"] = schedules.checked(every)
     elif form != "card" and skill.strip():

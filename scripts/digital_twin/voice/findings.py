@@ -30,7 +30,7 @@ class Finding(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        return f"Y{habit_text.you(self.adverb, self.action)[1:]}."
+        return f"Y{habit_text.second_person(self.adverb, self.action)[1:]}."
 
 
 def of(messages: Sequence[Message]) -> list[Finding]:

@@ -22,11 +22,11 @@ def of_habit(habit: Habit, tally: Tally, register: str | None) -> tuple[str, str
     return "", f"{action} about once in {float(f'{chances / hits:.2g}'):,.0f} words"
 
 
-def you(adverb: str, action: str) -> str:
+def second_person(adverb: str, action: str) -> str:
     return " ".join(filter(None, ("you", adverb, action)))
 
 
-def they(adverb: str, action: str) -> str:
+def third_person(adverb: str, action: str) -> str:
     """As observations are worded: "Usually starts a message in lower case"."""
     verb, _, rest = action.partition(" ")
     sentence = f"{adverb} {verb}s {rest}".strip()

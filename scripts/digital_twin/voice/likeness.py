@@ -102,7 +102,10 @@ class Profile:
             if hits and hits / chances < own[0] / own[1]:
                 done = f"does only {habit_text.times(hits)}" + (f" in {chances:,}" if habit.misses else "")
             faults.append(
-                (odds, f"{habit_text.you(*habit_text.of_habit(habit, own, self._register))}; this draft {done}")
+                (
+                    odds,
+                    f"{habit_text.second_person(*habit_text.of_habit(habit, own, self._register))}; this draft {done}",
+                )
             )
         return [reason for _, reason in sorted(faults)[:_MOST_REASONS]]
 

@@ -7,15 +7,37 @@ import sqlite3
 from collections.abc import Sequence
 
 from digital_twin.persona import observations
-from digital_twin.persona.observations import Belief
+from digital_twin.persona.observations import ObservationFields
 from digital_twin.store import meta
+from digital_twin.store.database import reading, writing
+from digital_twin.store.home import Home
+from digital_twin.store.ledger import Ledger
 from digital_twin.voice import findings, habit_text, language, sample
 
 _METHOD = 1  # Raise it when the same messages would be measured differently.
 _STAMP = "voice_measured"
 _ORIGIN = "measured"
 
-Wanted = dict[Belief, list[tuple[int, str]]]
+Wanted = dict[ObservationFields, list[tuple[int, str]]]
+
+
+def measure(home: Home, db: sqlite3.Connection) -> None:
+    """Bring the measured observations up to date. Call it outside a transaction."""
+    while True:
+        with reading(db):
+            messages = sample.draw(db)
+            if is_current(db, messages):
+                return
+        ledger = Ledger(home)
+        beliefs = {
+            belief: examples
+            for belief, examples in wanted(messages).items()
+            if not ledger.has(*observations.ledger_item(belief.facet, belief.trait))
+        }
+        with writing(db):
+            if sample.still_holds(db, messages):
+                store(db, beliefs, stamp(messages))
+                return
 
 
 def stamp(messages: Sequence[sample.Message]) -> str:
@@ -39,8 +61,10 @@ def wanted(messages: Sequence[sample.Message]) -> Wanted:
     for (register, code), part in sample.parts(sample.with_languages(messages)).items():
         for each in findings.of(part):
             trait = "_".join(filter(None, ("habit", each.key, register, code)))
-            value = habit_text.they(each.adverb, each.action)
-            beliefs[Belief(each.facet, trait, value, "specific", context(register, code), _ORIGIN)] = each.examples
+            value = habit_text.third_person(each.adverb, each.action)
+            beliefs[ObservationFields(each.facet, trait, value, "specific", context(register, code), _ORIGIN)] = (
+                each.examples
+            )
     return beliefs
 
 
@@ -60,7 +84,9 @@ def store(db: sqlite3.Connection, beliefs: Wanted, of_stamp: str) -> None:
     meta.put(db, _STAMP, of_stamp)
 
 
-def _keep(db: sqlite3.Connection, row: sqlite3.Row | None, belief: Belief, examples: list[tuple[int, str]]) -> None:
+def _keep(
+    db: sqlite3.Connection, row: sqlite3.Row | None, belief: ObservationFields, examples: list[tuple[int, str]]
+) -> None:
     observation_id = meta.new_id(db, "observations") if row is None else row["id"]
     if row is None:
         observations.insert(db, observation_id, belief)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from digital_twin.sessions import sources
+from digital_twin.store.audience import PUBLIC
 from digital_twin.text import count_words
 from digital_twin.voice import language, registers
 
@@ -32,7 +33,7 @@ class Message(NamedTuple):
 def draw(db: sqlite3.Connection) -> list[Message]:
     """The same messages for the same database. Each register has its own share, so that chat cannot crowd out mail."""
     (highest,) = db.execute("SELECT coalesce(max(id), 1) FROM messages").fetchone()
-    kinds = [kind for (kind,) in db.execute("SELECT DISTINCT kind FROM messages WHERE voice AND NOT private")]
+    kinds = [kind for (kind,) in db.execute(f"SELECT DISTINCT kind FROM messages WHERE voice AND {PUBLIC.sql()}")]
     drawn = []
     for register in registers.REGISTERS:
         its_kinds = [kind for kind in kinds if registers.of_kind(kind) == register]

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import sqlite3
 from typing import Any
 
 from digital_twin.errors import TwinError
-from digital_twin.persona.observations import ledger_item
-from digital_twin.store.database import connect, reading, writing
+from digital_twin.store.database import connect, reading
 from digital_twin.store.home import Home
-from digital_twin.store.ledger import Ledger
 from digital_twin.text import count_words, suggestion
-from digital_twin.voice import findings, greetings, measured, sample
+from digital_twin.voice import findings, greetings, sample
 from digital_twin.voice.language import detect, name
 from digital_twin.voice.likeness import TOO_LITTLE, Profile
 from digital_twin.voice.registers import REGISTERS
@@ -81,25 +78,6 @@ def describe(home: Home, register: str | None = None) -> dict[str, Any]:
         for (its_register, code), part in sample.parts(messages).items()
     ]
     return {"messages": len(messages), "voices": voices}
-
-
-def measure(home: Home, db: sqlite3.Connection) -> None:
-    """Bring the measured observations up to date. Call it outside a transaction."""
-    while True:
-        with reading(db):
-            messages = sample.draw(db)
-            if measured.is_current(db, messages):
-                return
-        ledger = Ledger(home)
-        beliefs = {
-            belief: examples
-            for belief, examples in measured.wanted(messages).items()
-            if not ledger.has(*ledger_item(belief.facet, belief.trait))
-        }
-        with writing(db):
-            if sample.still_holds(db, messages):
-                measured.store(db, beliefs, measured.stamp(messages))
-                return
 
 
 def _messages(home: Home) -> list[sample.Message]:

@@ -30,9 +30,9 @@ def handle(home: Home, payload: Json, scope: str) -> Json:
         if Home(project).initialised:
             return {}  # A home has hooks of its own, and another twin's home is none of this one's business.
         if event == "SessionStart" or not state.load(home, key).away:
-            from digital_twin.live.session_start import admit
+            from digital_twin.live.session_start import register_outside_session
 
-            admit(home, key, project)
+            register_outside_session(home, key, project)
     if event == "SessionStart":
         from digital_twin.live.session_start import start
 
@@ -113,10 +113,10 @@ def _after_tool(home: Home, key: str, payload: Json) -> Json:
 
 
 def _session_end(home: Home, key: str, payload: Json) -> Json:
-    from digital_twin.live import session_start
+    from digital_twin.learning import session_end
 
     _keep_interrupted_reply(home, key, payload, running=None)
-    session_start.end(home, key)
+    session_end.end(home, key)
     return {}
 
 

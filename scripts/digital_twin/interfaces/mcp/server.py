@@ -30,7 +30,7 @@ class Server:
     def __init__(self, home: Home, scope: str, *, with_brief: bool) -> None:
         self._home, self._scope, self._with_brief = home, scope, with_brief
         self._tools = offered(scope, captured=scope != "home" and home.initialised and capture.is_on(home, os.getcwd()))
-        self._borrowed: set[str] = set()
+        self._adopted_session_keys: set[str] = set()
 
     def serve(self, requests: BinaryIO, replies: BinaryIO) -> None:
         while line := requests.readline(MAX_LINE_BYTES + 1):
@@ -44,7 +44,7 @@ class Server:
                 replies.write(json.dumps(reply).encode() + b"\n")
                 replies.flush()
         # A client without the hooks ends no session, so what it proposed is applied when it leaves.
-        for key in sorted(self._borrowed):
+        for key in sorted(self._adopted_session_keys):
             finalize(self._home, key)
 
     def _answer_line(self, line: bytes) -> object:
@@ -96,7 +96,7 @@ class Server:
             if not tool.read_only:
                 caller.refuse_forgotten(arguments)
             reply = tool.run(caller, **schema.checked(arguments, tool.parameters, tool.required))
-            self._borrowed |= caller.borrowed
+            self._adopted_session_keys |= caller.adopted_session_keys
             return _text(compact(reply), failed=bool(reply.get("refused")))
         except TwinError as error:
             return _text(str(error), failed=True)

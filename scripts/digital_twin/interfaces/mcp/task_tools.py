@@ -8,11 +8,10 @@ from typing import Any
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.mcp import schema
 from digital_twin.interfaces.mcp.tool import Tool
-from digital_twin.persona import digest
 from digital_twin.sessions.caller import Caller
 from digital_twin.tasks import approvals, goals
 from digital_twin.tasks.suggestions import FORMS
-from digital_twin.text import clip
+from digital_twin.text import clip, take_within
 
 _LIST_CHARS, _LINE_CHARS = 6000, 120
 _BY_ID = {"start": goals.start, "done": goals.finish, "gate": goals.gate, "drop": goals.drop}
@@ -36,7 +35,7 @@ def _tasks(
         if action != "list":
             raise TwinError(f"The action {action} needs an id.")
         everything = goals.listed(caller.home)
-        kept = digest.within(_LIST_CHARS, map(_outline, everything))
+        kept = take_within(_LIST_CHARS, map(_outline, everything))
         return {"tasks": kept, "left_out": len(everything) - len(kept)}
     if action == "list":
         task = goals.one(caller.home, id)

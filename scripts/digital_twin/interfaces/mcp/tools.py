@@ -77,7 +77,7 @@ TOOLS = {
         },
     ),
     "twin_draft": Tool(
-        draft_context.bundle,
+        draft_context.for_request,
         "Call before writing anything in the owner's voice: examples, greeting, habits, rules and facts for it.",
         {
             "request": text("what is to be written"),

@@ -16,6 +16,7 @@ from digital_twin.interfaces.web.fields import Json, allow_only, flag, number, o
 from digital_twin.knowledge import knowledge_base
 from digital_twin.sessions.caller import Caller
 from digital_twin.store import files
+from digital_twin.store.audience import PUBLIC
 from digital_twin.store.home import Home
 
 TOKEN_FILE = "api-token"
@@ -51,7 +52,7 @@ def _recall(home: Home, fields: Json) -> Json:
     query = text(fields, "query", "")
     if len(query) > _MAX_QUERY_CHARS:
         raise TwinError(f"A query has up to {_MAX_QUERY_CHARS:,} characters.")
-    wanted = search.filters(*(optional_text(fields, name) for name in _FILTERS), private=False)
+    wanted = search.filters(*(optional_text(fields, name) for name in _FILTERS), audience=PUBLIC)
     knowledge_base.sync(home)
     return {"hits": search.recall(home, query, number(fields, "k", _DEFAULT_HITS), wanted)}
 

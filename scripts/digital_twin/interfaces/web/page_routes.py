@@ -13,6 +13,7 @@ from digital_twin.interfaces import views
 from digital_twin.interfaces.web.fields import Json, flag, number, optional_text, text
 from digital_twin.persona import merge
 from digital_twin.review import pages, sources_and_people, verdicts
+from digital_twin.store.audience import OWNER
 from digital_twin.store.home import Home
 from digital_twin.tasks import approvals, goals
 from digital_twin.voice import voice_check
@@ -41,7 +42,7 @@ def _merge(home: Home, given: Json) -> Json:
 
 
 def _inbox(home: Home, given: Json) -> Json:
-    return {**verdicts.inbox(home, private=True), "approvals": pages.awaiting_approval(home)}
+    return {**verdicts.inbox(home, audience=OWNER), "approvals": pages.awaiting_approval(home)}
 
 
 def _decide(home: Home, given: Json) -> Json:
@@ -71,7 +72,7 @@ def _check_voice(home: Home, given: Json) -> Json:
 
 def _search(home: Home, given: Json) -> Json:
     chosen = {name: optional_text(given, name) for name in ("speaker", "since", "until", "kind")}
-    return {"hits": search.recall(home, text(given, "query", ""), _HITS, search.filters(**chosen, private=True))}
+    return {"hits": search.recall(home, text(given, "query", ""), _HITS, search.filters(**chosen, audience=OWNER))}
 
 
 def _set_source_voice(home: Home, given: Json) -> Json:
@@ -88,9 +89,9 @@ ROUTES: dict[tuple[str, str], Callable[[Home, Json], Any]] = {
     ("GET", "/page/overview"): _overview,
     ("GET", "/page/observations"): _observations,
     ("GET", "/page/observation"): lambda home, given: pages.observation(home, number(given, "id")),
-    ("GET", "/page/conversation"): lambda home, given: search.expand(home, number(given, "id"), private=True),
+    ("GET", "/page/conversation"): lambda home, given: search.expand(home, number(given, "id"), audience=OWNER),
     ("POST", "/page/review"): _review,
-    ("GET", "/page/duplicates"): lambda home, given: {"pairs": merge.offered(home, private=True)[:_PAIRS]},
+    ("GET", "/page/duplicates"): lambda home, given: {"pairs": merge.offered(home, audience=OWNER)[:_PAIRS]},
     ("POST", "/page/merge"): _merge,
     ("GET", "/page/inbox"): _inbox,
     ("POST", "/page/decide"): _decide,

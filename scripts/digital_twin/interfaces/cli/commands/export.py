@@ -13,6 +13,7 @@ import sys
 
 from digital_twin.interfaces.cli import console
 from digital_twin.portable import export
+from digital_twin.store.audience import with_private
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
@@ -27,9 +28,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(home: Home, options: argparse.Namespace) -> None:
     if options.output in (None, "-"):
-        left_out = export.export(home, options.format, sys.stdout.write, private=options.private)
+        left_out = export.export(home, options.format, sys.stdout.write, audience=with_private(options.private))
     else:
-        left_out = export.export_to_file(home, options.format, options.output, private=options.private)
+        left_out = export.export_to_file(home, options.format, options.output, audience=with_private(options.private))
         console.warn(f"Wrote {options.output}. `twin forget` does not reach this copy.")
     if left_out:
         advice = "" if options.format == "prompt" else " For everything, add --private."

@@ -12,8 +12,8 @@ from contextlib import suppress
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.learning import interview
-from digital_twin.live import session_start
+from digital_twin.learning import interview, session_end
+from digital_twin.live import terminal
 from digital_twin.persona import questions
 from digital_twin.persona.questions import Question
 from digital_twin.sessions.live_message import new_uuid
@@ -52,7 +52,7 @@ def converse(home: Home) -> None:
             pass
         if question is None:
             print("\nThat was the last question in the bank.")
-    print("\n" + views.render("end", session_start.end(home, key), style))
+    print("\n" + views.render("end", session_end.end(home, key), style))
 
 
 def _ask(home: Home, key: str, question: Question, style: views.Style) -> bool:
@@ -90,7 +90,7 @@ def _ask_purpose(home: Home) -> None:
 
 def _file(home: Home, key: str, question: Question, text: str, style: views.Style) -> bool:
     """Whether it was filed as an answer."""
-    outcome = interview.answer(home, key, question, text)
+    outcome = terminal.answer(home, key, question, text)
     console.print_lines(filter(None, [outcome.refusal, *outcome.notices]))
     if outcome.report:
         print(views.render(*outcome.report, style))

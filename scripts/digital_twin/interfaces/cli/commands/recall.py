@@ -12,6 +12,7 @@ from digital_twin.interfaces.cli import batch, console
 from digital_twin.interfaces.cli.runner import text_argument
 from digital_twin.recall.excerpts import excerpt
 from digital_twin.recall.filters import OBSERVATION
+from digital_twin.store.audience import with_private
 from digital_twin.store.home import Home
 
 EXAMPLE = 'twin recall "the flat in Lisbon" --speaker me --since 2023-01-01'
@@ -40,7 +41,9 @@ def run(home: Home, options: argparse.Namespace) -> None:
         _expand(home, options)
         return
     since, until = console.period(options)
-    wanted = search.filters(options.speaker, since, until, options.source, options.kind, private=options.private)
+    wanted = search.filters(
+        options.speaker, since, until, options.source, options.kind, audience=with_private(options.private)
+    )
     search.catch_up(home, _progress())
     if options.batch:
         batch.answer_each(lambda query: search.recall(home, query, options.k, wanted))
@@ -59,7 +62,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
 
 
 def _expand(home: Home, options: argparse.Namespace) -> None:
-    found = search.expand(home, options.around, private=options.private)
+    found = search.expand(home, options.around, audience=with_private(options.private))
     if options.json:
         console.print_json(found)
         return

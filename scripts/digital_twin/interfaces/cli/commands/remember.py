@@ -6,7 +6,7 @@ import argparse
 
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.live import session_start
+from digital_twin.live import terminal
 from digital_twin.store.home import Home
 
 EXAMPLE = 'twin remember "I never quote a price without seeing the site"'
@@ -21,5 +21,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(home: Home, options: argparse.Namespace) -> None:
     home.require()
     directives = ("#mine" if options.mine else "#remember") + (" #private" if options.private else "")
-    session_start.say_once(home, f"{directives} {options.text or console.read_stdin()}")
+    terminal.record_terminal_prompt(home, f"{directives} {options.text or console.read_stdin()}")
     print("Kept as your own writing." if options.mine else "Remembered.")

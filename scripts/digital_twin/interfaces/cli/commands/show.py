@@ -9,6 +9,7 @@ from typing import Any
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
 from digital_twin.review import reports
+from digital_twin.store.audience import with_private
 from digital_twin.store.home import Home
 
 EXAMPLE = "twin show values_opinions"
@@ -21,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
-    report = reports.show(home, options.part, private=options.private)
+    report = reports.show(home, options.part, audience=with_private(options.private))
     if options.json:
         console.print_json(report)
     else:

@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(home: Home, options: argparse.Namespace) -> None:
     model = model_options.chosen(home, options)
     console.warn(study.begin(home, options.messages))
-    report = study.through(home, model)
+    report = study.run_with_model(home, model)
     if options.json:
         console.print_json(report)
     else:

@@ -9,6 +9,7 @@ from typing import Any
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
 from digital_twin.review import reports
+from digital_twin.store.audience import with_private
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
@@ -22,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
-    report = reports.why(home, options.id, private=options.private)
+    report = reports.why(home, options.id, audience=with_private(options.private))
     if options.json:
         console.print_json(report)
     else:

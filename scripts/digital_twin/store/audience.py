@@ -1,0 +1,99 @@
+"""Who is reading, and what they may see. Nothing else in the program decides that."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    class Marked(Protocol):
+        @property
+        def private(self) -> bool: ...
+
+    class Claim(Marked, Protocol):
+        @property
+        def is_of_working_self(self) -> bool: ...
+
+
+class Audience:
+    """A reader of the twin. The default sees what any agent of the owner's may see at home."""
+
+    def __init__(
+        self,
+        *,
+        private: bool = False,
+        working_only: bool = False,
+        simulated: bool = True,
+        session_id: int | None = None,
+    ) -> None:
+        self.private = private  # sees private items
+        self.working_only = working_only  # is in another project, and is told only of the working self
+        self.simulated = simulated  # is shown what either side said during impersonation
+        self.session_id = session_id  # the conversation that it takes part in, whose private messages it has heard
+
+    def in_session(self, session_id: int | None) -> Audience:
+        return Audience(**{**vars(self), "session_id": session_id})
+
+    def without_simulated(self) -> Audience:
+        return Audience(**{**vars(self), "simulated": False})
+
+    def without_private(self) -> Audience:
+        return Audience(**{**vars(self), "private": False})
+
+    def allows(self, is_private: bool) -> bool:
+        """Whether it may see a row with that mark."""
+        return self.private or not is_private
+
+    def allows_claim(self, claim: Claim) -> bool:
+        return self.allows(claim.private) and (claim.is_of_working_self or not self.working_only)
+
+    @property
+    def reads_messages(self) -> bool:
+        """Whether it may search the owner's messages, and read the quotes that claims rest on."""
+        return not self.working_only
+
+    def sql(self, alias: str = "") -> str:
+        """Return a condition that holds for the rows that it may see, in any table with a `private` column."""
+        # The partial index messages_in_voice is used only for exactly this wording.
+        return "1" if self.private else f"NOT {_column(alias)}"
+
+    def withheld_sql(self, alias: str = "") -> str:
+        """Return the opposite of `sql`."""
+        return "0" if self.private else _column(alias)
+
+    def summary_sql(self) -> str:
+        """Return a condition on the sessions whose summary by the agent it may see."""
+        return "1" if self.private else "NOT agent_summary_private"
+
+    def searchable_sql(self, alias: str) -> str:
+        """Return a condition on the messages that a search may find for it."""
+        if self.simulated:
+            return self.sql(alias)
+        return f"{self.sql(alias)} AND {alias}.kind NOT IN ('guest', 'simulation')"
+
+    def quotable_sql(self) -> str:
+        """Return a condition on the messages that it may quote: those that it may see, and those that it has heard."""
+        return f"({self.sql()} OR session_id = {self._session_sql})"
+
+    def resolvable_sql(self) -> str:
+        """Return a condition on the claims that it may build on: those that it may see, and those that it proposed."""
+        proposed = f"SELECT observation_id FROM candidates WHERE session_id = {self._session_sql}"
+        return f"({self.sql()} OR id IN ({proposed}))"
+
+    @property
+    def _session_sql(self) -> str:
+        return "NULL" if self.session_id is None else str(int(self.session_id))
+
+
+PUBLIC = Audience()
+OWNER = Audience(private=True)
+OTHER_PROJECT = Audience(working_only=True)
+
+
+def with_private(included: bool) -> Audience:
+    """Return the audience of a command that takes --private, or of something that is itself private or not."""
+    return OWNER if included else PUBLIC
+
+
+def _column(alias: str) -> str:
+    return f"{alias}.private" if alias else "private"
