@@ -81,7 +81,8 @@ def test_only_the_standard_library_is_imported():
 
 
 def test_no_interface_opens_the_database():
-    opening = [module for module, tree in MODULES.items() if "digital_twin.store.database" in imports(tree)]
+    openers = {"digital_twin.store.database", "digital_twin.store.sqlite_file"}
+    opening = [module for module, tree in MODULES.items() if openers.intersection(imports(tree))]
     assert [module for module in opening if package_of(module) == "interfaces"] == []
 
 

@@ -15,7 +15,7 @@ from digital_twin.persona.publish import export_model
 from digital_twin.review import reports
 from digital_twin.sessions import state, transcript
 from digital_twin.sessions.caller import Caller
-from digital_twin.store.database import FORMAT_VERSION
+from digital_twin.store.sqlite_file import FORMAT_VERSION
 from tests.support import candidate
 
 STEPS = 60

@@ -8,7 +8,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from digital_twin.store.database import FORMAT_VERSION
+from digital_twin.store.sqlite_file import FORMAT_VERSION
 from tests.support import Twin, candidate
 
 FOLDER = Path(__file__).parent

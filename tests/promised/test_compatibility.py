@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from digital_twin.store.database import FORMAT_VERSION
+from digital_twin.store.sqlite_file import FORMAT_VERSION
 from tests.promised import homes, surface
 from tests.support import OWNER, ROOT, whatsapp
 

@@ -15,6 +15,7 @@ from digital_twin.errors import TwinError
 from digital_twin.store import audit, clock, files, ledger, meta, snapshots
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MetaKey
 from digital_twin.text import whole_characters
 
 _PREFIX = "twin-backup"
@@ -81,7 +82,7 @@ def _write(home: Home, output: IO[bytes], lock: Lock | None, started: str) -> di
         if not integrity.is_intact(staged):
             raise TwinError("The database is damaged, so no backup was made. Run `twin doctor --repair`.")
         with connect(staged) as db:
-            installed = meta.get(db, "agent_files", {})
+            installed = meta.get(db, MetaKey.AGENT_FILES, {})
             messages = db.execute("SELECT count(*) FROM messages").fetchone()[0]
         names, left_out = contents.listing(home, installed)
         facts = {

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from digital_twin.persona.dimensions import DIMENSION_OF
 from digital_twin.persona.observations import comparable
 from digital_twin.store import meta
+from digital_twin.store.kinds import MetaKey
 
 
 class Item(NamedTuple):
@@ -33,11 +34,11 @@ def bank() -> tuple[Item, ...]:
 
 
 def loaded(db: sqlite3.Connection) -> list[Item]:
-    return [Item(**fields) for fields in meta.get(db, "questionnaire", [])]
+    return [Item(**fields) for fields in meta.get(db, MetaKey.QUESTIONNAIRE, [])]
 
 
 def replace_loaded(db: sqlite3.Connection, questionnaire: Iterable[Item]) -> None:
-    meta.put(db, "questionnaire", [item._asdict() for item in questionnaire])
+    meta.put(db, MetaKey.QUESTIONNAIRE, [item._asdict() for item in questionnaire])
 
 
 def identity(question: str, options: Iterable[str]) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from typing import Any
 from digital_twin.store import files, meta
 from digital_twin.store.database import writing
 from digital_twin.store.home import PACKAGE, Home, checkout
+from digital_twin.store.kinds import MetaKey
 
 _SETTINGS, _MCP = ".claude/settings.json", ".mcp.json"
 # Named one by one, since a checkout that is a home holds its owner's skills in the same folder.
@@ -26,7 +27,7 @@ _SHIPPED = ("CLAUDE.md", _MCP, _SETTINGS, ".claude/rules/*.md", *(f".claude/skil
 
 def install(home: Home, db: sqlite3.Connection) -> dict[str, list[str]]:
     """A file that the owner edited is kept, and the version that it would have had is put beside it."""
-    ours = meta.get(db, "agent_files", {})
+    ours = meta.get(db, MetaKey.AGENT_FILES, {})
     report: dict[str, list[str]] = {"written": [], "kept": []}
     for name, wanted in _render().items():
         path = Path(home.root, name)
@@ -42,7 +43,7 @@ def install(home: Home, db: sqlite3.Connection) -> dict[str, list[str]]:
             files.write_atomically(str(path), wanted)
         ours[name] = _fingerprint(wanted)
     with writing(db):
-        meta.put(db, "agent_files", ours)
+        meta.put(db, MetaKey.AGENT_FILES, ours)
     return report
 
 

@@ -9,11 +9,12 @@ from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.store import audit, files, meta
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MetaKey
 
 
 def projects(home: Home) -> list[str]:
     with connect(home, wait=2) as db:
-        return list(meta.get(db, "captured", []))
+        return list(meta.get(db, MetaKey.CAPTURED, []))
 
 
 def is_on(home: Home, project: str) -> bool:
@@ -28,8 +29,8 @@ def switch(home: Home, project: str, *, on: bool) -> None:
     if on and not os.path.isdir(path):
         raise TwinError(f"There is no folder {path}. Name a project's folder.")
     with connect(home) as db, writing(db):
-        captured = meta.get(db, "captured", [])
+        captured = meta.get(db, MetaKey.CAPTURED, [])
         if not on and path not in captured:
             raise TwinError(f"Capture was not turned on for {path}. `twin capture` lists where it was.")
-        meta.put(db, "captured", sorted({*captured, path} if on else set(captured) - {path}))
+        meta.put(db, MetaKey.CAPTURED, sorted({*captured, path} if on else set(captured) - {path}))
         audit.note(db, "owner", "capture on" if on else "capture off", path)

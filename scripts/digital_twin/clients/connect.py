@@ -13,6 +13,7 @@ from digital_twin.store import audit, meta
 from digital_twin.store.database import connect as open_database
 from digital_twin.store.database import writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MetaKey
 
 _COMMAND_SECONDS = 60
 
@@ -60,7 +61,7 @@ def disconnect(home: Home, name: str, *, dry_run: bool = False) -> Json:
 def connected(home: Home) -> list[str]:
     """The clients that the owner connected, on whichever machine. The list travels with a backup of the home."""
     with open_database(home) as db:
-        return list(meta.get(db, "connected", []))
+        return list(meta.get(db, MetaKey.CONNECTED, []))
 
 
 def survey(home: Home) -> list[Json]:
@@ -104,8 +105,8 @@ def _run(change: Change, home: Home, client: Client) -> None:
 
 def _note(home: Home, name: str, scope: str | None) -> None:
     with open_database(home) as db, writing(db):
-        others = set(meta.get(db, "connected", [])) - {name}
-        meta.put(db, "connected", sorted(others | {name} if scope else others))
+        others = set(meta.get(db, MetaKey.CONNECTED, [])) - {name}
+        meta.put(db, MetaKey.CONNECTED, sorted(others | {name} if scope else others))
         audit.note(db, "owner", "connect" if scope else "disconnect", f"{name} ({scope})" if scope else name)
 
 

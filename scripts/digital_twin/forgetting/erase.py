@@ -21,6 +21,7 @@ from digital_twin.store import audit, files, meta, text_columns
 from digital_twin.store import ledger as forgotten
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MetaKey
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import clip
 
@@ -139,7 +140,7 @@ def _erase_rows(db: sqlite3.Connection, kind: str, places: dict[str, list[Any]])
         for session_id in touched:
             session_table.rewrite(db, session_id, finalize.summarize(candidates.learned(db, session_id)))
         session_tags.store(db, session_tags.of_sessions(db, touched))
-        meta.count_up(db, "rewrites")
+        meta.count_up(db, MetaKey.REWRITES)
         meta.touch_model(db)
         audit.note(db, "owner", "forget", f"{kind}: {len(places.get('messages', []))} messages")
 

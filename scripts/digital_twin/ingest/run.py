@@ -30,6 +30,7 @@ from digital_twin.sessions.live_message import MAX_MESSAGE_CHARS
 from digital_twin.store import meta
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MetaKey
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import whole_characters
 
@@ -127,7 +128,7 @@ class _Job:
             read = sorted({speaker.format for speaker in staged.speakers} - set(found.unresolved))
             if not read:
                 return
-            signatures = Signatures(meta.get(self.db, "signatures", []))
+            signatures = Signatures(meta.get(self.db, MetaKey.SIGNATURES, []))
             for text in staged.mails_by(found.speakers):
                 signatures.observe(text)
             source_id = None if dry_run else self._remember(read, found.aliases, signatures, voice)
@@ -201,7 +202,7 @@ class _Job:
             path = "(forgotten)" if self.ledger.mentions(self.path) else whole_characters(self.path)
             source_id = sources.remember(self.db, path, ", ".join(read), asdict(settings))
             people.add_owner_aliases(self.db, aliases)
-            meta.put(self.db, "signatures", signatures.learned())
+            meta.put(self.db, MetaKey.SIGNATURES, signatures.learned())
             if not voice:
                 sources.set_voice(self.db, source_id, None, None, on=False)
         return source_id

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from digital_twin.importers.entries import MAIL, PROSE, TABLE, Entry
 from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import files
-from digital_twin.store.database import open_file
 from digital_twin.store.home import Home
+from digital_twin.store.sqlite_file import open_file
 from digital_twin.text import whole_characters
 
 _ROWS_PER_WRITE = 2000

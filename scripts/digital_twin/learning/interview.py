@@ -15,6 +15,7 @@ from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MetaKey
 from digital_twin.text import clip
 
 _RECENT_PLAN = 50
@@ -77,7 +78,7 @@ def _load(db: sqlite3.Connection) -> model.Model:
 
 
 def _set_purpose(db: sqlite3.Connection, purpose: str) -> None:
-    meta.put(db, "purpose", purpose)
+    meta.put(db, MetaKey.PURPOSE, purpose)
     meta.touch_model(db)
 
 

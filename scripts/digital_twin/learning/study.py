@@ -21,6 +21,7 @@ from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MetaKey
 from digital_twin.text import clip, compact, counted, take_within
 
 DEFAULT_MESSAGES, MAX_MESSAGES = 100, 2000
@@ -53,7 +54,7 @@ def begin(home: Home, size: int | None = None, audience: Audience = PUBLIC) -> s
         if not planned:
             raise TwinError("There is nothing unread to study. `twin import` brings in chats, mail and notes.")
         with writing(db):
-            meta.put(db, "study", {"planned": planned, "read": 0})
+            meta.put(db, MetaKey.STUDY, {"planned": planned, "read": 0})
     return (
         f"This study reads {planned:,} of {counted(available, 'unread message')}, up to {_BATCH_MESSAGES} at a time, "
         f"and at most {planned * (_MESSAGE_CHARS + _TURN_CHARS):,} characters of text."
@@ -66,7 +67,7 @@ def next_batch(caller: Caller, start: bool = False, merge: Sequence[Sequence[int
         merging.merge(caller.home, merge, by_owner=False, audience=caller.audience)
         return {"merged": len(merge)}
     with connect(caller.home) as db:
-        is_first = meta.get(db, "study") is None
+        is_first = meta.get(db, MetaKey.STUDY) is None
         plan = {"plan": begin(caller.home, audience=caller.audience)} if start or is_first else {}
         batch = _next_batch(db, caller.audience)
     if batch["messages"]:
@@ -114,7 +115,7 @@ def _study_batch(caller: Caller, db: sqlite3.Connection, reader: OutsideModel, b
 
 def _next_batch(db: sqlite3.Connection, audience: Audience) -> dict[str, Any]:
     with reading(db):
-        progress = meta.get(db, "study")
+        progress = meta.get(db, MetaKey.STUDY)
         weakest = _weakest_facets(db)
         wanted = min(_BATCH_MESSAGES, progress["planned"] - progress["read"])
         rows = study_queue.pick(db, weakest, wanted, audience) if wanted > 0 else []
@@ -123,9 +124,9 @@ def _next_batch(db: sqlite3.Connection, audience: Audience) -> dict[str, Any]:
     with writing(db):
         study_queue.mark(db, [each["id"] for each in shown], read=True)
         session_tags.store(db, tags)
-        progress = meta.get(db, "study")
+        progress = meta.get(db, MetaKey.STUDY)
         progress["read"] += len(shown)
-        meta.put(db, "study", progress)
+        meta.put(db, MetaKey.STUDY, progress)
     return {"done": False, **progress, "weakest_facets": weakest, "messages": shown}
 
 

@@ -8,6 +8,7 @@ import sqlite3
 from digital_twin import __version__
 from digital_twin.store import clock, meta
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MetaKey
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ WORKING_DIGEST_CHARS = 2500
 
 def current_digest(home: Home, db: sqlite3.Connection) -> dict[str, Any] | None:
     """Return the digest kept by the last export, if that export still holds."""
-    last = meta.get(db, "export", {})
+    last = meta.get(db, MetaKey.EXPORT, {})
     holds = (last.get("revision"), last.get("day"), last.get("version")) == (
         meta.revision(db),
         clock.today().isoformat(),

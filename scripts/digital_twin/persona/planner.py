@@ -15,6 +15,7 @@ from digital_twin.persona.questions import Question
 from digital_twin.sessions import messages
 from digital_twin.store import meta
 from digital_twin.store.audience import OWNER
+from digital_twin.store.kinds import MetaKey
 from digital_twin.text import clip
 
 _PURPOSE_WEIGHT = 1.4
@@ -29,7 +30,7 @@ _LITTLE_WORDS = (
 def plan(db: sqlite3.Connection, model: Model, count: int) -> list[Question]:
     """The next questions, most useful first. None was put before, and none touches a declined topic."""
     used, declined = gaps.used(db, model.as_of), gaps.declined(db, OWNER)
-    purpose = meta.get(db, "purpose")
+    purpose = meta.get(db, MetaKey.PURPOSE)
 
     def is_welcome(question: Question) -> bool:
         return question.id not in used and not any(matches_topic(question, topic) for topic in declined)

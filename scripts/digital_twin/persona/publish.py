@@ -16,6 +16,7 @@ from digital_twin.store import audit, clock, files, meta
 from digital_twin.store.audience import OTHER_PROJECT, PUBLIC
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MetaKey
 from digital_twin.text import clip, size, take_within
 
 _RULES_CHARS = 1800
@@ -68,12 +69,12 @@ def publish(home: Home, db: sqlite3.Connection, snapshot: Snapshot) -> None:
         for name, data in snapshot.files.items():
             written[name] = files.write_aside(os.path.join(home.model, name), data)
         with writing(db):
-            if meta.get(db, "export", {}).get("revision", -1) > snapshot.revision:
+            if meta.get(db, MetaKey.EXPORT, {}).get("revision", -1) > snapshot.revision:
                 return
             for name, aside in written.items():
                 files.replace(aside, os.path.join(home.model, name))
             stamp = {"revision": snapshot.revision, "day": snapshot.day.isoformat(), "version": __version__}
-            meta.put(db, "export", {**stamp, "digest": snapshot.digest})
+            meta.put(db, MetaKey.EXPORT, {**stamp, "digest": snapshot.digest})
     finally:
         for aside in written.values():
             files.remove(aside)
@@ -87,7 +88,7 @@ def _digest(db: sqlite3.Connection, scored: model.Model, plan: Sequence[Question
     )
     questions = [{"id": each.id, "facet": each.facet, "question": each.text} for each in plan[:_BRIEFED_QUESTIONS]]
     head = {
-        "identity": {"name": meta.owner_name(db), "purpose": meta.get(db, "purpose")},
+        "identity": {"name": meta.owner_name(db), "purpose": meta.get(db, MetaKey.PURPOSE)},
         "first_conversation": last is None,
         "rules": shown_rules,
         "rules_not_shown": len(rules) - len(shown_rules),

@@ -15,8 +15,8 @@ from digital_twin.portable.row_filter import ExportRowFilter
 from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import clock, ledger
 from digital_twin.store.audience import Audience
-from digital_twin.store.database import FORMAT_VERSION
 from digital_twin.store.home import Home
+from digital_twin.store.sqlite_file import FORMAT_VERSION
 
 Write = Callable[[str], object]
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 
+from digital_twin.store.kinds import MetaKey
+
 FORMAT = "digital-twin-dump"
 # A row comes after those that it refers to.
 TABLES = (
     *("meta", "sources", "sessions", "messages", "observations", "evidence"),
     *("links", "candidates", "gaps", "trials", "tasks", "audit"),
 )
-# A cache, and what is true of one computer only.
-LOCAL_SETTINGS = frozenset({"export", "agent_files", "connected", "captured"})
+LOCAL_SETTINGS = frozenset(MetaKey.LOCAL)
 LEDGER_FILE = re.compile(r"[0-9a-f]{1,64}\.(?:phrases|items)")
 
 

@@ -21,9 +21,11 @@ from digital_twin.portable import dump_format
 from digital_twin.recall import index
 from digital_twin.sessions import transcript
 from digital_twin.store import audit, clock, files, meta
-from digital_twin.store.database import FORMAT_VERSION, connect, writing
+from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MetaKey
 from digital_twin.store.ledger import Ledger
+from digital_twin.store.sqlite_file import FORMAT_VERSION
 
 _PARTS = ("version", "identity", "counts", "forgotten.*", *(f"tables.{table}.*" for table in dump_format.TABLES))
 _TYPES: dict[str, tuple[type, ...]] = {"INTEGER": (int,), "TEXT": (str,), "": (str, int)}
@@ -100,7 +102,7 @@ class _Loader:
             for row in own_audit:
                 audit.note(db, row["actor"], row["action"], row["subject"], at=row["at"])
             audit.note(db, "owner", "import", "dump")
-            meta.put(db, "revision", max(revision, meta.revision(db)) + 1)
+            meta.put(db, MetaKey.REVISION, max(revision, meta.revision(db)) + 1)
             scored = model.load(db, clock.today())
             model_files.render(scored, meta.owner_name(db), planner.plan(db, scored, model_files.EXPORTED_GAPS))
         except _MALFORMED as error:

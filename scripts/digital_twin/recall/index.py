@@ -17,8 +17,9 @@ from digital_twin.recall import indexing
 from digital_twin.recall.index_tables import Tables, Unusable, blaming_the_index
 from digital_twin.store import files
 from digital_twin.store.audience import OWNER
-from digital_twin.store.database import connect, open_file
+from digital_twin.store.database import connect
 from digital_twin.store.home import Home
+from digital_twin.store.sqlite_file import open_file
 
 _Result = TypeVar("_Result")
 _LOCK_WAIT_SECONDS = 60

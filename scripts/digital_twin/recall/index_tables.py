@@ -10,7 +10,7 @@ from typing import Any
 from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.recall.conditions import ANY, Condition
 from digital_twin.store.audience import Audience
-from digital_twin.store.database import version, writing
+from digital_twin.store.sqlite_file import version, writing
 
 VERSION = 1
 # Text arrives as terms with spaces between them, so the plainest tokenizer will do, and positions are not needed.

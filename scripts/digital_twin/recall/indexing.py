@@ -13,6 +13,7 @@ from digital_twin.recall.index_tables import Tables, Unusable, blaming_the_index
 from digital_twin.store import meta
 from digital_twin.store.audience import PUBLIC
 from digital_twin.store.database import reading, writing
+from digital_twin.store.kinds import MetaKey
 
 _BATCH_MESSAGES = 20_000
 _BATCH_CHARS = 4 * 2**20
@@ -22,7 +23,7 @@ def advance(db: sqlite3.Connection, tables: Tables) -> bool:
     """Index one batch, and say whether it was the last. Raises Unusable when this is not that database's index."""
     last_id, known_rewrites, known_model = tables.state("last_id, rewrites, model")
     with reading(db):
-        rewrites = int(meta.get(db, "rewrites", 0))
+        rewrites = int(meta.get(db, MetaKey.REWRITES, 0))
         if rewrites < known_rewrites or not _continues(db, tables, last_id):
             raise Unusable("it was made from another database")
         batch, is_last = _next_batch(db, last_id)

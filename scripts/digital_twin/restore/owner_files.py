@@ -16,6 +16,7 @@ from digital_twin.restore.swap import put
 from digital_twin.store import files, meta
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MetaKey
 from digital_twin.store.ledger import Ledger
 from digital_twin.tasks import held_tools
 
@@ -29,11 +30,11 @@ def prepare(home: Home, staged: Home, manifest: dict[str, Any], *, intact: bool)
     present = {}
     if intact:
         with connect(home) as db:
-            present = meta.get(db, "agent_files", {})
+            present = meta.get(db, MetaKey.AGENT_FILES, {})
     with connect(staged) as db, writing(db):
-        installed = {**meta.get(db, "agent_files", {}), **present}
+        installed = {**meta.get(db, MetaKey.AGENT_FILES, {}), **present}
         known = [name for name in installed if name in manifest["removed_skills"] or Path(home.root, name).exists()]
-        meta.put(db, "agent_files", {name: installed[name] for name in known})
+        meta.put(db, MetaKey.AGENT_FILES, {name: installed[name] for name in known})
     _point_here(Path(staged.root, ".claude", "settings.json"))
 
 

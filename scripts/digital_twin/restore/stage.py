@@ -12,8 +12,10 @@ from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.forgetting import erase
 from digital_twin.sessions import transcript
 from digital_twin.store import ledger, meta
-from digital_twin.store.database import connect, open_file, writing
+from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MetaKey
+from digital_twin.store.sqlite_file import open_file
 
 ID_GAP = 10_000
 _COUNTERS = (
@@ -57,7 +59,7 @@ def carry_counters(home: Home, staged: Home) -> bool:
     with connect(staged) as db, writing(db):
         for name, value in (counters or {}).items():
             meta.put(db, name, max(value, meta.get(db, name, 0)))
-        meta.count_up(db, "rewrites")
+        meta.count_up(db, MetaKey.REWRITES)
         meta.touch_model(db)
     return counters is not None
 

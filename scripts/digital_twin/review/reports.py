@@ -15,6 +15,7 @@ from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MetaKey
 from digital_twin.text import suggestion, take_within
 
 _AGENT_REPLY_CHARS = 6000
@@ -26,7 +27,7 @@ def status(home: Home) -> dict[str, Any]:
         return {
             "owner": meta.owner_name(db),
             "home": home.root,
-            "purpose": meta.get(db, "purpose"),
+            "purpose": meta.get(db, MetaKey.PURPOSE),
             **model_files.confidence(scored),
             "observations": {dimension: len(scored.best_of(dimension)) for dimension in DIMENSIONS},
             "contradictions": len(scored.contradictions()),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from digital_twin.sessions import session_table
 from digital_twin.store import clock, meta
+from digital_twin.store.kinds import MetaKey
 
 
 class Message(NamedTuple):
@@ -57,7 +58,7 @@ def insert(db: sqlite3.Connection, source_id: int, key: str, title: str | None, 
 
 def reassign(db: sqlite3.Connection, message_id: int, message: Message) -> None:
     db.execute("UPDATE messages SET own = ?, voice = ? WHERE id = ?", (message.own, message.voice, message_id))
-    meta.count_up(db, "rewrites")
+    meta.count_up(db, MetaKey.REWRITES)
 
 
 def stale(db: sqlite3.Connection, key: str, present: Collection[str]) -> list[int]:
@@ -69,7 +70,7 @@ def stale(db: sqlite3.Connection, key: str, present: Collection[str]) -> list[in
 
 def delete(db: sqlite3.Connection, message_ids: Sequence[int]) -> None:
     db.executemany("DELETE FROM messages WHERE id = ?", zip(message_ids))
-    meta.count_up(db, "rewrites")
+    meta.count_up(db, MetaKey.REWRITES)
     meta.touch_model(db)
 
 

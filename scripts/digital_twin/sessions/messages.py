@@ -8,6 +8,7 @@ from digital_twin.sessions import session_table
 from digital_twin.sessions.live_message import OWNER, Record
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC
+from digital_twin.store.kinds import MetaKey
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -100,5 +101,5 @@ def just_before(db: sqlite3.Connection, message: sqlite3.Row) -> sqlite3.Row | N
 def set_private(db: sqlite3.Connection, message_ids: list[int], private: bool) -> set[int]:
     """Returns their sessions."""
     db.executemany("UPDATE messages SET private = ? WHERE id = ?", ((private, each) for each in message_ids))
-    meta.count_up(db, "rewrites")
+    meta.count_up(db, MetaKey.REWRITES)
     return {db.execute("SELECT session_id FROM messages WHERE id = ?", (each,)).fetchone()[0] for each in message_ids}

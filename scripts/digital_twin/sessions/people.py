@@ -13,6 +13,7 @@ from typing import Any
 
 from digital_twin.store import meta
 from digital_twin.store.audience import PUBLIC, Audience
+from digital_twin.store.kinds import MetaKey
 
 _NAMED_ADDRESS = re.compile(r"(.*?)\s*<([^<>\s]+)>")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"))
@@ -35,16 +36,16 @@ def handles(label: str) -> set[str]:
 
 def owner_aliases(db: sqlite3.Connection) -> list[str]:
     name = meta.owner_name(db)
-    return [*([name] if name else []), *meta.get(db, "owner_aliases", [])]
+    return [*([name] if name else []), *meta.get(db, MetaKey.OWNER_ALIASES, [])]
 
 
 def add_owner_aliases(db: sqlite3.Connection, aliases: Iterable[str]) -> None:
-    meta.put(db, "owner_aliases", _distinct([*meta.get(db, "owner_aliases", []), *aliases]))
+    meta.put(db, MetaKey.OWNER_ALIASES, _distinct([*meta.get(db, MetaKey.OWNER_ALIASES, []), *aliases]))
 
 
 def groups(db: sqlite3.Connection) -> list[list[str]]:
     """The identities that the owner has merged; the first of each group names the person."""
-    merged: list[list[str]] = meta.get(db, "people", [])
+    merged: list[list[str]] = meta.get(db, MetaKey.PEOPLE, [])
     return merged
 
 
@@ -61,16 +62,16 @@ def merge(db: sqlite3.Connection, names: list[str]) -> list[str]:
     folded = set(map(fold, names))
     joined = [group for group in groups(db) if folded & set(map(fold, group))]
     merged = _distinct([*names, *(name for group in joined for name in group)])
-    meta.put(db, "people", [merged, *(group for group in groups(db) if group not in joined)])
+    meta.put(db, MetaKey.PEOPLE, [merged, *(group for group in groups(db) if group not in joined)])
     return merged
 
 
 def drop(db: sqlite3.Connection, name: str) -> bool:
     """Take an identity out of the owner's aliases and out of every group. False if it was in none."""
-    before = [meta.get(db, "owner_aliases", []), *groups(db)]
+    before = [meta.get(db, MetaKey.OWNER_ALIASES, []), *groups(db)]
     aliases, *rest = after = [[each for each in group if fold(each) != fold(name)] for group in before]
-    meta.put(db, "owner_aliases", aliases)
-    meta.put(db, "people", [group for group in rest if len(group) > 1])
+    meta.put(db, MetaKey.OWNER_ALIASES, aliases)
+    meta.put(db, MetaKey.PEOPLE, [group for group in rest if len(group) > 1])
     return after != before
 
 

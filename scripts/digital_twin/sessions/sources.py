@@ -8,6 +8,7 @@ from typing import Any
 
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC
+from digital_twin.store.kinds import MetaKey
 
 
 def find(db: sqlite3.Connection, path: str, kind: str = "import") -> sqlite3.Row | None:
@@ -51,7 +52,7 @@ def listing(db: sqlite3.Connection) -> list[dict[str, Any]]:
 
 def voice_exclusions(db: sqlite3.Connection) -> list[dict[str, Any]]:
     """Each has a `source`, `since` and `until`; None stands for any."""
-    exclusions: list[dict[str, Any]] = meta.get(db, "voice_exclusions", [])
+    exclusions: list[dict[str, Any]] = meta.get(db, MetaKey.VOICE_EXCLUSIONS, [])
     return exclusions
 
 
@@ -60,8 +61,8 @@ def set_voice(db: sqlite3.Connection, source_id: int | None, since: str | None, 
     rule = {"source": source_id, "since": since, "until": until}
     named = {key: value for key, value in rule.items() if value is not None or not on}
     others = [each for each in voice_exclusions(db) if not named.items() <= each.items()]
-    meta.put(db, "voice_exclusions", others if on else [*others, rule])
-    meta.count_up(db, "rewrites")
+    meta.put(db, MetaKey.VOICE_EXCLUSIONS, others if on else [*others, rule])
+    meta.count_up(db, MetaKey.REWRITES)
 
 
 def in_voice(db: sqlite3.Connection) -> str:

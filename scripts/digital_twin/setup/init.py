@@ -15,6 +15,7 @@ from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import files, meta
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MetaKey
 from digital_twin.text import squeeze
 
 MAX_NAME_CHARS = 100
@@ -29,7 +30,7 @@ def initialise(home: Home, name: str | None = None) -> dict[str, Any]:
     with connect(home) as db:
         if name is not None:
             with writing(db):
-                meta.put(db, "owner_name", squeeze(sanitize(name)))
+                meta.put(db, MetaKey.OWNER_NAME, squeeze(sanitize(name)))
                 meta.touch_model(db)
         changes = {"written": [], "kept": []} if home.is_checkout else agent_files.install(home, db)
         if created:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import sqlite3
 
+from digital_twin.store.kinds import MetaKey
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -37,14 +39,14 @@ def new_id(db: sqlite3.Connection, table: str, *, count: int = 1) -> int:
 
 
 def owner_name(db: sqlite3.Connection) -> str | None:
-    name: str | None = get(db, "owner_name")
+    name: str | None = get(db, MetaKey.OWNER_NAME)
     return name
 
 
 def revision(db: sqlite3.Connection) -> int:
     """Rises whenever the exported model may have changed, so that an unchanged one need not be scored again."""
-    return int(get(db, "revision", 0))
+    return int(get(db, MetaKey.REVISION, 0))
 
 
 def touch_model(db: sqlite3.Connection) -> None:
-    count_up(db, "revision")
+    count_up(db, MetaKey.REVISION)

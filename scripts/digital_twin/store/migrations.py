@@ -8,8 +8,8 @@ from pathlib import Path
 
 from digital_twin.errors import StoreUnavailable, describe_os_error
 from digital_twin.store import snapshots
-from digital_twin.store.database import FORMAT_VERSION, open_file, reading, switch_to_wal, version, writing
 from digital_twin.store.home import Home
+from digital_twin.store.sqlite_file import FORMAT_VERSION, open_file, reading, switch_to_wal, version, writing
 
 # Step N is the file whose name starts with N. A released step never changes.
 STEPS = Path(__file__).with_name("schema")

@@ -7,7 +7,7 @@ import sqlite3
 import time
 
 from digital_twin.store import clock, files
-from digital_twin.store.database import WAIT_SECONDS, open_file
+from digital_twin.store.sqlite_file import WAIT_SECONDS, open_file
 
 _BUSY, _LOCKED = 5, 6
 

@@ -7,6 +7,8 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from digital_twin.store.kinds import MetaKey
+
 Matcher = Callable[[str], bool]
 
 # A row goes when any of these columns matches.
@@ -31,7 +33,7 @@ FIELDS = {
     "sources": {"path": "'(forgotten ' || id || ')'", "options": "'{}'"},
     "audit": {"subject": "'(forgotten)'"},
 }
-SETTINGS = ("people", "owner_aliases", "captured", "questionnaire", "export")
+SETTINGS = MetaKey.HOLDING_TEXT
 _ONLY_JSON = frozenset({"receipts", "options", "details", "recipients", "tags"})
 _JSON_COLUMNS = _ONLY_JSON | {"body"}  # A held call's body is JSON, and other tasks' is prose.
 

@@ -11,12 +11,11 @@ from digital_twin.persona.observations import ObservationFields
 from digital_twin.store import meta
 from digital_twin.store.database import reading, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MetaKey, Origin
 from digital_twin.store.ledger import Ledger
 from digital_twin.voice import findings, habit_text, language, sample
 
 _METHOD = 1  # Raise it when the same messages would be measured differently.
-_STAMP = "voice_measured"
-_ORIGIN = "measured"
 
 Wanted = dict[ObservationFields, list[tuple[int, str]]]
 
@@ -46,7 +45,7 @@ def stamp(messages: Sequence[sample.Message]) -> str:
 
 
 def is_current(db: sqlite3.Connection, messages: Sequence[sample.Message]) -> bool:
-    known = meta.get(db, _STAMP)
+    known = meta.get(db, MetaKey.VOICE_MEASURED)
     return len(messages) < sample.FEWEST_MESSAGES if known is None else bool(known == stamp(messages))
 
 
@@ -62,9 +61,9 @@ def wanted(messages: Sequence[sample.Message]) -> Wanted:
         for each in findings.of(part):
             trait = "_".join(filter(None, ("habit", each.key, register, code)))
             value = habit_text.third_person(each.adverb, each.action)
-            beliefs[ObservationFields(each.facet, trait, value, "specific", context(register, code), _ORIGIN)] = (
-                each.examples
-            )
+            beliefs[
+                ObservationFields(each.facet, trait, value, "specific", context(register, code), Origin.MEASURED)
+            ] = each.examples
     return beliefs
 
 
@@ -72,7 +71,9 @@ def store(db: sqlite3.Connection, beliefs: Wanted, of_stamp: str) -> None:
     """Leaves alone what the owner rejected, edited or made private, and what was superseded."""
     rows = db.execute("SELECT * FROM observations WHERE trait GLOB 'habit_*'").fetchall()
     ours = {
-        row["trait"]: row for row in rows if (row["origin"], row["status"], row["private"]) == (_ORIGIN, "active", 0)
+        row["trait"]: row
+        for row in rows
+        if (row["origin"], row["status"], row["private"]) == (Origin.MEASURED, "active", 0)
     }
     taken = {row["trait"] for row in rows} - set(ours)
     for belief, examples in beliefs.items():
@@ -81,7 +82,7 @@ def store(db: sqlite3.Connection, beliefs: Wanted, of_stamp: str) -> None:
     for row in ours.values():
         db.execute("DELETE FROM observations WHERE id = ?", (row["id"],))
         meta.touch_model(db)
-    meta.put(db, _STAMP, of_stamp)
+    meta.put(db, MetaKey.VOICE_MEASURED, of_stamp)
 
 
 def _keep(
@@ -97,4 +98,4 @@ def _keep(
     if set(map(tuple, db.execute(f"SELECT message_id, quote {receipts}", (observation_id,)))) != set(examples):
         db.execute(f"DELETE {receipts}", (observation_id,))
         for message_id, quote in examples:
-            observations.add_evidence(db, observation_id, message_id, quote, _ORIGIN)
+            observations.add_evidence(db, observation_id, message_id, quote, Origin.MEASURED)
