@@ -55,7 +55,7 @@ class File:
         return self.container.open(self.name)
 
     def open_text(self, newline: str | None = None) -> IO[str]:
-        return io.TextIOWrapper(self.open(), *decoding.detect(self.head_bytes), newline=newline)
+        return io.TextIOWrapper(self.open(), *decoding.codec_for(self.head_bytes), newline=newline)
 
     def lines(self, newline: str | None = None) -> Iterator[str]:
         with self.open_text(newline) as stream:
@@ -173,7 +173,7 @@ def _member_name(member: zipfile.ZipInfo) -> str:
     """macOS writes UTF-8 names without the flag that says so, and some Windows tools write backslashes."""
     name = member.filename
     if not member.flag_bits & 0x800:
-        name = name.encode("cp437", "replace").decode("utf-8", decoding.OR_WINDOWS_1252)
+        name = decoding.decode(name.encode("cp437", "replace"))
     return posixpath.normpath(name.replace("\\", "/"))
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from digital_twin import decoding
-from digital_twin.importers import charsets, documents, times
+from digital_twin.importers import documents, times
 from digital_twin.importers.entries import OWNER, Item, Options, Skipped
 from digital_twin.importers.files import File
 from digital_twin.importers.html_text import Page
@@ -47,7 +47,6 @@ def read(file: File, options: Options) -> Iterator[Item]:
 
 def _markup(file: File) -> str:
     declared = _CHARSET.search(file.head_bytes)
-    is_wide = not decoding.detect(file.head_bytes)[0].startswith("utf-8")
-    if declared is None or is_wide or declared[1].lower().startswith(b"utf"):
+    if declared is None or declared[1].lower().startswith(b"utf"):
         return file.read_text()
-    return charsets.decode(file.read_bytes(), declared[1].decode())
+    return decoding.decode(file.read_bytes(), declared[1].decode())

@@ -45,9 +45,11 @@ class Component:
 
 def calendars(data: bytes) -> list[Component]:
     """A missing END loses nothing, and never lets one event's lines run into another's."""
-    # A fold can fall inside a UTF-8 character, so it is undone before decoding.
-    is_wide = decoding.detect(data)[0].startswith(("utf-16", "utf-32"))
-    text = re.sub(_FOLD, "", decoding.decode(data)) if is_wide else decoding.decode(re.sub(_FOLD.encode(), b"", data))
+    if decoding.is_wide(data):
+        text = re.sub(_FOLD, "", decoding.decode(data))
+    else:
+        # A fold can fall inside a UTF-8 character, so it is undone before decoding.
+        text = decoding.decode(re.sub(_FOLD.encode(), b"", data))
     found: list[Component] = []
     opened: list[Component] = []
     for match in filter(None, map(_LINE.fullmatch, re.split(r"[\r\n\ufeff]+", text))):

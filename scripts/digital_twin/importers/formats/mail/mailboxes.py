@@ -45,7 +45,7 @@ def mails(file: File) -> Iterator[str]:
 
 
 def _lines(file: File) -> Iterator[str]:
-    if not decoding.detect(file.head_bytes)[0].startswith("utf-8"):
+    if decoding.is_wide(file.head_bytes):
         yield from (line.encode().decode("ascii", "surrogateescape") for line in file.lines())
         return
     with io.TextIOWrapper(file.open(), "ascii", "surrogateescape") as stream:

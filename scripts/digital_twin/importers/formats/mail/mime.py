@@ -12,7 +12,7 @@ from email.policy import Compat32
 from email.utils import getaddresses
 from typing import NamedTuple
 
-from digital_twin.importers import charsets
+from digital_twin import decoding
 from digital_twin.importers.html_text import Page
 from digital_twin.text import squeeze
 
@@ -47,7 +47,7 @@ def headers(message: Message) -> dict[str, str]:
         if name.lower() not in found:
             text = squeeze(value)
             if not text.isascii():
-                text = charsets.decode(text.encode("ascii", "surrogateescape"), message.get_content_charset())
+                text = decoding.decode(text.encode("ascii", "surrogateescape"), message.get_content_charset())
             found[name.lower()] = text
     return found
 
@@ -99,12 +99,12 @@ def _decode_words(run: re.Match[str]) -> str:
         pieces = decode_header(run[0])
     except HeaderParseError:
         return run[0]
-    return "".join(piece if isinstance(piece, str) else charsets.decode(piece, label) for piece, label in pieces)
+    return "".join(piece if isinstance(piece, str) else decoding.decode(piece, label) for piece, label in pieces)
 
 
 def _text(part: Message) -> str:
     data = part.get_payload(decode=True)
-    text = charsets.decode(data if isinstance(data, bytes) else b"", part.get_content_charset())
+    text = decoding.decode(data if isinstance(data, bytes) else b"", part.get_content_charset())
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if part.get_content_subtype() == "html":
         return "\n\n".join(each for section in Page(text, mark_quotes=True).sections() for each in section if each)
