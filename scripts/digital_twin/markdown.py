@@ -1,14 +1,14 @@
-"""Markdown as people really save it: its encoding, front matter, headings and code."""
+"""Markdown as people really save it: its front matter, headings and code."""
 
 from __future__ import annotations
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from digital_twin.decoding import decode
 from digital_twin.text import clip, whole_characters
 
 MAX_BYTES = 4 * 2**20
@@ -48,15 +48,10 @@ def read(path: str) -> Note:
 
 
 def read_text(path: str) -> str:
-    """The first MAX_BYTES of a file in UTF-8, marked UTF-16 or Windows-1252."""
+    """Return the text in the first MAX_BYTES of a file, with plain newlines."""
     with open(path, "rb") as file:
         data = file.read(MAX_BYTES)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return plain(data.decode("utf-16", "replace"))
-    try:
-        return plain(codecs.getincrementaldecoder("utf-8-sig")().decode(data))
-    except UnicodeDecodeError:
-        return plain(data.decode("cp1252", "replace"))
+    return plain(decode(data, final=len(data) < MAX_BYTES))
 
 
 def plain(text: str) -> str:
