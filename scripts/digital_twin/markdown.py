@@ -12,8 +12,8 @@ from digital_twin.decoding import decode
 from digital_twin.text import clip, whole_characters
 
 MAX_BYTES = 4 * 2**20
-_FRONT = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
-_FIELD = re.compile(r"[\"']?(\w[\w -]{0,40}?)[\"']? ?:(.*)")
+_FRONT = re.compile(r"\s*(?:---|\+\+\+)[ \t]*\n(.*?)^(?:---|\.\.\.|\+\+\+)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+_FIELD = re.compile(r"[\"']?(\w[\w -]{0,40}?)[\"']? ?[:=](.*)")
 _BLOCK_MARK = re.compile(r"[>|][-+\d]{0,2}")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
 _HEADING = re.compile(r" {0,3}#{1,6}[ \t]+(\S.*)")
@@ -59,15 +59,21 @@ def plain(text: str) -> str:
 
 
 def split(text: str) -> Note:
+    """Part a note's front matter, in YAML or TOML, from its body. A repeated key keeps all its values."""
     front = _FRONT.match(text)
+    if front is None:
+        return Note({}, text)
     fields: dict[str, list[str]] = {}
     current: list[str] = []
-    for line in front[1].split("\n") if front else ():
+    for line in front[1].split("\n"):
         if field := _FIELD.match(line):
-            current = fields[field[1].lower().replace("-", "_")] = [field[2]]
+            current = fields.setdefault(field[1].lower().replace("-", "_"), [])
+            current.append(field[2])
         elif line.strip() and not line.startswith("#"):
             current.append(line)
-    return Note(fields, text[front.end() :]) if front and fields else Note({}, text)
+    if not fields and front[1].strip():
+        return Note({}, text)  # It is prose between two rules.
+    return Note(fields, text[front.end() :])
 
 
 def stamped(text: str, day: str, drew_on: list[str]) -> str:

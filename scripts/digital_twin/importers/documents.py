@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from digital_twin import markdown
 from digital_twin.importers import replies, times
 from digital_twin.importers.chat_logs import is_chat_log
 from digital_twin.importers.entries import OWNER, PROSE, BadFile, Entry, Item, Skipped
@@ -15,6 +16,8 @@ from digital_twin.importers.passages import passages
 UNKNOWN = "unknown"
 Section = tuple[str, str]  # a heading, which may be empty, and the text under it
 
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # left by a terminal, where it would hide a line's first mark
+_DECORATION = re.compile(r"[\[\]\"]")
 _DAY = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_. ]?(\d\d)[-_. ]?(\d\d)")
 _BYLINE = re.compile(
     r"^[-* ]{0,4}(?:(?i:authors?|written by)[*:]{1,4} +(\S.{0,80})|[Bb]y ((?:[A-Z][\w.'’-]+ ?){2,4}))$", re.M
@@ -58,8 +61,14 @@ def entries(file: File, about: About, sections: Sequence[Section]) -> Iterator[I
             yield entry._replace(speaker=UNKNOWN, own=False, text=text, heading=heading or title)
 
 
-def note_entries(file: File, fields: dict[str, str], sections: Sequence[Section]) -> Iterator[Item]:
-    """A note is the owner's, unless its front matter says otherwise."""
+def read_note(file: File) -> markdown.Note:
+    """Return a text file's front matter and body."""
+    return markdown.split(_COLOUR_CODE.sub("", file.read_text()))
+
+
+def note_entries(file: File, note: markdown.Note, sections: Sequence[Section]) -> Iterator[Item]:
+    """Yield a note's passages. They are the owner's, unless its front matter says otherwise."""
+    fields = {key: _as_one_line(lines) for key, lines in note.fields.items()}
     if fields.get("written_by", "").lower() == "twin":
         yield Skipped("written by the twin")
         return
@@ -85,6 +94,12 @@ def is_licence(file: File) -> bool:
 def day_in(name: str) -> str | None:
     found = _DAY.search(name)
     return times.from_iso("-".join(found.groups())) if found else None
+
+
+def _as_one_line(lines: list[str]) -> str:
+    """Join the items of a front matter value with commas, without the marks of lists, links and quotations."""
+    items = (_DECORATION.sub("", line).strip().removeprefix("- ").strip("' ") for line in lines)
+    return ", ".join(item.removeprefix("name: ") for item in items if item)
 
 
 def _by_its_opening(file: File, opening: str) -> str:

@@ -6,7 +6,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from digital_twin.importers import documents, front_matter
+from digital_twin.importers import documents
 from digital_twin.importers.entries import Item, Options, Skipped
 from digital_twin.importers.files import File
 
@@ -44,11 +44,11 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, options: Options) -> Iterator[Item]:
-    note = front_matter.split(file.read_text())
+    note = documents.read_note(file)
     if {"templates", "_templates"} & set(file.name.lower().split("/")) or "excalidraw_plugin" in note.fields:
         yield Skipped("template or drawing")
     else:
-        yield from documents.note_entries(file, note.fields, _sections(_without_hidden(_without_code(note.body))))
+        yield from documents.note_entries(file, note, _sections(_without_hidden(_without_code(note.body))))
 
 
 def _without_code(text: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from digital_twin.importers import documents, front_matter
+from digital_twin.importers import documents
 from digital_twin.importers.entries import Item, Options
 from digital_twin.importers.files import File
 
@@ -36,8 +36,8 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, options: Options) -> Iterator[Item]:
-    note = front_matter.split(file.read_text())
-    return documents.note_entries(file, note.fields, [("", note.body)])
+    note = documents.read_note(file)
+    return documents.note_entries(file, note, [("", note.body)])
 
 
 def _is_for_machines(line: str) -> bool:
