@@ -5,7 +5,7 @@ from datetime import datetime, timezone
 import pytest
 
 from digital_twin.setup.init import initialise
-from digital_twin.store import database
+from digital_twin.store import sqlite_file
 from tests.support import OWNER, Twin
 
 
@@ -27,7 +27,7 @@ def _never_across_midnight():
 @pytest.fixture(autouse=True, scope="session")
 def _never_wait_for_the_disk():
     """Syncing only guards against a power cut, and would take half of the suite's time. New processes still sync."""
-    configure = database._configure
+    configure = sqlite_file._configure
 
     def configure_without_syncing(db):
         configure(db)
@@ -35,7 +35,7 @@ def _never_wait_for_the_disk():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(os, "fsync", lambda descriptor: None)
-        patch.setattr(database, "_configure", configure_without_syncing)
+        patch.setattr(sqlite_file, "_configure", configure_without_syncing)
         yield
 
 
