@@ -1,11 +1,12 @@
 import os
+import sqlite3
 import time
 from datetime import datetime, timezone
+from functools import partial
 
 import pytest
 
 from digital_twin.setup.init import initialise
-from digital_twin.store import sqlite_file
 from tests.support import OWNER, Twin
 
 
@@ -24,18 +25,19 @@ def _never_across_midnight():
             time.sleep(60 - now.second)
 
 
+class UnsyncedConnection(sqlite3.Connection):
+    def execute(self, statement, *values):
+        if statement.startswith("PRAGMA synchronous ="):
+            statement = "PRAGMA synchronous = OFF"
+        return super().execute(statement, *values)
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _never_wait_for_the_disk():
     """Syncing only guards against a power cut, and would take half of the suite's time. New processes still sync."""
-    configure = sqlite_file._configure
-
-    def configure_without_syncing(db):
-        configure(db)
-        db.execute("PRAGMA synchronous = OFF")
-
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(os, "fsync", lambda descriptor: None)
-        patch.setattr(sqlite_file, "_configure", configure_without_syncing)
+        patch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=UnsyncedConnection))
         yield
 
 
@@ -49,3 +51,10 @@ def blank(tmp_path):
 def twin(blank):
     initialise(blank.home, OWNER)
     return blank
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """SQLite gives up at once on a lock, for tests that hold one throughout."""
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda *args, **options: connect(*args, **{**options, "timeout": 0}))
