@@ -10,7 +10,6 @@ import resource
 import sqlite3
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -244,7 +243,7 @@ def test_going_off_the_record_on_a_full_disk_still_covers_the_reply(twin, direct
 
 
 @pytest.mark.parametrize("failing", [locked, damaged, newer])
-def test_without_the_database_privacy_holds_and_replay_restores_the_rest(twin, failing):
+def test_without_the_database_privacy_holds_and_replay_restores_the_rest(twin, impatient, failing):
     with failing(twin) as cause:
         window, developer = twin.window(), twin.window()
         assert cause in notice(window.say("I grow tomatoes"))
@@ -269,13 +268,12 @@ def test_every_command_names_an_unusable_database_and_leaves_it_alone(twin, fail
         assert cause in notice(twin.window().started)
 
 
-def test_a_locked_database_can_be_read_and_writers_name_the_lock(twin):
+def test_a_locked_database_can_be_read_and_writers_name_the_lock(twin, impatient):
     twin.log("I grow tomatoes")
     writers = [END, PROPOSE, ("twin", "init", "--name", "Mira")]
     stdin = json.dumps(candidate("I grow tomatoes"))
-    # Each waits out the full busy timeout, so they wait together.
-    with locked(twin) as cause, ThreadPoolExecutor() as pool:
-        refusals = pool.map(lambda command: refusal(twin, *command, stdin=stdin, process=True), writers)
+    with locked(twin) as cause:
+        refusals = [refusal(twin, *command, stdin=stdin) for command in writers]
         assert twin.texts() == ["I grow tomatoes"]
         assert twin.report("status")
         assert all(cause in each for each in refusals)

@@ -82,7 +82,7 @@ def test_a_knowledge_file_is_out_of_reach_but_is_not_indexed_again(twin):
     assert {trace.split("/")[0] for trace in traces(twin)} == {"workspace"}
 
 
-def test_a_reader_blocks_the_erasure_which_says_so_and_is_completed_next_time(soaked):
+def test_a_reader_blocks_the_erasure_which_says_so_and_is_completed_next_time(soaked, impatient):
     with closing(sqlite3.connect(soaked.home.database)) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT count(*) FROM messages").fetchone()

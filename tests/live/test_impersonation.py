@@ -72,7 +72,7 @@ def test_the_gate_denies_when_it_cannot_read_its_state(twin, window, spoil):
     assert is_denied(window)
 
 
-def test_gate_and_label_hold_while_the_database_is_locked(twin, window):
+def test_gate_and_label_hold_while_the_database_is_locked(twin, window, impatient):
     with closing(sqlite3.connect(twin.home.database)) as db:
         db.execute("PRAGMA locking_mode = EXCLUSIVE")
         db.execute("BEGIN EXCLUSIVE")
