@@ -10,7 +10,7 @@ import pytest
 
 from digital_twin.context import search
 from digital_twin.errors import TwinError
-from digital_twin.ingest.options import Attendant, Settings
+from digital_twin.ingest.options import ImportCallbacks, Settings
 from digital_twin.ingest.run import ingest
 from digital_twin.interfaces import hooks
 from digital_twin.interfaces.mcp.server import Server
@@ -78,7 +78,7 @@ def test_importers(twin):
     for number in range(ROUNDS):
         source = sources[number % len(sources)]
         path = twin.file(f"{number}/{source.name}", mangled(chance, source.read_bytes()))
-        report = ingest(twin.home, [str(path)], settings, Attendant(), dry_run=number % 10 > 0)
+        report = ingest(twin.home, [str(path)], settings, ImportCallbacks(), dry_run=number % 10 > 0)
         assert report.found or report.problems or report.skipped, path
     assert reports.status(twin.home)["messages"]
 

@@ -77,7 +77,7 @@ def split(text: str) -> Note:
 
 
 def stamped(text: str, day: str, drew_on: list[str]) -> str:
-    """The text under front matter that says the twin wrote it, whatever its own front matter claimed."""
+    """Return the text under front matter that says the twin wrote it, whatever its own front matter claimed."""
     note = split(text)
     fields = {
         "written_by": [" twin"],
@@ -90,7 +90,7 @@ def stamped(text: str, day: str, drew_on: list[str]) -> str:
 
 
 def lines(body: str) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it belongs to fenced code."""
+    """Yield each line, and whether it belongs to fenced code."""
     fence = ""
     for line in body.split("\n"):
         mark = _FENCE.match(line)
@@ -102,7 +102,7 @@ def lines(body: str) -> Iterator[tuple[str, bool]]:
 
 
 def sections(body: str) -> list[tuple[str, str]]:
-    """Each heading, which may be empty, with everything under it."""
+    """Return each heading, which may be empty, with everything under it."""
     found: list[tuple[str, list[str]]] = [("", [])]
     for line, is_code in lines(body):
         under = found[-1][1]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from digital_twin.ingest.options import Attendant, Settings
+from digital_twin.ingest.options import ImportCallbacks, Settings
 from digital_twin.ingest.run import ingest
 from digital_twin.review import reports
 from digital_twin.text import squeeze
@@ -17,7 +17,7 @@ def test_the_owner_gets_their_words_and_nobody_elses(twin, case):
     expected = json.loads((case / "expected.json").read_bytes())
     [source] = [str(path) for path in case.iterdir() if path.name != "expected.json"]
     settings = Settings(me=[expected["me"]] if "me" in expected else [])
-    first, again = (ingest(twin.home, [source], settings, Attendant()) for _ in range(2))
+    first, again = (ingest(twin.home, [source], settings, ImportCallbacks()) for _ in range(2))
     own = list(reports.list_messages(twin.home, own=True))
     if "refuse" in expected:
         assert (first.found, len(first.problems), own) == (0, 1, [])

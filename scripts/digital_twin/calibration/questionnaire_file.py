@@ -16,14 +16,18 @@ from digital_twin import decoding
 from digital_twin.calibration import question_bank
 from digital_twin.calibration.question_bank import Item
 from digital_twin.errors import TwinError
+from digital_twin.foreign_json import Json
 from digital_twin.importers import tables
 from digital_twin.persona.dimensions import DIMENSION_OF
 from digital_twin.persona.observations import comparable
 from digital_twin.sessions.live_message import sanitize
 from digital_twin.text import clip, squeeze, suggestion
 
-MAX_BYTES, MAX_QUESTIONS, MAX_OPTIONS = 4 * 2**20, 2000, 11
-MAX_QUESTION_CHARS, MAX_OPTION_CHARS = 500, 150
+MAX_BYTES = 4 * 2**20
+MAX_QUESTIONS = 2000
+MAX_OPTIONS = 11
+MAX_QUESTION_CHARS = 500
+MAX_OPTION_CHARS = 150
 _QUESTION = ("question", "questiontext", "text", "prompt")
 _OPTIONS = ("options", "choices", "answers")
 _ONE_OPTION = re.compile(r"(?:option|choice|answer)(?:\d+|[a-k])|[a-k]")
@@ -31,11 +35,9 @@ _BASELINE = ("baseline", "guess")
 _FENCE_OR_COMMENT = re.compile(r"^(?:```|//).*", re.MULTILINE)
 _SHAPE = 'Each needs a question and options, as in {"question": "Tea or coffee?", "options": ["Tea", "Coffee"]}.'
 
-Fields = dict[str, Any]  # by their plain names
-
 
 def read(path: str) -> list[Item]:
-    """All of it or nothing: the first fault is named with its place."""
+    """Return a file's questions, all or none: the first fault is named with its place."""
     with open(os.path.expanduser(path), "rb") as file:
         data = file.read(MAX_BYTES + 1)
     found: dict[str, Item] = {}
@@ -44,7 +46,9 @@ def read(path: str) -> list[Item]:
             raise ValueError(f"It is over {MAX_BYTES >> 20} MiB. Load a part of it.")
         text = decoding.decode(data).replace("\r\n", "\n").replace("\r", "\n").strip("\ufeff\x1a \n")
         text = _FENCE_OR_COMMENT.sub("", text)
-        for place, fields in _json_records(text) if text.lstrip().startswith(("[", "{")) else _csv_records(text):
+        is_json = text.lstrip().startswith(("[", "{"))
+        records = _json_records(text) if is_json else _csv_records(text)
+        for place, fields in records:
             try:
                 item = _item(fields)
             except ValueError as error:
@@ -57,7 +61,7 @@ def read(path: str) -> list[Item]:
     return list(found.values())
 
 
-def _json_records(text: str) -> Iterator[tuple[str, Fields]]:
+def _json_records(text: str) -> Iterator[tuple[str, Json]]:
     decoder, records, rest = json.JSONDecoder(strict=False), [], re.compile(r"[^\s\ufeff]")
     position = 0
     while start := rest.search(text, position):
@@ -68,12 +72,17 @@ def _json_records(text: str) -> Iterator[tuple[str, Fields]]:
         except RecursionError:
             raise ValueError(f"Its JSON is nested too deeply. {_SHAPE}") from None
         wrapped = _first(_plain(value), ("items", "questions"))
-        records += wrapped if isinstance(wrapped, list) else value if isinstance(value, list) else [value]
+        if isinstance(wrapped, list):
+            records.extend(wrapped)
+        elif isinstance(value, list):
+            records.extend(value)
+        else:
+            records.append(value)
     for number, record in enumerate(records, 1):
         yield f"Question {number}", _plain(record)
 
 
-def _csv_records(text: str) -> Iterator[tuple[str, Fields]]:
+def _csv_records(text: str) -> Iterator[tuple[str, Json]]:
     for delimiter in ",;\t|":
         rows, header = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), None
         for row in rows:
@@ -90,7 +99,7 @@ def _csv_records(text: str) -> Iterator[tuple[str, Fields]]:
     raise ValueError("It is neither JSON nor a CSV with the columns question and options (as in Tea|Coffee).")
 
 
-def _item(fields: Fields) -> Item:
+def _item(fields: Json) -> Item:
     question, options = _text(_first(fields, _QUESTION)), _options(fields)
     if not question:
         raise ValueError(f"has no question. {_SHAPE}")
@@ -117,7 +126,7 @@ def _item(fields: Fields) -> Item:
     return Item(f"item_{digest}", question, options, baseline, facet)
 
 
-def _options(fields: Fields) -> list[str]:
+def _options(fields: Json) -> list[str]:
     listed = _first(fields, _OPTIONS) or [value for name, value in fields.items() if _ONE_OPTION.fullmatch(name)]
     if isinstance(listed, str):
         listed = listed.split(next((mark for mark in "|\n;" if mark in listed.strip()), "|"))
@@ -126,11 +135,12 @@ def _options(fields: Fields) -> list[str]:
     return list(filter(None, map(_text, listed))) if isinstance(listed, list) else []
 
 
-def _plain(record: object) -> Fields:
+def _plain(record: object) -> Json:
+    """Return a record's values by their plain names."""
     return {tables.plain_name(name): value for name, value in record.items()} if isinstance(record, dict) else {}
 
 
-def _first(fields: Fields, names: tuple[str, ...]) -> Any:
+def _first(fields: Json, names: tuple[str, ...]) -> Any:
     return next((fields[name] for name in names if name in fields), None)
 
 

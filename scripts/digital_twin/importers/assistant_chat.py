@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
 
+from digital_twin.foreign_json import Json
 from digital_twin.importers import json_stream, lines
 from digital_twin.importers.entries import ASSISTANT, OWNER, PROMPT, Entry, Item
 from digital_twin.importers.files import File
@@ -63,10 +63,11 @@ def _fingerprint(line: str) -> int | None:
     return hash(words) if len(words) >= _TELLING_CHARS else None
 
 
-def read_conversations(file: File, read_one: Callable[[dict[str, Any]], Iterator[Item]]) -> Iterator[Item]:
+def read_conversations(file: File, read_one: Callable[[Json], Iterator[Item]]) -> Iterator[Item]:
     """An export is a list of conversations, such a list under "conversations", or a single one."""
     is_list = re.match(r'\s*(\[|\{[^\[{]*"conversations"\s*:\s*\[)', file.head)
-    for _, conversation in json_stream.values(file, *(("*", "conversations.*") if is_list else ("",))):
+    paths = ["*", "conversations.*"] if is_list else [""]
+    for _, conversation in json_stream.values(file, *paths):
         try:
             yield from read_one(conversation)
         except lines.SHAPE_ERRORS:

@@ -11,11 +11,17 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from digital_twin.foreign_json import Json
 from digital_twin.importers.entries import BadFile, Entry, Item, Skipped
 from digital_twin.importers.files import File
 from digital_twin.importers.lines import MALFORMED, SHAPE_ERRORS
 
-FORWARDED, QUOTED, SHARED, UNKNOWN = "forwarded", "quoted", "shared", "unknown"  # speakers
+# Speakers whom the export does not name.
+FORWARDED = "forwarded"
+QUOTED = "quoted"
+SHARED = "shared"
+UNKNOWN = "unknown"
+
 NOTICE = Skipped("system notice")
 NO_TEXT = Skipped("attachment or other message without text")
 DELETED = Skipped("deleted message")
@@ -59,11 +65,11 @@ def identifier(value: object) -> str:
     return str(value) if isinstance(value, (str, int)) else ""
 
 
-def mapping(value: object) -> dict[str, Any]:
+def mapping(value: object) -> Json:
     return value if isinstance(value, dict) else {}
 
 
-def objects(value: object) -> list[dict[str, Any]]:
+def objects(value: object) -> list[Json]:
     return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 
@@ -94,7 +100,8 @@ def without_quotes(entry: Entry, marker: re.Pattern[str] = QUOTE) -> Iterator[It
     said: list[str] = []
     quoted: list[str] = []
     in_code = to_the_end = False
-    for line in entry.text.split("\n") if ">" in entry.text else ():
+    lines = entry.text.split("\n") if ">" in entry.text else []  # Most messages quote nothing.
+    for line in lines:
         match = None if in_code else marker.match(line.lstrip() + " ")
         to_the_end = to_the_end or bool(match and match[1] == ">>>")
         if match or to_the_end:

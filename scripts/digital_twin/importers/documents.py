@@ -72,12 +72,9 @@ def note_entries(file: File, note: markdown.Note, sections: Sequence[Section]) -
     if fields.get("written_by", "").lower() == "twin":
         yield Skipped("written by the twin")
         return
-    named = next(filter(None, map(fields.get, ("author", "authors", "creator", "by", "written_by", "from"))), "")
-    is_clipped = any(map(fields.get, ("source", "source_url", "url"))) or "clippings" in fields.get("tags", "").lower()
-    author = OWNER if named.lower() == "me" else named or (UNKNOWN if is_clipped else OWNER)
     dates = (fields.get(key, "") for key in ("date", "created", "published"))
     time = next(filter(None, (times.from_iso(date) or day_in(date) for date in dates)), None)
-    yield from entries(file, About(author, fields.get("title", ""), time), sections)
+    yield from entries(file, About(_author(fields), fields.get("title", ""), time), sections)
 
 
 def chat_refusal() -> BadFile:
@@ -94,6 +91,17 @@ def is_licence(file: File) -> bool:
 def day_in(name: str) -> str | None:
     found = _DAY.search(name)
     return times.from_iso("-".join(found.groups())) if found else None
+
+
+def _author(fields: dict[str, str]) -> str:
+    """Return whose words a note holds, going by its front matter."""
+    named = next(filter(None, map(fields.get, ("author", "authors", "creator", "by", "written_by", "from"))), "")
+    if named.lower() == "me":
+        return OWNER
+    if named:
+        return named
+    is_clipped = any(map(fields.get, ("source", "source_url", "url"))) or "clippings" in fields.get("tags", "").lower()
+    return UNKNOWN if is_clipped else OWNER
 
 
 def _as_one_line(lines: list[str]) -> str:

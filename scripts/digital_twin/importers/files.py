@@ -73,11 +73,9 @@ class File:
     def head(self) -> str:
         """The start of the file as text, with plain newlines: enough to recognise it by. Empty if it is binary."""
         text = decoding.decode(self.head_bytes, final=self.size <= HEAD_BYTES)
-        return (
-            ""
-            if text.count("\0", 0, 2000) > min(2, len(text) // 50)
-            else text.replace("\r\n", "\n").replace("\r", "\n")
-        )
+        if text.count("\0", 0, 2000) > min(2, len(text) // 50):
+            return ""
+        return text.replace("\r\n", "\n").replace("\r", "\n")
 
     def forget_head(self) -> None:
         """An export can have a hundred thousand files, so their heads are not kept."""

@@ -18,7 +18,7 @@ _DECODER = json.JSONDecoder(strict=False)
 
 
 def json_lines(lines: Iterable[str]) -> Iterator[Any]:
-    """The value on each line that is not blank, or None where it is broken. A trailing comma is forgiven."""
+    """Yield the value on each line that is not blank, or None where it is broken. A trailing comma is forgiven."""
     for line in lines:
         if text := line.strip().lstrip("\ufeff").rstrip(","):
             if text.endswith("}") and (inner := text[:-1].rstrip()).endswith(","):
@@ -30,7 +30,7 @@ def json_lines(lines: Iterable[str]) -> Iterator[Any]:
 
 
 def delimited(lines: Iterable[str], delimiter: str) -> Iterator[list[str] | None]:
-    """Each row's cells, or None for a broken row.
+    """Yield each row's cells, or None for a broken row.
 
     A quote that is never closed would swallow the rows after it, and give their words to its speaker.
     So the parser is strict, and after a fault it starts again at the row's second line.
@@ -58,7 +58,7 @@ def delimited(lines: Iterable[str], delimiter: str) -> Iterator[list[str] | None
 
 
 def _leniently(line: str, delimiter: str) -> list[str] | None:
-    """For a line typed by hand, with a space or more words after a closing quote."""
+    """Parse a line typed by hand, with a space or more words after a closing quote."""
     if line.count('"') % 2 == 0:
         with suppress(csv.Error):
             return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]

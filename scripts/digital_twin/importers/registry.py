@@ -12,10 +12,28 @@ from digital_twin.importers.files import File
 
 # The first to recognise a file reads it, so the more particular come first.
 FORMATS = (
-    *("docx", "xlsx", "pdf", "mail", "ics", "captions"),
-    *("twitter", "claude_code", "chatgpt", "claude", "telegram", "messenger", "slack", "discord"),
-    *("mastodon", "limitless", "fhir", "whatsapp", "rows"),
-    *("html", "markdown", "plain_text"),
+    "docx",
+    "xlsx",
+    "pdf",
+    "mail",
+    "ics",
+    "captions",
+    "twitter",
+    "claude_code",
+    "chatgpt",
+    "claude",
+    "telegram",
+    "messenger",
+    "slack",
+    "discord",
+    "mastodon",
+    "limitless",
+    "fhir",
+    "whatsapp",
+    "rows",
+    "html",
+    "markdown",
+    "plain_text",
 )
 
 

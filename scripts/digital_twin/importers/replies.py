@@ -25,14 +25,18 @@ class Reply(NamedTuple):
 
 
 def split(text: str, *, is_mail: bool = True) -> Reply:
-    """Outside mail, "-- " is as likely to be a rule as the start of a signature."""
+    """Part a text into its sender's own words and the history under them, without quotations or a signature.
+
+    Outside mail, "-- " is as likely to be a rule as the start of a signature.
+    """
     lines = text.split("\n")
     plain = [" ".join(line[:_LOOKED_AT_CHARS].translate(_INVISIBLE).lower().split()) for line in lines]
     filled = [index for index, line in enumerate(plain) if line]
     dropped: set[int] = set()
     end = len(lines)
     for place, index in enumerate(filled):
-        line, ahead = plain[index], [plain[each] for each in filled[place : place + _HEADER_BLOCK_LINES]]
+        line = plain[index]
+        ahead = [plain[each] for each in filled[place : place + _HEADER_BLOCK_LINES]]
         is_quote_next = len(ahead) > 1 and ahead[1].startswith(">")
         if line.startswith(">") or _is_spilled_quote(lines, index):
             dropped.add(index)
@@ -44,20 +48,24 @@ def split(text: str, *, is_mail: bool = True) -> Reply:
                 end = start
                 break
             dropped.update(range(start, index + 1))
-    kept = [
-        "" if index in dropped else lines[index]
-        for index in range(end)
-        if index in dropped or not _is_footer(plain[index])
-    ]
+    kept = []
+    for index in range(end):
+        if index in dropped:
+            kept.append("")
+        elif not _is_footer(plain[index]):
+            kept.append(lines[index])
     own = _without_signature(kept, is_mail)
     while own and (not own[-1].strip() or _RULE.fullmatch(own[-1].strip())):
         own.pop()
     tidy = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in own)).strip("\ufeff \n")
-    return Reply(tidy, "\n".join(lines[end:]).strip(), bool(dropped) or end < len(lines))
+    return Reply(own=tidy, history="\n".join(lines[end:]).strip(), quotes_others=bool(dropped) or end < len(lines))
 
 
 def _is_spilled_quote(lines: list[str], index: int) -> bool:
-    """Some clients wrap a long quoted line, and leave its last words without a mark."""
+    """Say whether a line is the end of the quoted line above it.
+
+    Some clients wrap a long quoted line, and leave its last words without a mark.
+    """
     if not 0 < index < len(lines) - 1:
         return False
     before, line, after = lines[index - 1 : index + 2]
@@ -75,19 +83,23 @@ def _starts_history(line: str) -> bool:
 
 
 def _is_header_block(lines: list[str]) -> bool:
-    """A timetable's "From: Leeds" and "To: York" are not enough. The language need not be a known one."""
+    """Say whether these lines are the headers of an earlier mail.
+
+    A timetable's "From: Leeds" and "To: York" are not enough. The language need not be a known one.
+    """
     if not _FIELD.match(lines[0]):
         return False
     fields: dict[str, str] = {}
-    unbroken = 0
+    unbroken = 0  # how many lines in a row, from the first, are fields
     for count, line in enumerate(lines):
         if field := _FIELD.match(line):
             fields.setdefault(field[1], line)
-            unbroken += unbroken == count
-    sender, sent, subject, other = (
-        next((line for label, line in fields.items() if label in phrases(kind)), "")
-        for kind in ("from", "date", "subject", "other_headers")
-    )
+            if unbroken == count:
+                unbroken += 1
+    sender = _header_line(fields, "from")
+    sent = _header_line(fields, "date")
+    subject = _header_line(fields, "subject")
+    other = _header_line(fields, "other_headers")
     if sender and lines[0] in (sender, sent, subject, other):
         is_stamped = _DATE.search(sent) and _CLOCK.search(sent)
         return bool(subject or is_stamped or (_ADDRESS.search(sender) and (sent or other)))
@@ -95,19 +107,15 @@ def _is_header_block(lines: list[str]) -> bool:
     return unbroken >= 3 and is_dated and bool(_ADDRESS.search(lines[0]))
 
 
+def _header_line(fields: dict[str, str], kind: str) -> str:
+    return next((line for label, line in fields.items() if label in phrases(kind)), "")
+
+
 def _attribution_start(plain: list[str], last: int, is_quote_next: bool) -> int | None:
-    """The first line of an "On Monday, Ana wrote:" that ends at `last`, however it was wrapped."""
+    """Return the first line of an "On Monday, Ana wrote:" that ends at `last`, however it was wrapped."""
     if not plain[last].endswith((":", "：", "--")) and not (is_quote_next and _ends_in_verb(plain[last])):
         return None
-    start = last
-    if not _DATE.search(plain[last]):
-        for earlier in range(last - 1, max(last - 4, -1), -1):
-            line = plain[earlier]
-            if not line or line.startswith(">") or line.endswith((".", "!", "?", "。", ":")):
-                break
-            if _DATE.search(line):
-                start = earlier if len(line) >= 25 else last
-                break
+    start = _wrapped_from(plain, last)
     whole = " ".join(plain[start : last + 1])
     has_verb = pattern(r"(?<![a-z])(?<!\bi )%wrote%(?![a-z])").search(whole)
     date, clock, address = (bool(each.search(whole)) for each in (_DATE, _CLOCK, _ADDRESS))
@@ -117,7 +125,22 @@ def _attribution_start(plain: list[str], last: int, is_quote_next: bool) -> int 
     else:
         is_certain = address and date and (clock or whole.rstrip(":： ").endswith((">", ")")))
         is_likely = address or (date and clock)
-    return start if is_certain or (is_quote_next and is_likely) else None
+    if is_certain or (is_quote_next and is_likely):
+        return start
+    return None
+
+
+def _wrapped_from(plain: list[str], last: int) -> int:
+    """Return the line that holds an attribution's date, if a client wrapped it from there. Otherwise `last`."""
+    if _DATE.search(plain[last]):
+        return last
+    for earlier in range(last - 1, max(last - 4, -1), -1):
+        line = plain[earlier]
+        if not line or line.startswith(">") or line.endswith((".", "!", "?", "。", ":")):
+            break
+        if _DATE.search(line):
+            return earlier if len(line) >= 25 else last
+    return last
 
 
 def _ends_in_verb(line: str) -> bool:
@@ -136,7 +159,11 @@ def _is_footer(line: str) -> bool:
 def _without_signature(lines: list[str], is_mail: bool) -> list[str]:
     remaining = sum(1 for line in lines if line.strip())
     for index, line in enumerate(lines):
-        remaining -= bool(line.strip())
-        if line.rstrip() == "--" and ((is_mail and line != "--") or remaining <= _SHORT_SIGNATURE_LINES):
+        if line.strip():
+            remaining -= 1
+        if line.rstrip() != "--":
+            continue
+        is_standard_mark = is_mail and line != "--"  # The standard one ends in a space.
+        if is_standard_mark or remaining <= _SHORT_SIGNATURE_LINES:
             return lines[:index]
     return lines

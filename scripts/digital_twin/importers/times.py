@@ -38,7 +38,9 @@ def from_iso(value: object) -> str | None:
     utc, sign, hours, minutes = match.groups()[6:]
     try:
         offset = timedelta(hours=int(hours or 0), minutes=int(minutes or 0))
-        zone = timezone(-offset if sign == "-" else offset) if utc or sign else None
+        if sign == "-":
+            offset = -offset
+        zone = timezone(offset) if utc or sign else None
         moment = datetime(year, month, day, hour, minute, min(second, 59), tzinfo=zone)
         return moment.date().isoformat() if match[4] is None else iso(moment)
     except (ValueError, OverflowError):

@@ -20,8 +20,19 @@ MAX_NESTED_ZIPS = 2
 _CLUTTER = frozenset({"__MACOSX", "node_modules", "Thumbs.db", "desktop.ini"})
 # Whatever a damaged file, or one of an unforeseen shape, can make a parser raise.
 READ_ERRORS = (
-    *(BadFile, OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, RecursionError),
-    *(ValueError, LookupError, TypeError, AttributeError, OverflowError, MemoryError),
+    BadFile,
+    OSError,
+    EOFError,
+    zipfile.BadZipFile,
+    zlib.error,
+    NotImplementedError,
+    RecursionError,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    OverflowError,
+    MemoryError,
 )
 
 

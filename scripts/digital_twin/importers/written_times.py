@@ -61,7 +61,12 @@ def settle_order(column: Iterable[str], given: str | None) -> str | None:
 
 def from_serial(days: float, *, from_1904: bool = False) -> datetime:
     """A spreadsheet's count of days. The count from 1900 includes a 29 February that never was."""
-    start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30 if days >= 60 else 31)
+    if from_1904:
+        start = datetime(1904, 1, 1)
+    elif days >= 60:
+        start = datetime(1899, 12, 30)
+    else:
+        start = datetime(1899, 12, 31)
     return start + timedelta(seconds=round(days * 86400))
 
 
@@ -91,7 +96,9 @@ def _day(written: str, order: str | None) -> str | None:
 
 def _year(digits: str) -> int:
     year = int(digits)
-    return year if year > 99 else year + (2000 if year < 70 else 1900)
+    if year > 99:
+        return year
+    return year + (2000 if year < 70 else 1900)
 
 
 def _clock(match: re.Match[str]) -> str:

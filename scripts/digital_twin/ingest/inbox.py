@@ -19,14 +19,19 @@ def is_empty(home: Home) -> bool:
 
 
 def holds(home: Home, other: str) -> bool:
+    """Say whether a path lies in the inbox, as it is written or through a link."""
     return any(
         os.path.join(resolve(other), "").startswith(os.path.join(resolve(path(home)), ""))
         for resolve in (os.path.abspath, os.path.realpath)
     )
 
 
-def unclaimed(entry: Entry) -> Entry:
-    """Elsewhere a document that names no author is the owner's. Here it could be anyone's."""
+def without_assumed_owner(entry: Entry) -> Entry:
+    """Leave it open whose a document is.
+
+    Elsewhere a document that names no author is the owner's. Here it could be anyone's.
+    """
     if entry.kind in (PROSE, TABLE) and entry.own:
-        return entry._replace(own=None, speaker=UNKNOWN if entry.speaker == OWNER else entry.speaker)
+        speaker = UNKNOWN if entry.speaker == OWNER else entry.speaker
+        return entry._replace(own=None, speaker=speaker)
     return entry

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TypedDict
 
 FORGOTTEN = "you had it forgotten"
 _LISTED_PROBLEMS = 100
@@ -12,7 +12,7 @@ _LISTED_PROBLEMS = 100
 
 @dataclass
 class Settings:
-    """They are remembered with the source, so that `twin refresh` reads it the same way."""
+    """How to read a source. They are remembered with it, so that `twin refresh` reads it the same way."""
 
     me: list[str] = field(default_factory=list)
     date_order: str | None = None
@@ -23,22 +23,42 @@ class Settings:
     private: bool = False
 
     def covers(self, time: str | None) -> bool:
+        """Say whether a time lies within --since and --until. An unknown time does only when neither is given."""
         if time is None:
             return not self.since and not self.until
         return (self.since or "") <= time[:10] <= (self.until or "9999")
 
 
-class Attendant:
-    """Nobody is there to ask or to tell. An interface with a person at it overrides these."""
+class ImportCallbacks:
+    """How an import asks and tells the owner. These do nothing; an interface with a person at it overrides them."""
 
     def progress(self, stage: str, records: int) -> None:
         """Called now and then with the number of records read or stored so far."""
 
     def who_is_owner(self, source: str, speakers: list[str]) -> str | None:
+        """Return the name that the owner gives as theirs, or None."""
         return None
 
     def date_order(self, source: str, question: str) -> str | None:
+        """Return dmy or mdy for a date that could be either, or None."""
         return None
+
+
+class Problem(TypedDict):
+    path: str
+    cause: str
+
+
+class ReportJson(TypedDict):
+    own: int
+    others: int
+    facts: int
+    known: int
+    corrected: int
+    skipped: dict[str, int]
+    formats: dict[str, int]
+    problems: list[Problem]
+    unlisted_problems: int
 
 
 @dataclass
@@ -50,7 +70,7 @@ class Report:
     corrected: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     formats: Counter[str] = field(default_factory=Counter)
-    problems: list[dict[str, str]] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
     unlisted_problems: int = 0
 
     @property
@@ -63,5 +83,16 @@ class Report:
         else:
             self.unlisted_problems += 1
 
-    def describe(self) -> dict[str, Any]:
-        return {**vars(self), "skipped": dict(self.skipped.most_common()), "formats": dict(self.formats)}
+    def describe(self) -> ReportJson:
+        """Return the report as `--json` prints it."""
+        return ReportJson(
+            own=self.own,
+            others=self.others,
+            facts=self.facts,
+            known=self.known,
+            corrected=self.corrected,
+            skipped=dict(self.skipped.most_common()),
+            formats=dict(self.formats),
+            problems=self.problems,
+            unlisted_problems=self.unlisted_problems,
+        )

@@ -22,7 +22,10 @@ _FIELDS = ("speaker", "text", "timestamp", "conversation", "id", "to")
 
 
 def push(home: Home, records: object, source: str, *, private: bool = False) -> Report:
-    """One faulty record refuses the batch, since no person is reading the reply for what was skipped."""
+    """Import a batch of records under the name of their source.
+
+    One faulty record refuses the batch, since no person is reading the reply for what was skipped.
+    """
     if not re.fullmatch(r"\w[\w .-]{0,59}", source):
         raise TwinError("source is a name of up to 60 letters, digits, spaces, dots and dashes.")
     if Ledger(home).mentions(source):
@@ -41,7 +44,7 @@ def push(home: Home, records: object, source: str, *, private: bool = False) -> 
 
 
 class _Batch:
-    """It stays in memory: the records have not been redacted yet."""
+    """A container of one file. It stays in memory, since the records have not been redacted yet."""
 
     def __init__(self, label: str, data: bytes) -> None:
         self.label, self._data = label, data
@@ -62,7 +65,8 @@ def _row(record: object, number: int) -> dict[str, str]:
         raise refusal("it must be an object with speaker and text.")
     row = {}
     for name in _FIELDS:
-        value, limit = record.get(name), MAX_MESSAGE_CHARS if name == "text" else _MAX_LABEL_CHARS
+        value = record.get(name)
+        limit = MAX_MESSAGE_CHARS if name == "text" else _MAX_LABEL_CHARS
         if isinstance(value, (bool, list, dict)) or len(str(value)) > limit:
             raise refusal(f"{name} must be text of up to {limit:,} characters.")
         if value is not None and str(value).strip():

@@ -9,16 +9,16 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
+from typing import NamedTuple
 
 from digital_twin.errors import TwinError
 from digital_twin.forgetting.select import is_forgotten_person
-from digital_twin.importers import registry as formats
-from digital_twin.importers import walk
+from digital_twin.importers import registry, walk
 from digital_twin.importers.entries import Entry, Options, OwnerHint, UnsettledDates
 from digital_twin.importers.files import File
 from digital_twin.importers.signatures import Signatures
 from digital_twin.ingest import find_owner, inbox, staging
-from digital_twin.ingest.options import FORGOTTEN, Attendant, Report, Settings
+from digital_twin.ingest.options import FORGOTTEN, ImportCallbacks, Report, Settings
 from digital_twin.ingest.selection import Selection
 from digital_twin.ingest.writer import Writer
 from digital_twin.learning.derived import refresh_derived
@@ -38,40 +38,49 @@ _RECORDS_PER_PROGRESS = 1000
 _ROWS = "rows"
 
 
+class Refreshed(NamedTuple):
+    report: Report  # on the sources that have changed
+    gone: list[str]  # the paths of those that no longer exist
+
+
 def ingest(
     home: Home,
     paths: Sequence[str],
     settings: Settings,
-    attendant: Attendant,
+    callbacks: ImportCallbacks,
     *,
     dry_run: bool = False,
     voice: bool = True,
 ) -> Report:
-    """One bad path, file or record does not stop the rest: it is named in the report."""
+    """Import files and folders, and report what came of it.
+
+    One bad path, file or record does not stop the rest: it is named in the report.
+    """
     report = Report()
     with connect(home) as db:
         for path in dict.fromkeys(os.path.abspath(os.path.expanduser(path)) for path in paths):
-            job = _Job(home, db, path, _with_remembered(db, path, settings), attendant, report)
+            job = _Job(home, db, path, _with_remembered(db, path, settings), callbacks, report)
             job.run(dry_run=dry_run, voice=voice, may_disown=bool(settings.me))
         if not dry_run:
-            _settle(home, db, attendant)
+            _update_derived_data(home, db, callbacks)
     return report
 
 
 def ingest_rows(home: Home, file: File, settings: Settings) -> Report:
-    """Rows that are no file on disk. Their source is known by the label of the file's container."""
-    report, attendant = Report(), Attendant()
+    """Import rows that are no file on disk. Their source is known by the label of the file's container."""
+    report, callbacks = Report(), ImportCallbacks()
     with connect(home) as db:
-        job = _Job(home, db, file.container.label, settings, attendant, report)
+        job = _Job(home, db, file.container.label, settings, callbacks, report)
         job.take_in([walk.Found(file, _ROWS)], None, dry_run=False, voice=True, may_disown=False)
         if report.own or report.others or report.corrected:
-            _settle(home, db, attendant)
+            _update_derived_data(home, db, callbacks)
     return report
 
 
-def refresh(home: Home, attendant: Attendant, *, dry_run: bool = False) -> tuple[Report, list[str]]:
-    """Returns the report on the sources that have changed, and the paths of those that are gone."""
-    report, gone = Report(), []
+def refresh(home: Home, callbacks: ImportCallbacks, *, dry_run: bool = False) -> Refreshed:
+    """Import again each remembered source that has changed."""
+    report = Report()
+    gone = []
     with connect(home) as db:
         for row in sources.imported(db):
             if not os.path.isabs(row["path"]):
@@ -79,26 +88,36 @@ def refresh(home: Home, attendant: Attendant, *, dry_run: bool = False) -> tuple
             if not os.path.exists(row["path"]):
                 gone.append(row["path"])
             elif walk.fingerprint(row["path"], _own_folders(home)) != row["fingerprint"]:
-                job = _Job(home, db, row["path"], Settings(**json.loads(row["options"])), attendant, report)
+                job = _Job(home, db, row["path"], Settings(**json.loads(row["options"])), callbacks, report)
                 job.run(dry_run=dry_run, voice=True, may_disown=False)
         if not dry_run:
-            _settle(home, db, attendant)
-    return report, gone
+            _update_derived_data(home, db, callbacks)
+    return Refreshed(report, gone)
 
 
-def _settle(home: Home, db: sqlite3.Connection, attendant: Attendant) -> None:
+def _update_derived_data(home: Home, db: sqlite3.Connection, callbacks: ImportCallbacks) -> None:
     refresh_derived(home, db)
     # Now, so that an agent's first search does not wait for it. Without FTS5, searching says so itself.
     with suppress(TwinError):
-        index.catch_up(home, partial(attendant.progress, "indexed"))
+        index.catch_up(home, partial(callbacks.progress, "indexed"))
 
 
 class _Job:
     def __init__(
-        self, home: Home, db: sqlite3.Connection, path: str, settings: Settings, attendant: Attendant, report: Report
+        self,
+        home: Home,
+        db: sqlite3.Connection,
+        path: str,
+        settings: Settings,
+        callbacks: ImportCallbacks,
+        report: Report,
     ) -> None:
-        self.home, self.db, self.path = home, db, path
-        self.settings, self.attendant, self.report = settings, attendant, report
+        self.home = home
+        self.db = db
+        self.path = path
+        self.settings = settings
+        self.callbacks = callbacks
+        self.report = report
         self.seen: dict[str, bool] = {}
         self.ledger = Ledger(home)
         self.hints: dict[str, set[OwnerHint]] = {}
@@ -115,11 +134,13 @@ class _Job:
     def take_in(
         self, files: Iterable[walk.Found], fingerprint: str | None, *, dry_run: bool, voice: bool, may_disown: bool
     ) -> None:
+        """Stage the files, find the owner among their speakers, and store their messages."""
         problems = len(self.report.problems)
         with staging.scratch(self.home) as staged:
             self._stage(staged, files)
-            aliases, optional = people.owner_aliases(self.db), [_ROWS] if self.is_delivered else []
-            found = find_owner.identify(staged, self.settings, aliases, self.hints, self.attendant, optional)
+            aliases = people.owner_aliases(self.db)
+            optional = [_ROWS] if self.is_delivered else []
+            found = find_owner.identify(staged, self.settings, aliases, self.hints, self.callbacks, optional)
             for cause in found.unresolved.values():
                 self._note_problem(self.path, cause)
             for speaker, who in staged.speakers.items():
@@ -132,10 +153,9 @@ class _Job:
             for text in staged.mails_by(found.speakers):
                 signatures.observe(text)
             source_id = None if dry_run else self._remember(read, found.aliases, signatures, voice)
-            writer = Writer(self.db, source_id, self.report, self.attendant, may_disown=may_disown)
-            for conversation in Selection(
-                self.db, staged, found, self.settings, self.report, self.ledger
-            ).conversations(signatures):
+            writer = Writer(self.db, source_id, self.report, self.callbacks, may_disown=may_disown)
+            selection = Selection(self.db, staged, found, self.settings, self.report, self.ledger)
+            for conversation in selection.conversations(signatures):
                 writer.write(conversation, whole=self.settings.covers(None))
             writer.flush()
         if source_id:
@@ -161,18 +181,20 @@ class _Job:
         options = Options(self.settings.date_order, (*self.settings.me, *people.owner_aliases(self.db)))
         label = found.file.label
         try:
-            for item in formats.importer(name).read(found.file, options):
+            for item in registry.importer(name).read(found.file, options):
                 if isinstance(item, OwnerHint):
                     self.hints.setdefault(name, set()).add(item)
-                elif reason := self._reason_to_skip(item) if isinstance(item, Entry) else item.reason:
+                elif not isinstance(item, Entry):
+                    self.report.skipped[item.reason] += 1
+                elif reason := self._reason_to_skip(item):
                     self.report.skipped[reason] += 1
-                elif isinstance(item, Entry):
-                    entry = inbox.unclaimed(item) if self.is_delivered else item
+                else:
+                    entry = inbox.without_assumed_owner(item) if self.is_delivered else item
                     staged.add(name, number, label, _without_forgotten(self.ledger, entry))
                     if staged.count % _RECORDS_PER_PROGRESS == 0:
-                        self.attendant.progress("read", staged.count)
+                        self.callbacks.progress("read", staged.count)
         except UnsettledDates as error:
-            if self.settings.date_order is None and (order := self.attendant.date_order(label, error.example)):
+            if self.settings.date_order is None and (order := self.callbacks.date_order(label, error.example)):
                 self.settings.date_order = order
                 self._stage_file(staged, number, found, name)
             else:
@@ -231,7 +253,10 @@ def _is_dump(file: File) -> bool:
 
 
 def _with_remembered(db: sqlite3.Connection, path: str, given: Settings) -> Settings:
-    """What was once said about a source still holds, but for the dates that narrowed it."""
+    """Add the settings that the path was last imported with.
+
+    What was once said about a source still holds, but for the dates that narrowed it.
+    """
     row = sources.find(db, whole_characters(path))
     before = Settings(**json.loads(row["options"])) if row else Settings()
     return replace(
@@ -243,5 +268,5 @@ def _with_remembered(db: sqlite3.Connection, path: str, given: Settings) -> Sett
 
 
 def _own_folders(home: Home) -> list[str]:
-    """Nothing that the twin wrote may come back as the owner's writing."""
+    """Return the folders that an import skips. Nothing that the twin wrote may come back as the owner's writing."""
     return [os.path.realpath(folder) for folder in (home.root, *home.data_folders)]

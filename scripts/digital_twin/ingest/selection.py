@@ -12,7 +12,7 @@ from digital_twin.importers.entries import ASSISTANT, CHAT, MAIL, SPEECH, TABLE,
 from digital_twin.importers.signatures import Signatures
 from digital_twin.ingest.find_owner import Owners
 from digital_twin.ingest.options import FORGOTTEN, Report, Settings
-from digital_twin.ingest.staging import Staging, as_recipients, short_hash
+from digital_twin.ingest.staging import StagedRow, Staging, as_recipients, short_hash
 from digital_twin.sessions import imported, session_table
 from digital_twin.sessions.imported import Message
 from digital_twin.store.ledger import Ledger
@@ -23,11 +23,16 @@ _SHARE_THAT_IS_A_DRAFT = 0.4
 _SHARED_TO_BE_THE_SAME = 3
 
 
+class Selected(NamedTuple):
+    message: Message
+    fact: str | None  # JSON: the trait and value that the message is evidence for
+
+
 class Conversation(NamedTuple):
     key: str
     title: str | None
     by_file: bool
-    messages: Iterator[tuple[Message, str | None]]  # each with its fact, as JSON
+    messages: Iterator[Selected]
 
 
 class Selection:
@@ -41,83 +46,131 @@ class Selection:
         ledger: Ledger,
     ) -> None:
         self._ledger = ledger
-        self._db, self._staging, self._owners, self._settings, self._report = db, staging, owners, settings, report
+        self._db = db
+        self._staging = staging
+        self._owners = owners
+        self._settings = settings
+        self._report = report
         self._drafts = DraftIndex(db)
         self._speakers = list(staging.speakers)
         self._names = [whole_characters(speaker.name)[:300] or "unknown" for speaker in self._speakers]
 
     def conversations(self, signatures: Signatures) -> Iterator[Conversation]:
+        """Yield each conversation to store, leaving out the formats in which the owner was not found."""
         for staged_key in self._staging.conversations():
             present = self._staging.speakers_in(staged_key)
             if self._speakers[present[0]].format in self._owners.unresolved:
                 continue
             rows = self._staging.rows(staged_key)
             first = next(rows)
-            if first["kind"] == MAIL and not self._is_wanted_thread(staged_key, present):
+            if first.kind == MAIL and not self._is_wanted_thread(staged_key, present):
                 self._report.skipped["mail in a thread that you never wrote in"] += 1 + sum(1 for _ in rows)
                 continue
-            audiences = self._audiences(present)
-            key = self._same_as_stored(staged_key, audiences) if first["by_file"] else staged_key
-            messages = self._messages(key, chain([first], rows), audiences, signatures)
-            yield Conversation(key, first["title"], bool(first["by_file"]), messages)
+            recipients = self._recipients_by_speaker(present)
+            key = self._stored_key(staged_key, recipients) if first.by_file else staged_key
+            messages = self._messages(key, chain([first], rows), recipients, signatures)
+            yield Conversation(key, first.title, bool(first.by_file), messages)
 
     def _is_wanted_thread(self, key: str, present: list[int]) -> bool:
         wrote_in_it = not self._owners.speakers.isdisjoint(present)
         return wrote_in_it or self._settings.all_mail or session_table.by_key(self._db, key) is not None
 
-    def _audiences(self, present: list[int]) -> dict[int, str | None]:
-        """Whom each speaker of a chat was talking to. Quoted and forwarded voices were not in the room."""
+    def _recipients_by_speaker(self, present: list[int]) -> dict[int, str | None]:
+        """Return whom each speaker of a chat was talking to, as JSON."""
         talking = [who for who in present if self._speakers[who].kind in (CHAT, SPEECH)]
-        in_room = [who for who in talking if self._speakers[who].own is not False or self._speakers[who].address]
-        audiences: dict[int, str | None] = dict.fromkeys(present)
+        in_room = [who for who in talking if not self._is_only_quoted(who)]
+        recipients: dict[int, str | None] = dict.fromkeys(present)
         for who in talking:
-            same = self._owners.speakers if who in self._owners.speakers else {who}
-            others = {self._names[other] for other in in_room[: _MAX_RECIPIENTS + 1] if other not in same}
-            audiences[who] = as_recipients(sorted(others - {self._names[who]}))
-        return audiences
+            same_person = self._owners.speakers if who in self._owners.speakers else {who}
+            others = {self._names[other] for other in in_room[: _MAX_RECIPIENTS + 1] if other not in same_person}
+            recipients[who] = as_recipients(sorted(others - {self._names[who]}))
+        return recipients
 
-    def _same_as_stored(self, key: str, audiences: dict[int, str | None]) -> str:
-        """A file's name and place change between exports, so its conversation is known by the messages it shares."""
+    def _is_only_quoted(self, who: int) -> bool:
+        speaker = self._speakers[who]
+        return speaker.own is False and not speaker.address
+
+    def _stored_key(self, key: str, recipients: dict[int, str | None]) -> str:
+        """Return the key of the stored conversation that this file continues, or else its own.
+
+        A file's name and place change between exports, so its conversation is known by the messages it shares.
+        """
         if session_table.by_key(self._db, key) is not None or not imported.any_stored(self._db):
             return key
         shared: dict[str, set[str]] = {}
-        total, is_document = 0, False
+        total = 0
+        is_document = False
         for row in self._staging.rows(key):
-            alike = imported.alike(self._db, row["content"]) if row["content"] else []
-            total, is_document = total + 1, row["kind"] not in TURNS
-            for stored in alike:
-                shared.setdefault(stored["key"], set()).add(row["content"])
+            total += 1
+            is_document = row.kind not in TURNS
+            if not row.content:
+                continue
+            for stored in imported.alike(self._db, row.content):
+                shared.setdefault(stored["key"], set()).add(row.content)
                 # The owner alone may send one greeting to several people within a minute.
-                same_people = not stored["own"] or stored["recipients"] == audiences[row["who"]]
-                is_telling = not is_document and row["time"] and stored["speaker"] == self._names[row["who"]]
-                if (is_telling and same_people) or len(shared[stored["key"]]) >= _SHARED_TO_BE_THE_SAME:
+                same_people = not stored["own"] or stored["recipients"] == recipients[row.who]
+                same_turn = not is_document and row.time and stored["speaker"] == self._names[row.who]
+                if (same_turn and same_people) or len(shared[stored["key"]]) >= _SHARED_TO_BE_THE_SAME:
                     return str(stored["key"])
         # Too short to share three, a chat is the same one if it has nothing else, and a document if half is shared.
-        best = max(shared, key=lambda stored: len(shared[stored]), default=key)
-        return best if len(shared.get(best, ())) >= (total / 2 if is_document else total) else key
+        needed = total / 2 if is_document else total
+        best = max(shared, key=lambda stored_key: len(shared[stored_key]), default=key)
+        if len(shared.get(best, ())) >= needed:
+            return best
+        return key
 
     def _messages(
-        self, key: str, rows: Iterator[sqlite3.Row], audiences: dict[int, str | None], signatures: Signatures
-    ) -> Iterator[tuple[Message, str | None]]:
-        scope, moment = short_hash(key, 5), None
-        repeats: dict[tuple[int, str], int] = {}  # "yes" twice in a minute is two messages
-        for _, _, time, _, file, who, kind, text, uuid, content, external_id, _, to, heading, private, fact in rows:
-            if uuid is None:
-                if time != moment:
-                    moment, repeats = time, {}
-                repeats[file, content] = repeats.get((file, content), 0) + 1
-                uuid = f"{content}:{scope}.{repeats[file, content]}"
-            own = who in self._owners.speakers
-            text = signatures.strip(text) if own and kind == MAIL else text
-            speaker = self._names[who]
-            if own and self._drafts.source_of(text, time, _SHARE_THAT_IS_A_DRAFT) is not None:
-                own, speaker = False, ASSISTANT
-            if not self._settings.covers(time):
+        self, key: str, rows: Iterator[StagedRow], recipients: dict[int, str | None], signatures: Signatures
+    ) -> Iterator[Selected]:
+        for uuid, row in _with_uuids(key, rows):
+            message = self._message(uuid, row, recipients[row.who], signatures)
+            if not self._settings.covers(row.time):
                 self._report.skipped["outside --since and --until"] += 1
-            elif self._ledger.has_message(uuid, time, text):
+            elif self._ledger.has_message(uuid, row.time, message.text):
                 self._report.skipped[FORGOTTEN] += 1
-            elif not text:
+            elif not message.text:
                 self._report.skipped["no text"] += 1
             else:
-                fields = (external_id, kind, speaker, to or audiences[who], heading, text, time)
-                yield Message(uuid, *fields, own, own and kind != TABLE, bool(private) or self._settings.private), fact
+                yield Selected(message, row.fact)
+
+    def _message(self, uuid: str, row: StagedRow, others_present: str | None, signatures: Signatures) -> Message:
+        """Make a row into a message, and decide whose words it holds."""
+        own = row.who in self._owners.speakers
+        speaker = self._names[row.who]
+        text = row.text
+        if own and row.kind == MAIL:
+            text = signatures.strip(text)
+        if own and self._drafts.source_of(text, row.time, _SHARE_THAT_IS_A_DRAFT) is not None:
+            # The owner sent it, but the twin wrote it.
+            own = False
+            speaker = ASSISTANT
+        return Message(
+            uuid=uuid,
+            external_id=row.external_id,
+            kind=row.kind,
+            speaker=speaker,
+            recipients=row.recipients or others_present,
+            heading=row.heading,
+            text=text,
+            written_at=row.time,
+            own=own,
+            voice=own and row.kind != TABLE,
+            private=bool(row.private) or self._settings.private,
+        )
+
+
+def _with_uuids(key: str, rows: Iterator[StagedRow]) -> Iterator[tuple[str, StagedRow]]:
+    """Pair each row with its UUID. Rows without an id are numbered: "yes" twice in a minute is two messages."""
+    conversation = short_hash(key, 5)
+    time = None
+    repeats: dict[tuple[int, str | None], int] = {}
+    for row in rows:
+        if row.uuid is not None:
+            yield row.uuid, row
+            continue
+        if row.time != time:
+            time = row.time
+            repeats = {}
+        number = repeats.get((row.file, row.content), 0) + 1
+        repeats[row.file, row.content] = number
+        yield f"{row.content}:{conversation}.{number}", row

@@ -23,11 +23,7 @@ _ROWS_PER_WRITE = 2000
 _CHARS_PER_WRITE = 8 * 2**20
 _THREAD_ROUNDS = 12  # Each round halves the way to a thread's first mail.
 _LABEL_CHARS = 1000
-_storable_label = lru_cache(maxsize=64)(sanitize)  # Every message of a conversation repeats its title.
-_COLUMNS = (
-    "conversation, time, by_file, file, who, kind, text, uuid, content, external_id, title, recipients, heading, "
-    "private, fact"
-)
+_sanitize_label = lru_cache(maxsize=64)(sanitize)  # Every message of a conversation repeats its title.
 
 
 class Speaker(NamedTuple):
@@ -39,10 +35,33 @@ class Speaker(NamedTuple):
     own: bool | None
 
 
+class StagedRow(NamedTuple):
+    """An entry as it waits in the scratch database."""
+
+    conversation: str
+    time: str | None
+    by_file: bool  # whether the file is the conversation, since the export gives it no id
+    file: int
+    who: int  # its speaker's number in `Staging.speakers`
+    kind: str
+    text: str
+    uuid: str | None  # where the export gives the entry an id
+    content: str | None  # where it does not: what identifies it instead
+    external_id: str | None
+    title: str | None
+    recipients: str | None  # JSON
+    heading: str | None
+    private: bool
+    fact: str | None  # JSON
+
+
+_COLUMNS = ", ".join(StagedRow._fields)
+
+
 class Staging:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._waiting: list[tuple[object, ...]] = []
+        self._waiting: list[StagedRow] = []
         self._waiting_chars = 0
         self.speakers: dict[Speaker, int] = {}
         self.said: Counter[int] = Counter()
@@ -53,28 +72,36 @@ class Staging:
         db.execute("BEGIN")
 
     def add(self, format_name: str, file_number: int, file_label: str, entry: Entry) -> None:
+        """Stage one entry, and count it for its speaker."""
         speaker = Speaker(format_name, entry.kind, entry.speaker, entry.address, entry.aliases, entry.own)
         who = self.speakers.setdefault(speaker, len(self.speakers))
         text = sanitize(entry.text).strip()
         self.said[who] += 1
         self.count += 1
         self._waiting_chars += len(text)
-        self._waiting.append(
-            (
-                *(_conversation_key(format_name, entry, file_label), entry.time, not entry.conversation),
-                *(file_number, who, entry.kind, text),
-                *((_key(format_name, entry.uid), None) if entry.uid else (None, _content(format_name, entry, text))),
-                *(_clean(entry.external_id or entry.uid, whole_characters), _clean(entry.title, _storable_label)),
-                None if entry.recipients is None else as_recipients(entry.recipients),
-                *(_clean(entry.heading, _storable_label), entry.private),
-                entry.fact and json.dumps([sanitize(part) for part in entry.fact]),
-            )
+        row = StagedRow(
+            conversation=_conversation_key(format_name, entry, file_label),
+            time=entry.time,
+            by_file=not entry.conversation,
+            file=file_number,
+            who=who,
+            kind=entry.kind,
+            text=text,
+            uuid=_key(format_name, entry.uid) if entry.uid else None,
+            content=None if entry.uid else _content(format_name, entry, text),
+            external_id=_clean(entry.external_id or entry.uid, whole_characters),
+            title=_clean(entry.title, _sanitize_label),
+            recipients=as_recipients(entry.recipients) if entry.recipients else None,
+            heading=_clean(entry.heading, _sanitize_label),
+            private=entry.private,
+            fact=json.dumps([sanitize(part) for part in entry.fact]) if entry.fact else None,
         )
+        self._waiting.append(row)
         if len(self._waiting) >= _ROWS_PER_WRITE or self._waiting_chars >= _CHARS_PER_WRITE:
             self._write()
 
     def seal(self) -> None:
-        """Nothing more will be added. A mail that names only its parent joins that mail's thread."""
+        """Finish staging, and join each mail that names only its parent to that mail's thread."""
         self._write()
         self._db.execute(f"CREATE INDEX mails ON staged (uuid, conversation) WHERE kind = '{MAIL}'")
         parent = f"SELECT p.conversation FROM staged AS p WHERE p.kind = '{MAIL}' AND p.uuid = staged.conversation"
@@ -95,24 +122,31 @@ class Staging:
             who for (who,) in self._db.execute("SELECT DISTINCT who FROM staged WHERE conversation = ?", [conversation])
         ]
 
-    def rows(self, conversation: str) -> Iterator[sqlite3.Row]:
-        return self._db.execute("SELECT * FROM staged WHERE conversation = ? ORDER BY time, id", (conversation,))
+    def rows(self, conversation: str) -> Iterator[StagedRow]:
+        """Return a conversation's entries, oldest first."""
+        query = f"SELECT {_COLUMNS} FROM staged WHERE conversation = ? ORDER BY time, id"
+        return map(StagedRow._make, self._db.execute(query, (conversation,)))
 
     def mails_by(self, speakers: set[int]) -> Iterator[str]:
+        """Yield the text of each mail that one of these speakers sent."""
         rows = self._db.execute(f"SELECT who, uuid, id FROM staged INDEXED BY mails WHERE kind = '{MAIL}'")
         # The same mail in two folders is one mail, not a repeated signature.
-        for row_id in {uuid or row_id: row_id for who, uuid, row_id in rows if who in speakers}.values():
+        distinct = {uuid or row_id: row_id for who, uuid, row_id in rows if who in speakers}
+        for row_id in distinct.values():
             yield self._db.execute("SELECT text FROM staged WHERE id = ?", (row_id,)).fetchone()[0]
 
     def _write(self) -> None:
-        places = ", ".join("?" for _ in _COLUMNS.split(","))
+        places = ", ".join("?" for _ in StagedRow._fields)
         self._db.executemany(f"INSERT INTO staged ({_COLUMNS}) VALUES ({places})", self._waiting)
         self._waiting, self._waiting_chars = [], 0
 
 
 @contextmanager
 def scratch(home: Home) -> Iterator[Staging]:
-    """It lies inside the home, and where the system allows it has no name, so that a kill leaves nothing behind."""
+    """Open an empty scratch database.
+
+    It lies inside the home, and where the system allows it has no name, so that a kill leaves nothing behind.
+    """
     files.remove_abandoned(home.db, older_than_seconds=24 * 3600)
     path = files.write_aside(os.path.join(home.db, "import"), b"", sync=False)
     try:
@@ -126,6 +160,7 @@ def scratch(home: Home) -> Iterator[Staging]:
 
 
 def as_recipients(labels: Iterable[str]) -> str | None:
+    """Return the labels as the JSON list that a message stores, or None if there are none."""
     listed = [whole_characters(label) for label in labels]
     return json.dumps(listed, ensure_ascii=False) if listed else None
 
@@ -135,21 +170,32 @@ def short_hash(text: str, size: int) -> str:
 
 
 def _conversation_key(format_name: str, entry: Entry, file_label: str) -> str:
-    """Paths and thread names hold people's names, so they are hashed. A mail's thread must match its parent's UUID."""
+    """Return the key under which an entry's conversation is stored.
+
+    Paths and thread names hold people's names, so they are hashed. A mail's thread must match its parent's UUID.
+    """
     identity = entry.conversation or file_label
-    return _key(format_name, identity if entry.kind == MAIL and entry.conversation else short_hash(identity, 16))
+    if entry.kind == MAIL and entry.conversation:
+        return _key(format_name, identity)
+    return _key(format_name, short_hash(identity, 16))
 
 
 def _key(format_name: str, identity: str) -> str:
-    return f"{format_name}:{identity if len(identity) <= 60 and identity.isprintable() else short_hash(identity, 16)}"
+    if len(identity) > 60 or not identity.isprintable():
+        identity = short_hash(identity, 16)
+    return f"{format_name}:{identity}"
 
 
 def _content(format_name: str, entry: Entry, text: str) -> str:
-    """It starts with the time, so that a long chat's UUIDs lie together in their index."""
+    """Return what identifies an entry that has no id.
+
+    It starts with the time, so that a long chat's UUIDs lie together in their index.
+    """
     # A document's date may change with any edit, and its passages are the same ones still.
     time = "" if entry.kind in (PROSE, TABLE) else entry.time or ""
     # A contact may be renamed between exports, so a time, where there is one, stands in for the speaker.
-    speaker, words = "" if "T" in time else entry.speaker, " ".join(text.split())
+    speaker = "" if "T" in time else entry.speaker
+    words = " ".join(text.split())
     return f"{time[:19]}#{short_hash(f'{format_name} {speaker} {entry.external_id} {words}', 8)}"
 
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from digital_twin.importers.entries import EVENT, HEALTH, PROSE
-from digital_twin.ingest.options import Attendant, Report
+from digital_twin.ingest.options import ImportCallbacks, Report
 from digital_twin.ingest.selection import Conversation
 from digital_twin.persona import observations
 from digital_twin.sessions import imported
@@ -19,7 +19,8 @@ from digital_twin.store.database import writing
 _ROWS_PER_TRANSACTION = 800
 _CHARS_PER_TRANSACTION = 4 * 2**20
 # SQLite has no queue for its lock: a waiting hook tries again every 100 ms at most, and must find it free.
-_REST_AFTER_SECONDS, _REST_SECONDS = 0.6, 0.11
+_REST_AFTER_SECONDS = 0.6
+_REST_SECONDS = 0.11
 
 
 class _Waiting(NamedTuple):
@@ -30,26 +31,42 @@ class _Waiting(NamedTuple):
 
 
 class Writer:
-    """Without a `source_id` it only counts, which is a dry run."""
+    """Stores conversations and counts their messages. Without a `source_id` it only counts, which is a dry run."""
 
     def __init__(
-        self, db: sqlite3.Connection, source_id: int | None, report: Report, attendant: Attendant, *, may_disown: bool
+        self,
+        db: sqlite3.Connection,
+        source_id: int | None,
+        report: Report,
+        callbacks: ImportCallbacks,
+        *,
+        may_disown: bool,
     ) -> None:
-        self._db, self._source_id, self._report, self._attendant = db, source_id, report, attendant
+        self._db = db
+        self._source_id = source_id
+        self._report = report
+        self._callbacks = callbacks
         self._may_disown = may_disown
         self._waiting: dict[str, _Waiting] = {}
-        self._chars, self._locked_seconds = 0, 0.0
+        self._chars = 0
+        self._locked_seconds = 0.0
 
     def write(self, conversation: Conversation, *, whole: bool) -> None:
-        """`whole` says that no message of the conversation was left out by date."""
+        """Queue a conversation's messages, and store them a batch at a time.
+
+        `whole` says that no message of the conversation was left out by date.
+        """
         present: set[str] = set()
         is_event = False
         for message, fact in conversation.messages:
-            is_event = is_event or message.kind == EVENT
+            if message.kind == EVENT:
+                is_event = True
             if message.kind in (EVENT, PROSE):  # An event's description is prose.
                 present.add(message.uuid)
-            self._report.known += message.uuid in self._waiting
-            self._waiting.setdefault(message.uuid, _Waiting(conversation.key, conversation.title, message, fact))
+            if message.uuid in self._waiting:
+                self._report.known += 1
+            else:
+                self._waiting[message.uuid] = _Waiting(conversation.key, conversation.title, message, fact)
             self._chars += len(message.text)
             if len(self._waiting) >= _ROWS_PER_TRANSACTION or self._chars >= _CHARS_PER_TRANSACTION:
                 self.flush()
@@ -59,23 +76,27 @@ class Writer:
             self._drop_moved_events(conversation.key, present)
 
     def flush(self) -> None:
-        waiting, self._waiting, self._chars = list(self._waiting.values()), {}, 0
+        """Store what is waiting, in one transaction."""
+        waiting = list(self._waiting.values())
+        self._waiting = {}
+        self._chars = 0
         if self._source_id is None:
-            self._sift(waiting)
+            self._count_and_keep_new(waiting)
         elif waiting:
             began = time.monotonic()
             with writing(self._db):
-                self._insert(self._source_id, self._sift(waiting))
+                self._insert(self._source_id, self._count_and_keep_new(waiting))
             self._rest(time.monotonic() - began)
-        self._attendant.progress("stored", self._report.found)
+        self._callbacks.progress("stored", self._report.found)
 
-    def _sift(self, waiting: list[_Waiting]) -> list[_Waiting]:
+    def _count_and_keep_new(self, waiting: list[_Waiting]) -> list[_Waiting]:
         """Count them all, correct whose a stored one is, and return the new."""
         stored = imported.known(self._db, [each.message.uuid for each in waiting])
         for each in waiting:
             message = each.message
             if message.uuid in stored:
-                self._correct(*stored[message.uuid], message)
+                message_id, was_own = stored[message.uuid]
+                self._correct_ownership(message_id, was_own, message)
             elif message.own:
                 self._report.own += 1
             elif message.kind in (EVENT, HEALTH):
@@ -84,7 +105,8 @@ class Writer:
                 self._report.others += 1
         return [each for each in waiting if each.message.uuid not in stored]
 
-    def _correct(self, message_id: int, was_own: bool, message: Message) -> None:
+    def _correct_ownership(self, message_id: int, was_own: bool, message: Message) -> None:
+        """Change whose a stored message is. Only `may_disown` lets an import take one from the owner."""
         if was_own == message.own or (was_own and not self._may_disown):
             self._report.known += 1
             return
@@ -95,7 +117,7 @@ class Writer:
                 observations.withdraw_evidence(self._db, message_id)
 
     def _insert(self, source_id: int, new: list[_Waiting]) -> None:
-        for (key, title), group in groupby(new, key=lambda each: each[:2]):
+        for (key, title), group in groupby(new, key=lambda each: (each.key, each.title)):
             members = list(group)
             first = imported.insert(self._db, source_id, key, title, [each.message for each in members])
             for message_id, each in enumerate(members, first):
@@ -104,13 +126,17 @@ class Writer:
                     observations.record(self._db, message_id, trait, value, private=each.message.private)
 
     def _drop_moved_events(self, key: str, present: set[str]) -> None:
-        """A calendar says how things stand, so an event that was moved or cancelled replaces its older self."""
+        """Delete the stored events that the calendar no longer holds.
+
+        A calendar says how things stand, so an event that was moved or cancelled replaces its older self.
+        """
         if stale := imported.stale(self._db, key, present):
             with writing(self._db):
                 imported.delete(self._db, stale)
                 observations.prune(self._db)
 
     def _rest(self, locked_seconds: float) -> None:
+        """Leave the database free for a moment, once it has been locked for long enough."""
         self._locked_seconds += locked_seconds
         if self._locked_seconds > _REST_AFTER_SECONDS:
             self._locked_seconds = 0.0

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from digital_twin.foreign_json import Json
 from digital_twin.importers import lines, times
 from digital_twin.importers.assistant_chat import AssistantChat, read_conversations
 from digital_twin.importers.entries import Item, Options, Skipped
@@ -18,9 +19,19 @@ _HIDDEN = ("is_visually_hidden_from_conversation", "is_user_system_message")
 # A suggestion that was clicked, and the turns of someone's shared chat that the owner went on with.
 _NOT_TYPED = ("is_starter_prompt", "shared_conversation_id")
 _COMPANIONS = (
-    *("chat.html", "user.json", "message_feedback.json", "model_comparisons.json", "shared_conversations.json"),
-    *("group_chats.json", "shopping.json", "sora.json", "export_manifest.json", "textdocs/", "dalle-generations/"),
-    *("file-*", "file_*"),
+    "chat.html",
+    "user.json",
+    "message_feedback.json",
+    "model_comparisons.json",
+    "shared_conversations.json",
+    "group_chats.json",
+    "shopping.json",
+    "sora.json",
+    "export_manifest.json",
+    "textdocs/",
+    "dalle-generations/",
+    "file-*",
+    "file_*",
 )
 
 
@@ -38,7 +49,7 @@ def read(file: File, options: Options) -> Iterator[Item]:
     return read_conversations(file, _conversation)
 
 
-def _conversation(conversation: dict[str, Any]) -> Iterator[Item]:
+def _conversation(conversation: Json) -> Iterator[Item]:
     nodes = {key: node for key, node in (conversation.get("mapping") or {}).items() if isinstance(node, dict)}
     title, time = conversation.get("title"), _time(conversation)
     key = conversation.get("conversation_id") or conversation.get("id") or f"{time} {title}"
@@ -57,7 +68,7 @@ def _conversation(conversation: dict[str, Any]) -> Iterator[Item]:
                 yield lines.MALFORMED
 
 
-def _active_branch(nodes: dict[str, Any], current: Any) -> dict[str, None]:
+def _active_branch(nodes: Json, current: Any) -> dict[str, None]:
     """Its nodes' names, the last first. Where the file does not say which it is, the one that ends latest."""
     if current not in nodes:
         parents = {node.get("parent") for node in nodes.values()}
@@ -70,7 +81,7 @@ def _active_branch(nodes: dict[str, Any], current: Any) -> dict[str, None]:
     return branch
 
 
-def _message(chat: AssistantChat, message: dict[str, Any], name: str, time: str | None) -> Iterator[Item]:
+def _message(chat: AssistantChat, message: Json, name: str, time: str | None) -> Iterator[Item]:
     role, metadata, content = message["author"]["role"], message.get("metadata") or {}, message.get("content") or {}
     is_shown = role in ("user", "assistant") and message.get("recipient") in (None, "all")
     is_words = content.get("content_type") in (None, "text", "multimodal_text")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
+from digital_twin.foreign_json import Json
 from digital_twin.importers import lines, times
 from digital_twin.importers.assistant_chat import AssistantChat, read_conversations
 from digital_twin.importers.entries import Item, Options, Skipped
@@ -28,7 +28,7 @@ def read(file: File, options: Options) -> Iterator[Item]:
     return read_conversations(file, _conversation)
 
 
-def _conversation(conversation: dict[str, Any]) -> Iterator[Item]:
+def _conversation(conversation: Json) -> Iterator[Item]:
     title, time = conversation.get("name") or conversation.get("title"), times.from_iso(conversation.get("created_at"))
     chat = AssistantChat(str(conversation.get("uuid") or f"{time} {title}"), title)
     for message in conversation.get("chat_messages") or []:
@@ -39,7 +39,7 @@ def _conversation(conversation: dict[str, Any]) -> Iterator[Item]:
             yield lines.MALFORMED
 
 
-def _message(chat: AssistantChat, message: dict[str, Any], time: str | None) -> Iterator[Item]:
+def _message(chat: AssistantChat, message: Json, time: str | None) -> Iterator[Item]:
     turn = chat.turn(message.get("uuid"), time)
     if message["sender"] == "human":
         attached = [each.get("extracted_content") or "" for each in message.get("attachments") or []]
@@ -50,7 +50,7 @@ def _message(chat: AssistantChat, message: dict[str, Any], time: str | None) -> 
         yield Skipped("hidden context or tool use")
 
 
-def _text(message: dict[str, Any]) -> str:
+def _text(message: Json) -> str:
     """The blocks come first, because `text` runs thinking and tool notices together with the words."""
     content = message.get("content") or []
     if isinstance(content, str):

@@ -6,13 +6,16 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from digital_twin.foreign_json import Json
 from digital_twin.importers import lines, tables, times
 from digital_twin.importers.assistant_chat import AssistantChat
 from digital_twin.importers.entries import Entry, Item, Options, Skipped
 from digital_twin.importers.files import File
 from digital_twin.prompts import Prompt
 
-_OPEN, _PRIVATE, _OFF = range(3)
+_OPEN = 0
+_PRIVATE = 1
+_OFF = 2
 _LEVELS = {"": _OPEN, "private": _PRIVATE, "meta": _OFF}
 _WITH_OWN_WORDS = frozenset({"", "private", "mine", "remember", "interview", "reveal"})
 _ROW_KEYS = re.compile(r'(?<!\\)"(?:parentUuid|leafUuid|isSidechain|isSnapshotUpdate|pastedContents|promptSource)"\s*:')
@@ -62,7 +65,7 @@ class _Session:
         self._spoken = self._revealed = False
         self._closed = ""  # why nothing more is taken
 
-    def take(self, row: dict[str, Any]) -> Iterator[Item]:
+    def take(self, row: Json) -> Iterator[Item]:
         if "display" in row and "type" not in row:
             yield Skipped("prompt history, which lacks the replies and modes: import the projects folder")
             return
@@ -85,7 +88,7 @@ class _Session:
         else:
             yield from self._prompt(row, row, row["message"]["content"], queued=row.get("promptSource") == "queued")
 
-    def _prompt(self, row: dict[str, Any], sent: dict[str, Any], content: Any, *, queued: bool) -> Iterator[Item]:
+    def _prompt(self, row: Json, sent: Json, content: Any, *, queued: bool) -> Iterator[Item]:
         texts = [_INSERTED.sub("", text) for text in _texts(content)]
         text = "\n".join(text for text in texts if not _MACHINE_TEXT.match(text))
         prompt, is_typed = Prompt(text), _is_typed(row, sent)
@@ -114,7 +117,7 @@ class _Session:
             self._closed = "after #impersonate"
         self._spoken = self._spoken or not prompt.is_command
 
-    def _dialog(self, row: dict[str, Any]) -> Iterator[Item]:
+    def _dialog(self, row: Json) -> Iterator[Item]:
         """Of the answers in a question dialog, only one that holds none of the offered labels was surely typed."""
         result = row["toolUseResult"]
         if not isinstance(result, dict) or not isinstance(result.get("answers"), dict) or "questions" not in result:
@@ -132,7 +135,7 @@ class _Session:
                 yield from self._kept(self._chat.answer(self._turn(row, f"/{number}?"), question))
                 yield from self._kept(self._chat.prompt(self._turn(row, f"/{number}"), prompt.typed, prompt.pasted))
 
-    def _turn(self, row: dict[str, Any], part: str = "") -> Entry:
+    def _turn(self, row: Json, part: str = "") -> Entry:
         """A fork copies its parent's rows under the same uuids, so those alone identify them."""
         uid = f"{row['uuid']}{part}" if row.get("uuid") else None
         return self._chat.turn(uid, times.from_iso(row.get("timestamp")))._replace(uid=uid, session_key=self._key)
@@ -143,7 +146,7 @@ class _Session:
             yield Skipped("off the record") if self.level == _OFF else entry._replace(private=is_private)
 
 
-def _is_typed(row: dict[str, Any], sent: dict[str, Any]) -> bool:
+def _is_typed(row: Json, sent: Json) -> bool:
     """Older clients mark neither source nor origin, only how they were started."""
     if sent.get("promptSource") not in (None, "typed", "queued") or sent.get("commandMode") not in (None, "prompt"):
         return False

@@ -6,8 +6,8 @@ import csv
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
+from digital_twin.foreign_json import Json
 from digital_twin.importers import chat, json_stream, times
 from digital_twin.importers.entries import CHAT, OWNER, BadFile, Entry, Item, Options
 from digital_twin.importers.files import File
@@ -70,7 +70,7 @@ def read(file: File, options: Options) -> Iterator[Item]:
         yield from chat.guarded(_items, row, blank, names, titles)
 
 
-def _items(row: dict[str, Any], blank: Entry, names: dict[str, str], titles: dict[str, Any]) -> Iterator[Item]:
+def _items(row: Json, blank: Entry, names: dict[str, str], titles: Json) -> Iterator[Item]:
     def resolve(match: re.Match[str]) -> str:
         if match[1] == "#":
             return "#" + (chat.string(titles.get(match[2])).partition(" in ")[0] or "channel")
@@ -109,7 +109,7 @@ def _delimiter(header: str) -> str | None:
     return None
 
 
-def _recipients(channel: dict[str, Any], title: str, names: dict[str, str], owner: str) -> tuple[str, ...]:
+def _recipients(channel: Json, title: str, names: dict[str, str], owner: str) -> tuple[str, ...]:
     if direct := _DIRECT.fullmatch(title):
         return (direct[1],)
     listed = channel.get("recipients")
@@ -117,7 +117,7 @@ def _recipients(channel: dict[str, Any], title: str, names: dict[str, str], owne
     return tuple(names.get(each) or each for each in others)
 
 
-def _name(user: dict[str, Any]) -> str:
+def _name(user: Json) -> str:
     return chat.string(user.get("global_name")) or chat.string(user.get("username"))
 
 
@@ -125,7 +125,7 @@ def _account_folder(file: File) -> str | None:
     return next((name for name in chat.phrases("discord_account") if _beside(file, f"../../{name}/user.json")), None)
 
 
-def _beside(file: File, relative: str) -> dict[str, Any]:
+def _beside(file: File, relative: str) -> Json:
     return chat.mapping(chat.beside(file, relative, File.read_json))
 
 

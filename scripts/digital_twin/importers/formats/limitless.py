@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from digital_twin.foreign_json import Json
 from digital_twin.importers import json_stream, lines, times
 from digital_twin.importers.entries import OWNER, SPEECH, Entry, Item, Options, Skipped
 from digital_twin.importers.files import File
@@ -23,7 +24,8 @@ def read(file: File, options: Options) -> Iterator[Item]:
         values = lines.json_lines(file.lines())
     else:
         is_wrapped = re.match(r"\s*\[", file.head) or re.search(r'(?<!\\)"lifelogs?"\s*:', file.head)
-        values = (value for _, value in json_stream.values(file, *(_LIFELOGS if is_wrapped else ("",))))
+        paths = _LIFELOGS if is_wrapped else ("",)
+        values = (value for _, value in json_stream.values(file, *paths))
     for value in values:
         try:
             for lifelog in value.get("data", value).get("lifelogs", [value]):
@@ -32,7 +34,7 @@ def read(file: File, options: Options) -> Iterator[Item]:
             yield lines.MALFORMED
 
 
-def _lifelog(lifelog: dict[str, Any]) -> Iterator[Item]:
+def _lifelog(lifelog: Json) -> Iterator[Item]:
     nodes = list(_flattened(lifelog.get("contents")))
     if not nodes:
         yield Skipped("lifelog without contents, whose Markdown does not say who spoke")
@@ -51,16 +53,18 @@ def _lifelog(lifelog: dict[str, Any]) -> Iterator[Item]:
 
 
 def _flattened(nodes: Any) -> Iterator[Any]:
-    for node in nodes if isinstance(nodes, list) else ():
+    if not isinstance(nodes, list):
+        return
+    for node in nodes:
         yield node
         if isinstance(node, dict):
             yield from _flattened(node.get("children"))
 
 
-def _is_speech(node: dict[str, Any]) -> bool:
+def _is_speech(node: Json) -> bool:
     kind = str(node.get("type"))
     return kind == "blockquote" or (bool(node.get("speakerName")) and not kind.startswith("heading"))
 
 
-def _speaker(node: dict[str, Any]) -> str:
+def _speaker(node: Json) -> str:
     return OWNER if node.get("speakerIdentifier") == "user" else str(node.get("speakerName") or "Unknown")

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from digital_twin.foreign_json import Json
 from digital_twin.importers import chat, json_stream, times
 from digital_twin.importers.entries import CHAT, POST, Entry, Item, Options, OwnerHint, Skipped
 from digital_twin.importers.files import File
@@ -44,7 +45,7 @@ def read(file: File, options: Options) -> Iterator[Item]:
         yield OwnerHint(actors.pop())
 
 
-def _items(activity: dict[str, Any], owner: dict[str, Any]) -> Iterator[Item]:
+def _items(activity: Json, owner: Json) -> Iterator[Item]:
     is_boost = "Announce" in _types(activity)
     post = activity.get("object") if is_boost or "Create" in _types(activity) else activity
     if not isinstance(post, dict) or not (_types(post) & _POSTS or (post is not activity and "content" in post)):
@@ -97,7 +98,7 @@ def _names(actor: object) -> list[str]:
     return [name for name in dict.fromkeys([given[0], *handles, *given[1:], address]) if name]
 
 
-def _uid(thing: dict[str, Any]) -> str | None:
+def _uid(thing: Json) -> str | None:
     return chat.string(thing.get("id")) if "://" in chat.string(thing.get("id")) else None
 
 
@@ -107,9 +108,11 @@ def _id(value: object) -> str:
     return chat.string(first.get("id") if isinstance(first, dict) else first)
 
 
-def _types(thing: dict[str, Any]) -> set[str]:
+def _types(thing: Json) -> set[str]:
     return set(map(chat.string, _list(thing.get("type"))))
 
 
 def _list(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from digital_twin.foreign_json import Json
 from digital_twin.importers import chat, json_stream, times
 from digital_twin.importers.entries import CHAT, BadFile, Entry, Item, Options, OwnerHint, Skipped
 from digital_twin.importers.files import File
@@ -18,8 +19,15 @@ _EDITED = re.compile(rf" \({chat.any_phrase('messenger_edited')}\)$")
 _YOU = tuple(chat.phrases("messenger_you"))
 _ASSISTANT = "Meta AI"
 _OTHER_PARTS = (
-    *("ads_information", "apps_and_websites_off_of_facebook", "apps_and_websites_off_of_instagram", "connections"),
-    *("logged_information", "personal_information", "preferences", "security_and_login_information", "start_here.html"),
+    "ads_information",
+    "apps_and_websites_off_of_facebook",
+    "apps_and_websites_off_of_instagram",
+    "connections",
+    "logged_information",
+    "personal_information",
+    "preferences",
+    "security_and_login_information",
+    "start_here.html",
 )
 
 
@@ -57,7 +65,7 @@ def companions(file: File) -> Iterator[str]:
 def read(file: File, options: Options) -> Iterator[Item]:
     if _is_html(file):
         raise BadFile("This Messenger or Instagram export is HTML. Download it again with the format JSON.")
-    about: dict[str, Any] = {}
+    about: Json = {}
     messages: list[_Message] = []
     try:
         for path, value in json_stream.values(file, "messages.*", *_ABOUT):
@@ -75,7 +83,7 @@ def read(file: File, options: Options) -> Iterator[Item]:
     yield from _thread(about, messages)
 
 
-def _thread(about: dict[str, Any], messages: list[_Message]) -> Iterator[Item]:
+def _thread(about: Json, messages: list[_Message]) -> Iterator[Item]:
     listed = about["participants"] if isinstance(about.get("participants"), list) else []
     people = [chat.string(each.get("name") if isinstance(each, dict) else each) for each in listed]
     title = chat.string(about.get("title")) or re.sub(r"_\d+$", "", chat.string(about.get("threadName")))
@@ -126,7 +134,8 @@ def _without_repeats(messages: list[_Message]) -> list[_Message]:
     for index, message in enumerate(messages):
         text, edited = _EDITED.subn("", message.text)
         messages[index] = message._replace(text=text)
-        for other in (index - 1, index + 1) if edited else (index - 1,):
+        neighbours = [index - 1, index + 1] if edited else [index - 1]
+        for other in neighbours:
             twin = messages[other] if 0 <= other < len(messages) else None
             if not text or twin is None or twin.sender != message.sender or message.skipped:
                 continue

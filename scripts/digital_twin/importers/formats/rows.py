@@ -15,7 +15,8 @@ from digital_twin.importers.files import File
 from digital_twin.text import clip
 
 _DELIMITERS = ",;\t|"
-_TABLE_SUFFIXES, _LINES_SUFFIXES = (".csv", ".tsv", ".tab"), (".jsonl", ".ndjson")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+_LINES_SUFFIXES = (".jsonl", ".ndjson")
 _WRAPPERS = ("messages", "data", "rows", "records", "items")
 _WRAPPED = re.compile(rf'"(?:{"|".join(_WRAPPERS)})"\s*:\s*\[\s*\{{')
 _SEPARATOR_LINE = re.compile(r'\s*"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
@@ -142,7 +143,8 @@ def _layout(file: File, rows: int) -> tuple[str, list[str]]:
     """The delimiter, and the header if it is that of messages."""
     declared = _SEPARATOR_LINE.match(file.head)
     agreeing = {}
-    for delimiter in declared[1] if declared else _DELIMITERS:
+    delimiters = declared[1] if declared else _DELIMITERS
+    for delimiter in delimiters:
         sample = list(islice(filter(None, lines.delimited(io.StringIO(file.head), delimiter)), rows))
         if header := next(filter(tables.holds_messages, sample), None):
             return delimiter, header

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from digital_twin.foreign_json import Json
 from digital_twin.importers import chat, json_stream, times
 from digital_twin.importers.entries import CHAT, Entry, Item, Options
 from digital_twin.importers.files import File
@@ -15,8 +16,14 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _SPOKEN = (None, "", "thread_broadcast", "file_share", "me_message", "bot_message")
 _ROOM_LISTS = ("channels", "groups", "dms", "mpims")
 _OTHER_LISTS = (
-    *("users", "org_users", "integration_logs", "canvases", "lists", "file_conversations"),
-    *("huddle_transcripts", "content_flags"),
+    "users",
+    "org_users",
+    "integration_logs",
+    "canvases",
+    "lists",
+    "file_conversations",
+    "huddle_transcripts",
+    "content_flags",
 )
 _MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 _QUOTE = re.compile(r"(>>>|>)(?![_.]?<|:[(\[]) ?")
@@ -50,7 +57,7 @@ def read(file: File, options: Options) -> Iterator[Item]:
         yield from chat.guarded(_items, message, users, room or {"name": chat.folders(file)[0]})
 
 
-def _items(message: dict[str, Any], users: dict[str, _User], room: dict[str, Any]) -> Iterator[Item]:
+def _items(message: Json, users: dict[str, _User], room: Json) -> Iterator[Item]:
     if message.get("subtype") not in _SPOKEN or message.get("type", "message") != "message":
         yield chat.NOTICE
         return
@@ -102,20 +109,20 @@ def _plain(text: str, users: dict[str, _User]) -> str:
     return _MARKUP.sub(resolve, text).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()
 
 
-def _recipients(room: dict[str, Any], sender: str, users: dict[str, _User]) -> tuple[str, ...] | None:
+def _recipients(room: Json, sender: str, users: dict[str, _User]) -> tuple[str, ...] | None:
     members = room.get("members") if room.get("is_direct") else None
     if not isinstance(members, list):
         return None
     return tuple(users[each].name if each in users else str(each) for each in members if each != sender)
 
 
-def _room(file: File) -> dict[str, Any] | None:
+def _room(file: File) -> Json | None:
     folder = chat.folders(file)[0]
     lists = (chat.beside(file, f"../{name}.json", _rooms) or {} for name in _ROOM_LISTS)
     return next((rooms[folder] for rooms in lists if folder in rooms), None)
 
 
-def _rooms(file: File) -> dict[str, dict[str, Any]]:
+def _rooms(file: File) -> dict[str, Json]:
     is_direct = file.stem.lower() in ("dms", "mpims")
     rooms = chat.objects([room for _, room in json_stream.values(file, "*")])
     return {chat.identifier(room.get("name") or room.get("id")): {**room, "is_direct": is_direct} for room in rooms}
@@ -134,12 +141,17 @@ def _users(file: File) -> dict[str, _User]:
     uses = Counter(name for user in people for name in {each.casefold() for each in user.aliases})
     for user_id, user in users.items():
         unique = tuple(alias for alias in user.aliases if uses[alias.casefold()] < 2)
-        name = user.name if uses[user.name.casefold()] < 2 else f"{user.name} ({unique[0] if unique else user_id})"
+        if uses[user.name.casefold()] < 2:
+            name = user.name
+        elif unique:
+            name = f"{user.name} ({unique[0]})"
+        else:
+            name = f"{user.name} ({user_id})"
         users[user_id] = user._replace(name=name, aliases=unique)
     return users
 
 
-def _user(record: dict[str, Any]) -> _User:
+def _user(record: Json) -> _User:
     fields = {**record, **{key: value for key, value in chat.mapping(record.get("profile")).items() if value}}
     real, shown, handle, email = (
         chat.string(fields.get(key)) for key in ("real_name", "display_name", "name", "email")

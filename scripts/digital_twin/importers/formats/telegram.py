@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
+from digital_twin.foreign_json import Json
 from digital_twin.importers import chat, json_stream, times
 from digital_twin.importers.entries import CHAT, BadFile, Entry, Item, Options, OwnerHint
 from digital_twin.importers.files import File
@@ -23,7 +23,7 @@ _QUOTES = ("blockquote", "expandable_blockquote")
 @dataclass
 class _Chat:
     place: json_stream.Path
-    about: dict[str, Any] = field(default_factory=dict)
+    about: Json = field(default_factory=dict)
     senders: set[str] = field(default_factory=set)
 
     @property
@@ -71,7 +71,7 @@ def read(file: File, options: Options) -> Iterator[Item]:
         yield from map(OwnerHint, others if len(others := room.senders - {room.partner or ""}) == 1 else ())
 
 
-def _items(message: dict[str, Any], room: _Chat, owner: str | None) -> Iterator[Item]:
+def _items(message: Json, room: _Chat, owner: str | None) -> Iterator[Item]:
     if message.get("type", "message") != "message":
         yield chat.NOTICE
         return
@@ -109,7 +109,7 @@ def _items(message: dict[str, Any], room: _Chat, owner: str | None) -> Iterator[
         yield from chat.without_quotes(entry)
 
 
-def _text(message: dict[str, Any]) -> tuple[str, str]:
+def _text(message: Json) -> tuple[str, str]:
     """What the sender said, and what they quoted."""
     text = message.get("text") or message.get("text_entities") or ""
     if isinstance(text, str):

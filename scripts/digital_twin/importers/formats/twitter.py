@@ -9,6 +9,7 @@ from email.utils import parsedate_to_datetime
 from itertools import count
 from typing import Any, NamedTuple
 
+from digital_twin.foreign_json import Json
 from digital_twin.importers import chat, json_stream, times
 from digital_twin.importers.entries import CHAT, OWNER, POST, Entry, Item, Options, OwnerHint, Skipped
 from digital_twin.importers.files import File
@@ -61,7 +62,7 @@ def read(file: File, options: Options) -> Iterator[Item]:
         yield Skipped("file: likes, deleted posts or account records")
 
 
-def _records(file: File, wrapper: str) -> Iterator[dict[str, Any]]:
+def _records(file: File, wrapper: str) -> Iterator[Json]:
     for _, item in json_stream.values(file, "*", after="="):
         yield chat.mapping(chat.mapping(item).get(wrapper, item))
 
@@ -73,7 +74,7 @@ def _owner(file: File) -> Entry:
     return Entry(POST, name or handle or OWNER, "", own=True, conversation="posts", address=address, aliases=(handle,))
 
 
-def _post(tweet: dict[str, Any], owner: Entry, notes: dict[str, list[_Note]]) -> Iterator[Item]:
+def _post(tweet: Json, owner: Entry, notes: dict[str, list[_Note]]) -> Iterator[Item]:
     edits = chat.mapping(tweet.get("edit_info"))
     first = chat.mapping(edits.get("initial") or chat.mapping(edits.get("edit")).get("editControlInitial"))
     if _id(tweet) in (first.get("editTweetIds") or [])[:-1]:
@@ -104,7 +105,7 @@ def _notes(file: File) -> dict[str, list[_Note]]:
     return notes
 
 
-def _note_for(tweet: dict[str, Any], notes: dict[str, list[_Note]]) -> _Note | None:
+def _note_for(tweet: Json, notes: dict[str, list[_Note]]) -> _Note | None:
     """Their ids differ, so they are matched by their opening words and their time."""
     alike = notes.get(_opening(chat.string(tweet.get("full_text") or tweet.get("text")))) if notes else None
     if not alike or not (time := _time(tweet.get("created_at"))):
@@ -136,8 +137,9 @@ def _direct_messages(file: File, owner: Entry) -> Iterator[Item]:
             yield OwnerHint(key.partition("-")[0], or_else=(key.partition("-")[2],))
 
 
-def _direct_message(message: dict[str, Any], owner: Entry, conversation: str) -> Iterator[Item]:
+def _direct_message(message: Json, owner: Entry, conversation: str) -> Iterator[Item]:
     sender, recipient = str(message["senderId"]), chat.identifier(message.get("recipientId"))
+    recipient_name = owner.speaker if recipient == owner.address else recipient
     other = Entry(CHAT, sender, "", own=False if owner.address else None, address=sender)
     entry = (owner if sender == owner.address else other)._replace(
         kind=CHAT,
@@ -145,16 +147,16 @@ def _direct_message(message: dict[str, Any], owner: Entry, conversation: str) ->
         time=_time(message.get("createdAt")),
         conversation=conversation,
         uid=chat.identifier(message.get("id")) or None,
-        recipients=(owner.speaker if recipient == owner.address else recipient,) if recipient else None,
+        recipients=(recipient_name,) if recipient else None,
     )
     return chat.without_quotes(entry)
 
 
-def _id(tweet: dict[str, Any]) -> str:
+def _id(tweet: Json) -> str:
     return chat.identifier(tweet.get("id_str") or tweet.get("id"))
 
 
-def _written(tweet: dict[str, Any]) -> Any:
+def _written(tweet: Json) -> Any:
     return tweet.get("full_text") or tweet["text" if "text" in tweet else "full_text"]
 
 

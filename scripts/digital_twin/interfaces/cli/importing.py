@@ -6,13 +6,13 @@ import sys
 import time
 from collections.abc import Iterator
 
-from digital_twin.ingest.options import Attendant, Report
+from digital_twin.ingest.options import ImportCallbacks, Report
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
 from digital_twin.text import counted
 
 
-class AtTerminal(Attendant):
+class AtTerminal(ImportCallbacks):
     def __init__(self) -> None:
         self._shown_at = time.monotonic()
 

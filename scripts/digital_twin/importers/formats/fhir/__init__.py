@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from digital_twin.foreign_json import Json
 from digital_twin.importers import lines, times
 from digital_twin.importers.entries import HEALTH, BadFile, Entry, Fact, Item, Options, Skipped
 from digital_twin.importers.files import File
-from digital_twin.importers.formats.fhir import text as fhir_text
-from digital_twin.importers.formats.fhir.text import choice, code, words
+from digital_twin.importers.formats.fhir.text import choice, code, patient_names, words
 from digital_twin.text import clip, squeeze
 
 _LABELS = {
@@ -35,8 +35,20 @@ _LABELS = {
 }
 _SUBJECT_FIELDS = ("code", "medication", "vaccineCode", "substance", "title", "type", "description", "category")
 _DATE_FIELDS = (
-    *("effective", "onset", "performed", "occurrence", "period", "authoredOn", "recordedDate", "dateRecorded"),
-    *("dateAsserted", "dateWritten", "whenHandedOver", "issued", "date", "startDate"),
+    "effective",
+    "onset",
+    "performed",
+    "occurrence",
+    "period",
+    "authoredOn",
+    "recordedDate",
+    "dateRecorded",
+    "dateAsserted",
+    "dateWritten",
+    "whenHandedOver",
+    "issued",
+    "date",
+    "startDate",
 )
 _DETAILS = {
     "severity": "severity",
@@ -58,8 +70,6 @@ _UNTRUE = frozenset({"refuted", "entered-in-error"})
 _CURRENT = frozenset({"active", "recurrence", "relapse", "confirmed"})
 _UNREMARKABLE = frozenset({"", "final", "finished", "confirmed"})
 _RESOURCE_TYPE = re.compile(r'(?<!\\)"resourceType"\s*:\s*"[A-Z]')
-
-Resource = dict[str, Any]
 
 
 def recognises(file: File) -> bool:
@@ -83,7 +93,7 @@ def read(file: File, options: Options) -> Iterator[Item]:
             yield lines.MALFORMED
 
 
-def _resources(value: Any, url: str) -> Iterator[tuple[str, Resource]]:
+def _resources(value: Any, url: str) -> Iterator[tuple[str, Json]]:
     """Each with its full URL. One that is malformed is empty."""
     if isinstance(value, list):
         for each in value:
@@ -101,8 +111,8 @@ def _resources(value: Any, url: str) -> Iterator[tuple[str, Resource]]:
 class _Chart:
     """The file's resources by their references, and the patients that they are about."""
 
-    def __init__(self, resources: list[tuple[str, Resource]]) -> None:
-        self._by_reference: dict[str, Resource] = {}
+    def __init__(self, resources: list[tuple[str, Json]]) -> None:
+        self._by_reference: dict[str, Json] = {}
         self._keys: dict[int, str] = {}
         for number, (url, resource) in enumerate(resources):
             local = f"{resource['resourceType']}/{resource.get('id', number)}"
@@ -114,19 +124,19 @@ class _Chart:
                 if resource["resourceType"] in _LABELS and (key := self.patient(resource)):
                     self._patients[key] = self._patients.get(key) or self._names(resource)
 
-    def resolve(self, reference: Any, source: Resource) -> Resource | None:
+    def resolve(self, reference: Any, source: Json) -> Json | None:
         target = _target(reference)
         if target.startswith("#"):
             return next((each for each in source.get("contained", []) if each.get("id") == target[1:]), None)
         return self._by_reference.get(target) or self._by_reference.get(_local(target))
 
-    def patient(self, resource: Resource) -> str:
+    def patient(self, resource: Json) -> str:
         """A key for whom the resource is about. Empty if it does not say."""
         reference = resource.get("subject") or resource.get("patient") or {}
         found = resource if resource["resourceType"] == "Patient" else self.resolve(reference, resource)
         if found is None:
             return _local(_target(reference)) or words(reference.get("identifier") or reference)
-        return self._keys.get(id(found)) or next(fhir_text.names(found), "contained")
+        return self._keys.get(id(found)) or next(patient_names(found), "contained")
 
     def owner(self, names: tuple[str, ...]) -> set[str]:
         """The owner's keys. Raises BadFile when the records may well be someone else's."""
@@ -147,10 +157,10 @@ class _Chart:
             "If you are one of them, give that name or id with --me."
         )
 
-    def _names(self, resource: Resource) -> list[str]:
+    def _names(self, resource: Json) -> list[str]:
         reference = resource.get("subject") or resource.get("patient") or {}
         patient = resource if resource["resourceType"] == "Patient" else self.resolve(reference, resource)
-        names = list(fhir_text.names(patient)) if patient else [reference.get("display", "").partition("(")[0]]
+        names = list(patient_names(patient)) if patient else [reference.get("display", "").partition("(")[0]]
         return [squeeze(name) for name in names if name.strip()]
 
 
@@ -162,7 +172,7 @@ def _local(target: str) -> str:
     return "/".join(target.split("/")[-2:])
 
 
-def _entry(resource: Resource, chart: _Chart) -> Item:
+def _entry(resource: Json, chart: _Chart) -> Item:
     label = _LABELS[resource["resourceType"]]
     states = [code(resource.get(name)) for name in ("clinicalStatus", "verificationStatus", "status")]
     if not _UNTRUE.isdisjoint(states):
@@ -182,17 +192,17 @@ def _entry(resource: Resource, chart: _Chart) -> Item:
     return Entry(HEALTH, "health record", text, time, False, "records", "Health records", private=True, fact=fact)
 
 
-def _is_current(label: str, states: list[str], resource: Resource) -> bool:
+def _is_current(label: str, states: list[str], resource: Json) -> bool:
     """An allergy holds until something says otherwise; a condition or medication must be marked as going on."""
     stated = set(filter(None, states))
     is_marked = label == "Allergy" or (label in ("Condition", "Medication") and bool(stated - {"confirmed"}))
     return is_marked and stated <= _CURRENT and not choice(resource, "abatement")
 
 
-def _subject(resource: Resource, chart: _Chart) -> str:
+def _subject(resource: Json, chart: _Chart) -> str:
     kind = resource["resourceType"]
     if kind == "Patient":
-        return next(filter(None, fhir_text.names(resource)), "")
+        return next(filter(None, patient_names(resource)), "")
     if kind == "FamilyMemberHistory":
         conditions = words([each.get("code") for each in resource.get("condition") or []]) or "no condition recorded"
         return f"a relative ({words(resource.get('relationship')) or 'unspecified'}), not the owner: {conditions}"
@@ -205,7 +215,7 @@ def _subject(resource: Resource, chart: _Chart) -> str:
     return f"{subject} {value}".strip()
 
 
-def _details(resource: Resource) -> Iterator[str]:
+def _details(resource: Json) -> Iterator[str]:
     for part in resource.get("component") or []:
         yield f"{words(part.get('code'))} {words(choice(part, 'value'))}".strip()
     for field, name in _DETAILS.items():

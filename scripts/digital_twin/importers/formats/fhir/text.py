@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from digital_twin.foreign_json import Json
+
 _MAX_DEPTH = 6
 
 
@@ -23,7 +25,9 @@ def words(value: Any, depth: int = 0) -> str:
     for first, joiner, second in (("low", "to", "high"), ("start", "to", "end"), ("numerator", "per", "denominator")):
         if first in value or second in value:
             one, other = words(value.get(first), depth + 1), words(value.get(second), depth + 1)
-            return f"{one} {joiner} {other}" if one and other else f"from {one}" if one else f"up to {other}"
+            if one and other:
+                return f"{one} {joiner} {other}"
+            return f"from {one}" if one else f"up to {other}"
     if "unit" in value:  # a quantity without its number
         return ""
     codings = sorted(value.get("coding") or [], key=lambda coding: "display" not in coding)[:1]
@@ -31,7 +35,7 @@ def words(value: Any, depth: int = 0) -> str:
     return next(filter(None, (words(part, depth + 1) for part in [*parts, value.get("code")])), "")
 
 
-def choice(resource: dict[str, Any], name: str) -> Any:
+def choice(resource: Json, name: str) -> Any:
     """The value of `name[x]`, whose key ends in its type."""
     fitting = (value for key, value in resource.items() if key.startswith(name) and key[len(name) :][:1].isupper())
     return resource.get(name) or next(fitting, None)
@@ -44,8 +48,8 @@ def code(value: Any) -> str:
     return str(value or "").lower().replace(" ", "-")
 
 
-def names(patient: dict[str, Any]) -> Iterator[str]:
-    """Each way to write the patient's name, the usual one first."""
+def patient_names(patient: Json) -> Iterator[str]:
+    """Yield each way to write the patient's name, the usual one first."""
     for name in patient.get("name") or []:
         given, family = name.get("given") or [], words(name.get("family"))
         for first in dict.fromkeys((" ".join(given[:1]), " ".join(given))):

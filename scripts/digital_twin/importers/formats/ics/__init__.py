@@ -24,12 +24,21 @@ _HTML_TAG = re.compile(r"</?(?:(br|p|div|li|tr)|a|b|i|u|ul|ol|span|strong|em|fon
 _GOOGLE_BLOCK = re.compile(r"^-::~.*?(?:^-::~[^\n]*|\Z)", re.MULTILINE | re.DOTALL)
 # From the first of these on, the text is a service's or an earlier mail's.
 _BOILERPLATE_STARTS = (
-    *(r"[_─~=*-]{10,}", r"-+=*\( video call", r"-+ do not (?:delete|edit)", r"event name\b", "microsoft teams"),
+    r"[_─~=*-]{10,}",
+    r"-+=*\( video call",
+    r"-+ do not (?:delete|edit)",
+    r"event name\b",
+    "microsoft teams",
     r"join (?:with |the |a )?(?:zoom|google meet|microsoft teams|webex|skype)",
     r"(?:hi there,\s+)?.{1,200} is inviting you to a scheduled",
-    *("this event (?:has a video call|was created (?:from|by))", "to see detailed information for automatically"),
-    *("please join my meeting from", r"-+ ?(?:original|forwarded) ", r"(?:from|von|de) ?: .*@"),
-    *(r"from: .*\s+(?:sent|date|to): ", r"on .{8,200} wrote:$", "<blockquote"),
+    "this event (?:has a video call|was created (?:from|by))",
+    "to see detailed information for automatically",
+    "please join my meeting from",
+    r"-+ ?(?:original|forwarded) ",
+    r"(?:from|von|de) ?: .*@",
+    r"from: .*\s+(?:sent|date|to): ",
+    r"on .{8,200} wrote:$",
+    "<blockquote",
 )
 _BOILERPLATE = re.compile(rf"^[ \t]*(?:{'|'.join(_BOILERPLATE_STARTS)})", re.IGNORECASE | re.MULTILINE)
 _SERVICE_LINK = re.compile(r"zoom\.us/|meet\.google\.com/|teams\.(?:microsoft|live)\.com/|webex\.com/|calendly\.com/")
@@ -163,7 +172,9 @@ class _Calendar:
         status, answer = event.text("STATUS").upper(), self._answer(event)
         if status == "CANCELLED" or self._method == "CANCEL":
             return "Cancelled"
-        return "Declined" if answer == "DECLINED" else "Tentative" if "TENTATIVE" in (status, answer) else ""
+        if answer == "DECLINED":
+            return "Declined"
+        return "Tentative" if "TENTATIVE" in (status, answer) else ""
 
     def _attends(self, event: Component) -> bool:
         if self._answer(event) == "ACCEPTED" or any(map(self._is_owner, event.all("ORGANIZER"))):

@@ -15,7 +15,7 @@ _UNITS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"
 
 class Rule:
     def __init__(self, text: str) -> None:
-        """Raises ValueError for a rule that is malformed, or too rare to be supported."""
+        """Parse a rule. Raises ValueError for one that is malformed, or too rare to be supported."""
         parts = dict(part.split("=") for part in text.upper().replace(" ", "").split(";") if part)
         is_within_day = any("," in parts.get(name, "") for name in ("BYHOUR", "BYMINUTE", "BYSECOND"))
         is_rare = is_within_day or parts.keys() & {"BYWEEKNO", "BYYEARDAY"}
@@ -31,7 +31,7 @@ class Rule:
         )
 
     def starts(self, first: datetime, last: datetime) -> Iterator[datetime]:
-        """`first`, and every later start up to `last`. UNTIL needs a zone, so the caller applies it through `last`."""
+        """Yield `first`, and every later start up to `last`. The caller applies UNTIL, which needs a zone."""
         yield first
         later = (datetime.combine(day, first.time()) for day in self._days(first.date(), last.date()))
         yield from islice(

@@ -44,7 +44,10 @@ class Component:
 
 
 def calendars(data: bytes) -> list[Component]:
-    """A missing END loses nothing, and never lets one event's lines run into another's."""
+    """Parse the calendars in a file.
+
+    A missing END loses nothing, and never lets one event's lines run into another's.
+    """
     if decoding.is_wide(data):
         text = re.sub(_FOLD, "", decoding.decode(data))
     else:
@@ -70,12 +73,15 @@ def calendars(data: bytes) -> list[Component]:
 
 
 def moment(value: str, zone: tzinfo | None) -> datetime:
-    """Raises ValueError. A day alone is midnight, in no zone."""
+    """Parse a time, or raise ValueError. A day alone is midnight, in no zone."""
     match = _MOMENT.fullmatch(value.strip())
     if match is None:
         raise ValueError("not a time")
     year, month, day, hour, minute, second = (int(field or 0) for field in match.groups()[:6])
-    zone = timezone.utc if match[7] else zone if match[4] else None
+    if match[7]:
+        zone = timezone.utc
+    elif not match[4]:
+        zone = None
     return datetime(year, month, day, hour, minute, min(second, 59), tzinfo=zone)
 
 
@@ -90,7 +96,7 @@ def duration(value: str) -> timedelta:
 
 
 def starts(rule: Rule, first: datetime, horizon: datetime) -> Iterator[datetime]:
-    """The rule's starts in the zone of the first, up to its UNTIL or the horizon."""
+    """Return the rule's starts in the zone of the first, up to its UNTIL or the horizon."""
     if rule.until:
         until = moment(rule.until, None) + timedelta(seconds=86399 * is_day(rule.until))
         if until.replace(tzinfo=None) < horizon:
@@ -104,12 +110,12 @@ class Zones:
         self._known: dict[str, tzinfo | None] = {"": None}
 
     def moments(self, found: Property) -> list[datetime]:
-        """Of a period, its start."""
+        """Return the times in a property; of a period, its start."""
         zone = self.find(found.parameters.get("TZID", ""))
         return [moment(value.partition("/")[0], zone) for value in found.value.split(",") if value.strip()]
 
     def find(self, name: str) -> tzinfo | None:
-        """None, which is floating time, when neither the system nor the file knows the zone."""
+        """Return the zone, or None, which is floating time, when neither the system nor the file knows it."""
         if name not in self._known:
             self._known[name] = _system_zone(name)
             if self._known[name] is None and name in self._defined:
@@ -146,9 +152,12 @@ class _DefinedZone(tzinfo):
 
 
 def _system_zone(name: str) -> tzinfo | None:
-    """Some programs put a path of their own in front: /mozilla.org/20050126_1/Europe/Berlin."""
+    """Look a zone up in the system's database.
+
+    Some programs put a path of their own in front: /mozilla.org/20050126_1/Europe/Berlin.
+    """
     parts = WINDOWS_ZONES.get(name, name).split("/")
-    for length in (3, 2) if len(parts) > 1 else (1,):
+    for length in (3, 2):
         with suppress(LookupError, ValueError, OSError):
             return ZoneInfo("/".join(parts[-length:]))
     return None

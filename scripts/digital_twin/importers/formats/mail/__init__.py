@@ -37,7 +37,9 @@ def companions(file: File) -> list[str]:
 
 
 def read(file: File, options: Options) -> Iterator[Item]:
-    folders = {_folder(file), "drafts"} if _MAILDIR_DRAFT.search(file.basename) else {_folder(file)}
+    folders = {_folder(file)}
+    if _MAILDIR_DRAFT.search(file.basename):
+        folders.add("drafts")
     for text in mailboxes.mails(file):
         try:
             yield from list(_items(mime.parse(text), folders, is_loose=file.suffix == ".eml"))
@@ -46,18 +48,21 @@ def read(file: File, options: Options) -> Iterator[Item]:
 
 
 def _items(message: Message, folders: set[str], *, is_loose: bool) -> Iterator[Item]:
+    """Yield what one mail says about whose mailbox this is, its sender's words, and what it forwards."""
     headers = mime.headers(message)
     labels = {label.strip() for label in mime.words(headers.get("x-gmail-labels", "")).lower().split(",")} | folders
-    senders, subject = mime.people(headers.get("from", "")), mime.words(headers.get("subject", ""))
+    senders = mime.people(headers.get("from", ""))
+    subject = mime.words(headers.get("subject", ""))
     if len(senders) != 1:
         yield Skipped("mail without one clear sender")
         return
+    sender = senders[0]
     if reason := _reason_to_skip(message, headers, labels, subject):
         yield Skipped(reason)
         return
     recipients = [*mime.people(headers.get("to", "")), *mime.people(headers.get("cc", ""))]
     if _is_sent_from_here(headers, labels):
-        yield OwnerHint(senders[0].address)
+        yield OwnerHint(sender.address)
     # A loose .eml may have been saved from anybody's mailbox, and a list's address is nobody's.
     delivered_to = headers.get("delivered-to", "").lower()
     if not is_loose and "list-id" not in headers and [delivered_to] == [each.address for each in recipients]:
@@ -67,18 +72,18 @@ def _items(message: Message, folders: set[str], *, is_loose: bool) -> Iterator[I
     is_forward = pattern(r"(?:\[[^\]]{0,40}\] ?|\[)?%forward_subject% ?[:：]").match(subject.lower())
     if is_forward and not reply.quotes_others and not any(map(_is_attached_mail, mime.parts(message))):
         # Nothing shows where the forwarded text starts.
-        reply = replies.Reply("", reply.own, True)
+        reply = replies.Reply(own="", history=reply.own, quotes_others=True)
     uid = _first_id(headers, "message-id") or headers.get("message-id") or None
     thread = _first_id(headers, "references") or _first_id(headers, "in-reply-to") or uid
     entry = Entry(
-        MAIL,
-        senders[0].label(),
-        reply.own,
-        _time(message, headers),
+        kind=MAIL,
+        speaker=sender.label(),
+        text=reply.own,
+        time=_time(message, headers),
         conversation=thread or "subject " + subject.rpartition(":")[2].strip().lower(),
         title=subject or None,
         uid=uid,
-        address=senders[0].address,
+        address=sender.address,
         recipients=tuple(dict.fromkeys(each.label() for each in recipients)),
         heading=subject or None,
     )
@@ -106,7 +111,9 @@ def _reason_to_skip(message: Message, headers: dict[str, str], labels: set[str],
         return "automatic mail"
     if message.get_content_subtype() in ("encrypted", "pkcs7-mime", "x-pkcs7-mime"):
         return "encrypted mail"
-    return "damaged mail" if message.get_content_maintype() == "multipart" and not message.is_multipart() else ""
+    if message.get_content_maintype() == "multipart" and not message.is_multipart():
+        return "damaged mail"
+    return ""
 
 
 def _is_calendar_notice(part: Message) -> bool:
@@ -118,12 +125,16 @@ def _is_attached_mail(part: Message) -> bool:
 
 
 def _is_sent_on_behalf(headers: dict[str, str]) -> bool:
-    sender, author = ([each.address for each in mime.people(headers.get(name, ""))] for name in ("sender", "from"))
+    sender = [each.address for each in mime.people(headers.get("sender", ""))]
+    author = [each.address for each in mime.people(headers.get("from", ""))]
     return bool(sender) and sender != author
 
 
 def _is_sent_from_here(headers: dict[str, str], labels: set[str]) -> bool:
-    """Sent folders also hold mail that was filed there, redirected, or sent for somebody else."""
+    """Say whether the mailbox's owner sent this mail.
+
+    Sent folders also hold mail that was filed there, redirected, or sent for somebody else.
+    """
     if not labels & phrases("sent_folder") or _is_sent_on_behalf(headers):
         return False
     arrived = headers.keys() & {"delivered-to", "resent-from", "list-id"}
@@ -131,8 +142,9 @@ def _is_sent_from_here(headers: dict[str, str], labels: set[str]) -> bool:
 
 
 def _folder(file: File) -> str:
-    """The mail folder's name, as mbox, Maildir or Apple Mail spells it."""
-    above, name = ["", "", *file.label.lower().split("/")[:-1]], file.basename.lower()
+    """Return the mail folder's name, as mbox, Maildir or Apple Mail spells it."""
+    above = ["", "", *file.label.lower().split("/")[:-1]]
+    name = file.basename.lower()
     if file.suffix == ".emlx" or name == "mbox":
         name = next((each for each in reversed(above) if each.endswith(".mbox")), "")
     elif not mailboxes.is_mbox(file):

@@ -30,7 +30,7 @@ def is_emlx(file: File) -> bool:
 
 
 def mails(file: File) -> Iterator[str]:
-    """Each as the `email` package takes it: ASCII, with other bytes as surrogates."""
+    """Yield each mail as the `email` package takes it: ASCII, with other bytes as surrogates."""
     if is_mbox(file):
         yield from _split(_lines(file))
         return
@@ -40,7 +40,9 @@ def mails(file: File) -> Iterator[str]:
     text = mail.text()
     if count := _BYTE_COUNT.match(text):
         flags = text.rfind("<?xml")
-        text = text[count.end() : flags if flags > 0 and "<plist" in text[flags:] else None]
+        if flags > 0 and "<plist" in text[flags:]:
+            text = text[:flags]
+        text = text[count.end() :]
     yield text
 
 
@@ -74,7 +76,10 @@ def _split(lines: Iterator[str]) -> Iterator[str]:
 
 
 def _unescape(text: str) -> str:
-    """Among other quoted lines, ">From " is a quotation that its writer did not escape."""
+    """Remove the ">" that an mbox puts before a line that starts with "From ".
+
+    Among other quoted lines, ">From " is a quotation that its writer did not escape.
+    """
     if "\n>From " not in text:
         return text
     lines = [*text.split("\n"), ""]
@@ -91,7 +96,9 @@ class _Mail:
 
     def __init__(self) -> None:
         self._lines: list[str] = []
-        self._room, self._room_in_part, self._in_binary = MAX_MAIL_BYTES, MAX_PART_BYTES, False
+        self._room = MAX_MAIL_BYTES
+        self._room_in_part = MAX_PART_BYTES
+        self._in_binary = False
 
     def add(self, line: str) -> None:
         if line.startswith("--"):

@@ -31,7 +31,10 @@ class Person(NamedTuple):
 
 class _Policy(Compat32):
     def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
-        """The package reads parameters in quadratic time, and overlooks an encoding that a space follows."""
+        """Cut and trim a header's value.
+
+        The package reads parameters in quadratic time, and overlooks an encoding that a space follows.
+        """
         name, value = super().header_source_parse(sourcelines)
         return name, value[:_MAX_HEADER_CHARS].strip()
 
@@ -41,7 +44,10 @@ def parse(text: str) -> Message:
 
 
 def headers(message: Message) -> dict[str, str]:
-    """The first of each, by its name in lower case. Encoded words are left for `words`, since they can hide commas."""
+    """Return the first of each header, by its name in lower case.
+
+    Encoded words are left for `words`, since they can hide commas.
+    """
     found: dict[str, str] = {}
     for name, value in message.raw_items():
         if name.lower() not in found:
@@ -53,19 +59,23 @@ def headers(message: Message) -> dict[str, str]:
 
 
 def words(header: str) -> str:
+    """Return a header with its encoded words decoded."""
     return squeeze(_ENCODED_WORDS.sub(_decode_words, header))
 
 
 def people(header: str) -> list[Person]:
+    """Return everyone with an address in a header such as From or To."""
     # One person's name may hold an unquoted comma, or somebody else's address.
     alone = _NAME_THEN_ADDRESS.fullmatch(header)
-    is_one = alone and not ("@" in alone[1] and "," in alone[1])
-    pairs = [(alone[1].strip('" '), alone[2])] if alone and is_one else getaddresses([header.replace(";", ",")])
+    if alone and not ("@" in alone[1] and "," in alone[1]):
+        pairs = [(alone[1].strip('" '), alone[2])]
+    else:
+        pairs = getaddresses([header.replace(";", ",")])
     return [Person(words(name), address.lower()) for name, address in pairs if "@" in address]
 
 
 def parts(message: Message) -> Iterator[Message]:
-    """The leaves. An attached mail is one, so that nothing inside it is taken for the sender's."""
+    """Yield the leaves. An attached mail is one, so that nothing inside it is taken for the sender's."""
     if message.get_content_maintype() == "multipart":
         for child in _children(message):
             yield from parts(child)
@@ -74,7 +84,7 @@ def parts(message: Message) -> Iterator[Message]:
 
 
 def body(message: Message) -> str:
-    """One alternative, and no attachment. Quotations in HTML become a line holding ">"."""
+    """Return the text of one alternative, and of no attachment. Quotations in HTML become a line holding ">"."""
     kind = message.get_content_type()
     if message.get_content_disposition() == "attachment" or message.get_filename():
         return ""
@@ -114,12 +124,17 @@ def _text(part: Message) -> str:
 
 
 def _unflow(text: str, *, delete_space: bool) -> str:
-    """Quoted lines are left as they are, and nothing is joined to one."""
+    """Join the lines that format=flowed wrapped. Quoted lines are left as they are, and nothing is joined to one."""
     lines = text.split("\n")
     pieces = []
     for line, following in zip(lines, [*lines[1:], ""]):
         stops = following.rstrip() in ("", "--") or following.startswith(">")
         flows = line.endswith(" ") and line.rstrip() != "--" and not line.startswith(">") and not stops
         line = line.removeprefix(" ")
-        pieces.append((line[:-1] if delete_space else line) if flows else line + "\n")
+        if not flows:
+            pieces.append(line + "\n")
+        elif delete_space:
+            pieces.append(line[:-1])
+        else:
+            pieces.append(line)
     return "".join(pieces)

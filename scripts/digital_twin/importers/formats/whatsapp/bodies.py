@@ -38,7 +38,7 @@ def attachments(file: File) -> set[str]:
 
 
 def is_plain(body: str) -> bool:
-    """A quick test that most messages pass."""
+    """Say whether a body is only what its sender typed. It is a quick test, which most messages pass."""
     return not (_UNUSUAL.search(body) or _placeholder(body) or _NOTICE.match(body))
 
 

@@ -55,7 +55,7 @@ PASTED = re.compile(
 
 
 def find_layout(file: File) -> Layout | None:
-    """The first header's shape. Lines of any other shape are only part of a message."""
+    """Return the first header's shape. Lines of any other shape are only part of a message."""
     head = "\n" + file.head
     if not _LOOKS_DATED.search(head):
         return None
@@ -79,7 +79,7 @@ def _as_joint(match: re.Match[str]) -> str:
 
 
 def batches(file: File, layout: Layout) -> Iterator[list[str]]:
-    """Whole messages, as flat lists of four fields each: the header's groups, and all that follows it."""
+    """Yield whole messages, as flat lists of four fields each: the header's groups, and all that follows it."""
     with file.open_text("" if layout.keeps_crlf else None) as stream:
         header: list[str] = []
         rest = "\r\n"
@@ -94,7 +94,7 @@ def batches(file: File, layout: Layout) -> Iterator[list[str]]:
 
 
 def date_order(file: File, layout: Layout, given: str | None) -> str:
-    """The reading with the fewest impossible dates, and then the fewest steps back in time."""
+    """Return the reading with the fewest impossible dates, and then the fewest steps back in time."""
     written: dict[str, None] = {}
     for fields in batches(file, layout):
         written.update(dict.fromkeys(filter(None, fields[1 + layout.time_first :: 4])))
@@ -134,7 +134,7 @@ def read_date(written: str, order: str) -> date | None:
 
 
 def read_clock(written: str) -> str:
-    """The time as it follows an ISO date. Empty if it is impossible, or its part of the day is an unknown word."""
+    """Return the time as it follows an ISO date, or "" if it is impossible or its part of the day is unknown."""
     digits = re.findall(_DIGITS, written)[0]
     hour, minute, second = [*map(int, re.findall(r"\d+", digits)), 0][:3]
     word = re.sub(r"[\s.]", "", written.replace(digits, "").translate(UNMARKED)).casefold()
