@@ -6,11 +6,11 @@ import json
 import re
 import sqlite3
 from collections import Counter
-from typing import Any
 
 from digital_twin.persona import model
 from digital_twin.recall import english
 from digital_twin.sessions import people, sources
+from digital_twin.sessions.people import Person
 from digital_twin.store import clock
 from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.voice import wordlists
@@ -22,16 +22,14 @@ _WORD = re.compile(r"\w+(?:['’]\w+)?")
 _COMMON_WORDS, _COMMON_AUDIENCES, _COMMON_LETTERS = 150, 3, 6
 
 
-def matching(
-    db: sqlite3.Connection, everyone: list[dict[str, Any]], name: str, *, shortened: bool = True
-) -> list[dict[str, Any]]:
+def matching(db: sqlite3.Connection, everyone: list[Person], name: str, *, shortened: bool = True) -> list[Person]:
     """Those whom the name could mean. With a leading "=", only the one listed under exactly that name."""
     address = re.search(r"<([^<>]+)>$", name)
     wanted = address[1] if address else name.removeprefix(EXACTLY)
-    if name.startswith(EXACTLY) and (listed := [each for each in everyone if each["name"] == name[1:]]):
+    if name.startswith(EXACTLY) and (listed := [each for each in everyone if each.name == name[1:]]):
         return listed
     known, words = people.same_person(db, wanted), set(_WORD.findall(people.fold(wanted)))
-    exact = [each for each in everyone if any(known & people.handles(label) for label in each["labels"])]
+    exact = [each for each in everyone if any(known & people.handles(label) for label in each.labels)]
     if "@" in wanted or (exact and len(words) > 1):
         return exact
     words -= wordlists.listed("titles")
@@ -47,9 +45,9 @@ def matching(
 class Correspondence:
     """With no `person`, it is that with a stranger. With `before`, later messages do not exist."""
 
-    def __init__(self, db: sqlite3.Connection, person: dict[str, Any] | None, before: str | None) -> None:
+    def __init__(self, db: sqlite3.Connection, person: Person | None, before: str | None) -> None:
         self._db, self._before = db, before
-        self._labels: list[str] = person["labels"][:50] if person else []
+        self._labels: list[str] = person.labels[:50] if person else []
         quoted = [json.dumps(label, ensure_ascii=False) for label in self._labels]
         # A draft that the owner sent is not their voice, but it is how they last addressed this person.
         to_them = " OR ".join(["0"] + ["instr(recipients, ?)"] * len(quoted))
@@ -89,7 +87,7 @@ class Correspondence:
 
 
 def observations_for_recipient(
-    db: sqlite3.Connection, audience: Audience, everyone: list[dict[str, Any]], person: dict[str, Any] | None
+    db: sqlite3.Connection, audience: Audience, everyone: list[Person], person: Person | None
 ) -> list[model.Observation]:
     """Return the claims that name no other correspondent.
 
@@ -105,9 +103,9 @@ def observations_for_recipient(
     ]
 
 
-def names_of_others(everyone: list[dict[str, Any]], person: dict[str, Any] | None) -> set[str]:
+def names_of_others(everyone: list[Person], person: Person | None) -> set[str]:
     """The words by which a fact or a rule would name another correspondent."""
-    others = {word for each in everyone if each is not person and each["to"] for word in _name_words(each)}
+    others = {word for each in everyone if each is not person and each.sent for word in _name_words(each)}
     return {word for word in others - (_name_words(person) if person else set()) if len(word) > 2} - set(
         english.listed("stop")
     )
@@ -133,6 +131,6 @@ def masked(rows: list[sqlite3.Row]) -> list[str]:
     return list(hidden)
 
 
-def _name_words(person: dict[str, Any]) -> set[str]:
-    names = [label.partition("<")[0] or label for label in (person["name"], *person["labels"])]
+def _name_words(person: Person) -> set[str]:
+    names = [label.partition("<")[0] or label for label in (person.name, *person.labels)]
     return {word for name in names for word in _WORD.findall(people.fold(name.partition("@")[0]))}

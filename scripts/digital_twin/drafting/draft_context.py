@@ -13,6 +13,7 @@ from digital_twin.recall import words
 from digital_twin.recall.relevant import relevant_observations
 from digital_twin.sessions import people
 from digital_twin.sessions.caller import Caller
+from digital_twin.sessions.people import Person
 from digital_twin.store.audience import Audience
 from digital_twin.store.database import connect, reading
 from digital_twin.text import clip, take_within
@@ -37,7 +38,7 @@ def for_request(
         meant = correspondence.matching(db, everyone, to) if to.strip() else []
         if len(meant) > 1:
             options = [
-                {"to": correspondence.EXACTLY + each["name"], "messages": each["from"] + each["to"]} for each in meant
+                {"to": correspondence.EXACTLY + each.name, "messages": each.received + each.sent} for each in meant
             ]
             return {"question": f"Ask the owner which {clip(to, 60)} they mean.", "options": options[:10]}
         person = meant[0] if meant else None
@@ -45,7 +46,7 @@ def for_request(
         register = register or next((registers.of_kind(row["kind"]) for row in past.sent), "mail" if to else "chat")
         manner = _greeting_and_language(past, register)
         shown = {
-            "to": person["name"] if person else to and "nobody whom the twin knows",
+            "to": person.name if person else to and "nobody whom the twin knows",
             "register": register,
             **manner,
             **_examples(past, register, request, to, audience),
@@ -126,7 +127,7 @@ def _knowledge(
     }
 
 
-def _lessons(db: sqlite3.Connection, everyone: list[dict[str, Any]], person: dict[str, Any] | None) -> list[str]:
+def _lessons(db: sqlite3.Connection, everyone: list[Person], person: Person | None) -> list[str]:
     lessons = []
     for to, changed in fingerprints.edited(db, 5):
         is_theirs = bool(to) and correspondence.matching(db, everyone, to) == [person]

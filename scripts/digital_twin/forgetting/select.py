@@ -154,9 +154,9 @@ def _person(db: sqlite3.Connection, selection: Selection, name: str) -> None:
     """What they wrote, what the owner wrote to them alone, and whatever names them."""
     meant = correspondence.matching(db, people.correspondents(db, OWNER), name, shortened=False)
     if len(meant) != 1:
-        options = "; ".join(correspondence.EXACTLY + each["name"] for each in meant[:10])
+        options = "; ".join(correspondence.EXACTLY + each.name for each in meant[:10])
         raise TwinError(f"Which one? {options}" if meant else f"`twin people` lists no {name[:60]!r}. Try --text.")
-    labels = set(meant[0]["labels"])
+    labels = set(meant[0].labels)
     identities = {each for label in labels for each in people.same_person(db, label)}
     if identities & set(map(people.fold, people.owner_aliases(db))):
         raise TwinError("That name is also yours. Forget by source or by session instead.")

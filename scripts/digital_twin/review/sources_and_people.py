@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.learning.derived import refresh_derived
@@ -10,6 +10,13 @@ from digital_twin.sessions import people, sources
 from digital_twin.store import audit
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
+
+ListedPerson = TypedDict("ListedPerson", {"name": str, "labels": list[str], "from": int, "to": int})
+
+
+class PeopleReport(TypedDict):
+    you: list[str]
+    people: list[ListedPerson]
 
 
 def list_sources(home: Home) -> dict[str, Any]:
@@ -29,9 +36,13 @@ def set_voice(home: Home, source_id: int | None, since: str | None, until: str |
         refresh_derived(home, db)
 
 
-def list_people(home: Home) -> dict[str, Any]:
+def list_people(home: Home) -> PeopleReport:
     with connect(home) as db:
-        return {"you": people.owner_aliases(db), "people": people.correspondents(db)}
+        listed: list[ListedPerson] = [
+            {"name": person.name, "labels": person.labels, "from": person.received, "to": person.sent}
+            for person in people.correspondents(db)
+        ]
+        return {"you": people.owner_aliases(db), "people": listed}
 
 
 def edit_people(home: Home, *, merge: list[str] | None, me: list[str] | None, drop: str | None) -> None:

@@ -9,7 +9,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
+from typing import NamedTuple
 
 from digital_twin.store import meta
 from digital_twin.store.audience import PUBLIC, Audience
@@ -19,9 +19,16 @@ _NAMED_ADDRESS = re.compile(r"(.*?)\s*<([^<>\s]+)>")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"))
 
 
+class Person(NamedTuple):
+    name: str
+    labels: list[str]  # every way in which messages name them, as speaker or recipient
+    received: int  # how many messages they wrote
+    sent: int  # how many the owner wrote to them
+
+
 @lru_cache(maxsize=2**16)
 def fold(identity: str) -> str:
-    """Without what differs between spellings of one identity: case, spacing, direction marks, a leading @ or ~."""
+    """Remove what differs between spellings of one identity: case, spacing, direction marks, a leading @ or ~."""
     plain = unicodedata.normalize("NFKC", identity.translate(_INVISIBLE)).casefold().strip().lstrip("@~")
     if re.fullmatch(r"\+?[\d\s().‐-]{7,}", plain):
         return re.sub(r"[^+\d]", "", plain)
@@ -29,14 +36,16 @@ def fold(identity: str) -> str:
 
 
 def handles(label: str) -> set[str]:
-    """The identities in a speaker's or recipient's label, such as "Tomas Reyes <tomas@reyes.example>"."""
+    """Return the identities in a speaker's or recipient's label, such as "Tomas Reyes <tomas@reyes.example>"."""
     match = _NAMED_ADDRESS.fullmatch(label)
-    return {fold(part) for part in (match.groups() if match else [label]) if part}
+    parts = match.groups() if match else (label,)
+    return {fold(part) for part in parts if part}
 
 
 def owner_aliases(db: sqlite3.Connection) -> list[str]:
     name = meta.owner_name(db)
-    return [*([name] if name else []), *meta.get(db, MetaKey.OWNER_ALIASES, [])]
+    aliases: list[str] = meta.get(db, MetaKey.OWNER_ALIASES, [])
+    return [name, *aliases] if name else aliases
 
 
 def add_owner_aliases(db: sqlite3.Connection, aliases: Iterable[str]) -> None:
@@ -44,13 +53,13 @@ def add_owner_aliases(db: sqlite3.Connection, aliases: Iterable[str]) -> None:
 
 
 def groups(db: sqlite3.Connection) -> list[list[str]]:
-    """The identities that the owner has merged; the first of each group names the person."""
+    """Return the identities that the owner has merged; the first of each group names the person."""
     merged: list[list[str]] = meta.get(db, MetaKey.PEOPLE, [])
     return merged
 
 
 def same_person(db: sqlite3.Connection, name: str) -> set[str]:
-    """Every folded identity that is known to be that person's."""
+    """Return every folded identity that is known to be that person's."""
     known = handles(name)
     for group in [owner_aliases(db), *groups(db)]:
         if known & (folded := set(map(fold, group))):
@@ -59,6 +68,7 @@ def same_person(db: sqlite3.Connection, name: str) -> set[str]:
 
 
 def merge(db: sqlite3.Connection, names: list[str]) -> list[str]:
+    """Make one person of the names and of every group that holds one of them. Returns the new group."""
     folded = set(map(fold, names))
     joined = [group for group in groups(db) if folded & set(map(fold, group))]
     merged = _distinct([*names, *(name for group in joined for name in group)])
@@ -75,8 +85,8 @@ def drop(db: sqlite3.Connection, name: str) -> bool:
     return after != before
 
 
-def correspondents(db: sqlite3.Connection, audience: Audience = PUBLIC) -> list[dict[str, Any]]:
-    """Everyone who wrote, or was written to by the owner, most messages first."""
+def correspondents(db: sqlite3.Connection, audience: Audience = PUBLIC) -> list[Person]:
+    """Return everyone who wrote, or was written to by the owner, most messages first."""
     heard = db.execute(
         f"SELECT speaker, count(*) FROM messages WHERE source_id IS NOT NULL AND NOT own AND {audience.sql()}"
         " AND kind IN ('chat', 'mail', 'speech') AND speaker != 'assistant' GROUP BY speaker"
@@ -99,15 +109,12 @@ def correspondents(db: sqlite3.Connection, audience: Audience = PUBLIC) -> list[
         labels.setdefault(person, set()).add(label)
         counter[person] += count
     ranked = sorted(labels, key=lambda person: (-received[person] - sent[person], person))
-    return [
-        {
-            "name": person if fold(person) in named else max(sorted(labels[person]), key=len),
-            "labels": sorted(labels[person]),
-            "from": received[person],
-            "to": sent[person],
-        }
-        for person in ranked
-    ]
+    everyone = []
+    for person in ranked:
+        their_labels = sorted(labels[person])
+        name = person if fold(person) in named else max(their_labels, key=len)
+        everyone.append(Person(name, their_labels, received[person], sent[person]))
+    return everyone
 
 
 def _distinct(identities: list[str]) -> list[str]:
