@@ -1,3 +1,5 @@
+from digital_twin import prompts
+from digital_twin.live import directives
 import pytest
 
 from tests.support import candidate, context_of, pasted
@@ -200,3 +202,8 @@ def test_doubts_and_declined_topics_after_a_private_exchange_are_private(twin):
     window.tool("twin_propose", candidates=[{"action": "uncertain", "facet": "goals", "value": SECRET}])
     window.end()
     assert SECRET not in str([twin.window().brief, twin.exported("gaps")])
+
+
+def test_every_directive_that_a_prompt_can_name_has_a_handler():
+    assert directives.DIRECTIVES.keys() == prompts.DIRECTIVES
+    assert prompts.REPORTS < prompts.DIRECTIVES

@@ -1,3 +1,4 @@
+from digital_twin.store.audience import PUBLIC
 import json
 import os
 import shutil
@@ -130,5 +131,5 @@ def test_without_fts5_only_searching_is_refused(twin, monkeypatch):
     message_id = twin.log("a kayak")["message_id"]
     with pytest.raises(TwinError, match="FTS5"):
         found(twin, "kayak")
-    assert operations.expand(twin.home, message_id)["messages"][0]["text"] == "a kayak"
+    assert operations.expand(twin.home, message_id, PUBLIC)["messages"][0]["text"] == "a kayak"
     assert twin.report("status")["messages"] == 1

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+    from digital_twin.sessions.state import State
+
 ERASURE_UNFINISHED = (
     "The erasure is not complete: another program has the twin's files open, so traces remain in them. "
     "Close that program; the next twin command or session completes it."
@@ -58,18 +60,12 @@ def table(rows: Sequence[Sequence[object]], indent: str = "") -> list[str]:
     return [(indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in cells]
 
 
-def render(name: str, report: dict[str, Any], style: Style = PLAIN) -> str:
-    if name in ("question", "round"):
-        from digital_twin.interfaces.trial_views import VIEWS
-
-        return "\n".join(VIEWS[name](report, style))
-    return "\n".join(_VIEWS[name](report, style))
 
 
-def _status(report: dict[str, Any], style: Style) -> list[str]:
-    lines = [style(_whose(report["owner"]), "bold") + style(f"  {report['home']}", "dim")]
-    if session := report.get("session"):
-        lines.append(f"Mode: {session['mode']}; {session['recording']}.")
+def status(report: dict[str, Any], style: Style, session: State | None = None) -> list[str]:
+    lines = [style(whose(report["owner"]), "bold") + style(f"  {report['home']}", "dim")]
+    if session:
+        lines.append(f"Mode: {session.mode}; {session.describe()}.")
     rows = [
         (title(name), f"{bar(score, style)}  {score:.2f}  {counted(report['observations'][name], 'observation')}")
         for name, score in report["per_dimension"].items()
@@ -88,11 +84,9 @@ def _status(report: dict[str, Any], style: Style) -> list[str]:
     return [*lines, "", *table(rows, "  "), "", ", ".join(totals) + ".", *advice]
 
 
-def _commands(report: dict[str, Any], style: Style) -> list[str]:
-    return ["Start a message with one of these:", *table(list(report.items()), "  ")]
 
 
-def _end(report: dict[str, Any], style: Style) -> list[str]:
+def session_end(report: dict[str, Any], style: Style) -> list[str]:
     if report["status"] == "busy":
         return ["Another process is finalizing this session. Nothing is lost."]
     if report["status"] == "empty":
@@ -108,42 +102,21 @@ def _end(report: dict[str, Any], style: Style) -> list[str]:
     ]
 
 
-def _banner(report: dict[str, Any], style: Style) -> list[str]:
-    heading = _whose(report.get("identity", {}).get("name"))
-    if "readiness" in report:
-        heading += f": readiness {report['readiness']:.2f}, {counted(report['observations'], 'observation')}"
-    if report["paused"] == "fork":
-        return [heading, "This fork starts off the record. Type #interview to record from there on."]
-    if report["paused"]:
-        return [heading, f"This session is {report['recording']}."]
-    return [heading, "Recording this conversation. #meta goes off the record; #commands lists the rest."]
 
 
-def _rehearsal(report: dict[str, Any], style: Style) -> list[str]:
-    rows = [("They wrote", report["situation"]), ("The twin", report["twin"]), ("You, then", report["you"])]
-    return [
-        *table([(who, safe(clip(text, 1500))) for who, text in rows if text]),
-        "How like you is the twin's reply? Type 1 (not at all) to 5 (I would send it), or #mine and your own version.",
-    ]
 
 
-def _rating(report: dict[str, Any], style: Style) -> list[str]:
-    return [
-        f"Rated {report['rating']} of 5." + (" The next interview will ask about it." if report["rating"] < 3 else "")
-    ]
 
 
-def _plain(report: dict[str, Any], style: Style) -> list[str]:
-    return [safe(report["text"])]
 
 
-def _forget_preview(report: dict[str, Any], style: Style) -> list[str]:
+def forget_preview(report: dict[str, Any], style: Style) -> list[str]:
     samples = [f"  {safe(sample)}" for sample in report["samples"]]
     copies = [f"The copies in db/copies/ go too: {', '.join(report['kept_copies'])}."] if report["kept_copies"] else []
     return [style(f"This would erase {_erased(report)}.", "bold"), *samples, *copies, _not_reached(report)]
 
 
-def _forgotten(report: dict[str, Any], style: Style) -> list[str]:
+def forgotten(report: dict[str, Any], style: Style) -> list[str]:
     unfinished = [] if report["complete"] else [ERASURE_UNFINISHED]
     return [style(f"Erased {_erased(report)}.", "bold"), *unfinished, _not_reached(report)]
 
@@ -157,18 +130,7 @@ def _not_reached(report: dict[str, Any]) -> str:
     return f"Out of reach: {'; '.join(report['not_reached'])}."
 
 
-def _whose(owner: str | None) -> str:
+def whose(owner: str | None) -> str:
     return f"{safe(owner)}'s digital twin" if owner else "Your digital twin"
 
 
-_VIEWS = {
-    "status": _status,
-    "commands": _commands,
-    "end": _end,
-    "banner": _banner,
-    "rehearsal": _rehearsal,
-    "rating": _rating,
-    "plain": _plain,
-    "forget_preview": _forget_preview,
-    "forgotten": _forgotten,
-}

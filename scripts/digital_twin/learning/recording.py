@@ -1,6 +1,7 @@
 """Keep live messages: in the fallback transcript first, then in the database."""
 
 from __future__ import annotations
+from digital_twin.store.kinds import MessageKind
 
 import sqlite3
 
@@ -42,7 +43,10 @@ def keep_parts(
 
 
 def _keep(home: Home, key: str, records: list[Record]) -> Kept:
-    """Returns what became of the first record. Raises StoreUnavailable only when neither copy could be written."""
+    """Write both copies, and return what became of the first record.
+
+    Raises StoreUnavailable only when neither copy could be written.
+    """
     warning = ""
     try:
         transcript.append(home, key, records)
@@ -59,7 +63,7 @@ def _keep(home: Home, key: str, records: list[Record]) -> Kept:
 
 
 def store(db: sqlite3.Connection, key: str, records: list[Record]) -> list[tuple[int, bool]]:
-    """Each record's message id, and whether its UUID was there already."""
+    """Insert the new records. Returns each one's message id, and whether its UUID was there already."""
     stored = []
     for record in records:
         known = messages.id_of(db, record.uuid)
@@ -84,7 +88,7 @@ def is_forgotten(ledger: Ledger, record: Record) -> bool:
 
 
 def key_for(home: Home, key_or_name: str) -> str:
-    """People know a session by its name, and clients by its key. Both must reach the same privacy state."""
+    """Return the session's key. People know it by its name, which must reach the same privacy state."""
     if not session_table.is_name(key_or_name):
         return key_or_name
     try:
@@ -97,7 +101,7 @@ def key_for(home: Home, key_or_name: str) -> str:
 
 def _insert(db: sqlite3.Connection, key: str, record: Record) -> int:
     message_id = messages.insert_live(db, key, record)
-    if record.kind == "rule":
+    if record.kind == MessageKind.RULE:
         from digital_twin.persona.observations import remember
 
         remember(db, message_id, record.text, private=record.private)

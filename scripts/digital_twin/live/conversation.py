@@ -1,6 +1,7 @@
 """Take in what is said in a live session, and decide whose words it is and how it may be stored."""
 
 from __future__ import annotations
+from digital_twin.store.kinds import MessageKind
 
 from digital_twin import prompts
 from digital_twin.learning.recording import keep_parts
@@ -19,25 +20,27 @@ _GIVE_BACK_AT_ANSWER = 3
 def receive_prompt(
     home: Home, key: str, text: str, *, turn: str, attended: bool = False, uuid: str | None = None
 ) -> Outcome:
+    """Obey the prompt's directive, and store its parts as privately as the session demands."""
     prompt = prompts.Prompt(text)
     with Editing(home, key) as state:
         if prompts.is_from_machine(text, state.scheduled):
             return Outcome()
         outcome = _obey(home, key, state, prompt, turn, attended)
         state.spoken, state.ended = True, False
-        state.forgetting = state.forgetting if prompt.directive == "forget" else 0
+        if prompt.directive != "forget":
+            state.forgetting = 0
         if outcome.refusal or outcome.report:
             return outcome
         if prompt.directive not in prompts.REPORTS and not _is_replay_under_guard(home, key, state, uuid):
             _begin_turn(state, prompt, turn, outcome)
     if prompt.directive in prompts.REPORTS:
-        from digital_twin.live.directives import Request, answer
+        from digital_twin.live import directives
 
-        return answer(Request(home, key, state, prompt, attended))
+        return directives.answer(directives.Request(home, key, state, prompt, attended))
     level = state.privacy(state.exchange, deliberate=prompt.is_deliberate)
     parts = _parts(prompt)
     if state.impersonating:
-        parts = [("guest", text) for _, text in parts]
+        parts = [(MessageKind.GUEST, text) for _, text in parts]
         outcome.context.append(_reminder_to_impersonator(home, prompt))
     elif level != OFF and (prompt.directive == "mine" or state.drafted):
         parts = _remove_draft_text(home, parts, outcome, remember=prompt.directive == "mine" and level == OPEN)
@@ -47,7 +50,7 @@ def receive_prompt(
 def receive_reply(
     home: Home, key: str, text: str, *, turn: str = "", scheduled: list[str] | None = None, uuid: str | None = None
 ) -> Outcome:
-    """The end of the agent's turn. `scheduled` lists the prompts that the client will now send by itself."""
+    """Store the agent's reply and end its turn. `scheduled` lists the prompts that the client will now send by itself."""
     outcome = Outcome()
     with Editing(home, key) as state:
         state.end_turn(turn)
@@ -59,15 +62,8 @@ def receive_reply(
         from digital_twin.sessions.impersonation import disclose
 
         text = disclose(text, state.shown_label)
-    keep_parts(
-        home,
-        key,
-        state.mode,
-        state.privacy(state.reply),
-        [("simulation" if state.impersonating else "reply", text)],
-        outcome,
-        uuid,
-    )
+    kind = MessageKind.SIMULATION if state.impersonating else MessageKind.REPLY
+    keep_parts(home, key, state.mode, state.privacy(state.reply), [(kind, text)], outcome, uuid)
     if awaiting:
         from digital_twin.tasks import approvals
 
@@ -81,7 +77,7 @@ def receive_reply(
 
 
 def displayed(home: Home, key: str, text: str, turn: str) -> str | None:
-    """What to show instead of a piece of the agent's reply; None to show it as it is."""
+    """Return what to show instead of a piece of the agent's reply; None to show it as it is."""
     state = load(home, key)
     if state.predicting:
         return ""
@@ -95,7 +91,7 @@ def displayed(home: Home, key: str, text: str, turn: str) -> str | None:
 
 
 def receive_answer(home: Home, key: str, question: str, *, chosen: str, typed: str) -> Outcome:
-    """An answer given in the client's question dialog. It can raise the guard, but can grant nothing."""
+    """Store an answer given in the client's question dialog. It can raise the guard, but can grant nothing."""
     prompt, outcome = prompts.Prompt(typed), Outcome()
     if prompt.directive != prompt.guard:
         return Outcome(notice=f"That answer was not stored: #{prompt.directive} works only at the prompt.")
@@ -105,15 +101,13 @@ def receive_answer(home: Home, key: str, question: str, *, chosen: str, typed: s
             outcome.notices.append(f"The twin is {state.describe()}.")
         if prompt.typed:
             _nudge_agent(state, outcome)
-    parts = [("reply", question), ("choice", chosen), ("guest" if state.impersonating else "typed", prompt.typed)]
-    return keep_parts(
-        home,
-        key,
-        state.mode,
-        state.privacy(state.exchange),
-        parts + [("pasted", block) for block in prompt.pasted],
-        outcome,
-    )
+    parts = [
+        (MessageKind.REPLY, question),
+        (MessageKind.CHOICE, chosen),
+        (MessageKind.GUEST if state.impersonating else MessageKind.TYPED, prompt.typed),
+        *((MessageKind.PASTED, block) for block in prompt.pasted),
+    ]
+    return keep_parts(home, key, state.mode, state.privacy(state.exchange), parts, outcome)
 
 
 def expect_scheduled(home: Home, key: str, prompt: str) -> None:
@@ -183,23 +177,36 @@ def _reminder_to_impersonator(home: Home, prompt: prompts.Prompt) -> str:
 
 
 def _remove_draft_text(home: Home, parts: Parts, outcome: Outcome, *, remember: bool) -> Parts:
-    """What the owner kept of one of the twin's drafts is still the twin's wording."""
+    """Set apart what the owner kept of one of the twin's drafts, which is still the twin's wording."""
     from digital_twin.drafting.draft_check import split_owner_edits
 
     kept: Parts = []
     for kind, text in parts:
-        is_prose = kind in ("typed", "sample")
-        split, told = split_owner_edits(home, kind, text, remember=remember) if is_prose else ([(kind, text)], "")
+        if kind not in (MessageKind.TYPED, MessageKind.SAMPLE):
+            kept.append((kind, text))
+            continue
+        split, told = split_owner_edits(home, kind, text, remember=remember)
         kept += split
-        outcome.context += [told] if told else []
+        if told:
+            outcome.context.append(told)
     return kept
 
 
 def _parts(prompt: prompts.Prompt) -> Parts:
-    """The prompt's messages, the one that matters most first."""
-    if prompt.directive == "mine":
-        samples = [("sample", block) for block in prompt.pasted]
-        return [*samples, ("typed" if samples else "sample", prompt.typed)]
+    """Return the prompt's messages, the one that matters most first."""
+    if prompt.directive == "mine" and prompt.pasted:
+        samples = [(MessageKind.SAMPLE, block) for block in prompt.pasted]
+        return [*samples, (MessageKind.TYPED, prompt.typed)]
+    pasted = [(MessageKind.PASTED, block) for block in prompt.pasted]
+    return [(_kind_of_typed(prompt), prompt.typed), *pasted]
+
+
+def _kind_of_typed(prompt: prompts.Prompt) -> str:
     is_setting = prompt.directive in ("study", "approve", "reject") and prompt.typed.lstrip("#").isdecimal()
-    kind = "command" if prompt.is_command or is_setting else "rule" if prompt.directive == "remember" else "typed"
-    return [(kind, prompt.typed), *(("pasted", block) for block in prompt.pasted)]
+    if prompt.is_command or is_setting:
+        return MessageKind.COMMAND
+    if prompt.directive == "remember":
+        return MessageKind.RULE
+    if prompt.directive == "mine":
+        return MessageKind.SAMPLE
+    return MessageKind.TYPED

@@ -30,25 +30,53 @@ _HOW_TO_CALIBRATE = (
 )
 
 
+class Directive:
+    def __init__(
+        self,
+        handler: Callable[[Request], Outcome],
+        usage: str,
+        help: str,
+        *,
+        owner_only: bool = False,
+        home_only: bool = False,
+        open_to_guests: bool = False,
+    ) -> None:
+        self.handler = handler
+        self.usage = usage
+        self.help = help
+        self.owner_only = owner_only  # It grants something, so a person must have typed it.
+        self.home_only = home_only
+        self.open_to_guests = open_to_guests  # It works during impersonation.
+
+
 class Request:
     def __init__(self, home: Home, key: str, state: State, prompt: prompts.Prompt, attended: bool) -> None:
-        self.home, self.key, self.state, self.prompt = home, key, state, prompt
+        self.home = home
+        self.key = key
+        self.state = state
+        self.prompt = prompt
         self.attended = attended  # a person typed it, at a client that they are watching
 
 
 def obey(request: Request) -> Outcome:
     """Change the session's state as the directive asks. The caller holds the state's lock."""
     name = request.prompt.directive
-    if name in _GRANTS and not request.attended:
+    directive = DIRECTIVES[name]
+    if directive.owner_only and not request.attended:
         return Outcome(refusal=f"#{name} counts only when you type it yourself, in an interactive session.")
-    if request.state.impersonating and name not in _OPEN_TO_GUESTS:
+    if request.state.impersonating and not directive.open_to_guests:
         return Outcome(refusal=f"#{name} does not work during impersonation. #end or #interview leaves it.")
-    if request.state.away and name in _AT_HOME_ONLY:
+    if request.state.away and directive.home_only:
         return Outcome(refusal=f"#{name} works only in the twin's home. `twin start` opens it.")
     try:
-        return _ACTS[name](request)
+        return directive.handler(request)
     except TwinError as error:
         return Outcome(refusal=f"#{name} did nothing. {error}")
+
+
+def answer(request: Request) -> Outcome:
+    """Answer one of `prompts.REPORTS`, with no model call. It may take a while, so the state's lock is not held."""
+    return DIRECTIVES[request.prompt.directive].handler(request)
 
 
 def _meta(request: Request) -> Outcome:
@@ -134,9 +162,7 @@ def _disclosure(request: Request) -> Outcome:
         raise TwinError("Type #disclosure on, or #disclosure off.")
     _audit(request, f"disclosure {wanted}")
     request.state.disclosure = wanted == "on"
-    outcome = Outcome()
-    outcome.report = "plain", {"text": f"Disclosure is {wanted} for impersonation in this session."}
-    return outcome
+    return Outcome(report=("plain", f"Disclosure is {wanted} for impersonation in this session."))
 
 
 def _mine(request: Request) -> Outcome:
@@ -189,67 +215,30 @@ def _audit(request: Request, act: str) -> None:
         session_table.note_consent(db, request.key, act)
 
 
-_ACTS: dict[str, Callable[[Request], Outcome]] = {
-    "meta": _meta,
-    "dev": _dev,
-    "interview": _interview,
-    "study": _study,
-    "calibrate": _calibrate,
-    "impersonate": _impersonate,
-    "disclosure": _disclosure,
-    "approve": _decide,
-    "reject": _decide,
-    "mine": _mine,
-    "remember": _remember,
-    "private": _private,
-    "reveal": _reveal,
-}
-_GRANTS = frozenset({"reveal", "impersonate", "disclosure", "approve", "reject"})
-_AT_HOME_ONLY = frozenset({"reveal", "impersonate", "disclosure", "study", "calibrate"})
-_OPEN_TO_GUESTS = frozenset({"meta", "private", "interview", "impersonate", "disclosure"})
 
 
-HELP = {
-    "#interview": "be interviewed",
-    "#study [N]": "have the agent read up to N of your most telling unread messages",
-    "#calibrate": "test how well the twin predicts you",
-    "#impersonate": "let it converse as you, in this session, until #end or #interview",
-    "#disclosure on|off": "whether its replies as you carry a label",
-    "#mine TEXT": "what you paste with it is your own writing",
-    "#remember TEXT": "a fact or rule, in force at once",
-    "#approve ID, #reject ID": "decide on a draft skill, rule or lesson, a gated step or a held call",
-    "#forget ID or TEXT": "erase an observation, or all that holds a text; it shows what would go first",
-    "#private TEXT": "store this exchange as private",
-    "#reveal": "let this session's agent read private items",
-    "#meta TEXT": "off the record: this exchange is not stored",
-    "#dev": "as your first message: nothing in this session is stored",
-    "#status": "what the twin knows, and whether you are being recorded",
-    "#end": "finalize now and show what was learned",
-    "#commands": "this list",
-}
 
 
-def answer(request: Request) -> Outcome:
-    """They may take a while, so the state's lock is not held."""
-    name, outcome = request.prompt.directive, Outcome()
-    if name == "forget":
-        return _forget(request)
-    if name == "commands":
-        outcome.report = name, HELP
-    elif name == "status":
-        from digital_twin.review.reports import status
 
-        session = {"mode": request.state.mode, "recording": request.state.describe()}
-        outcome.report = name, {**status(request.home), "session": session}
-    else:
-        from digital_twin.learning.finalize import finalize
 
-        outcome.report = name, finalize(request.home, request.key)
-    return outcome
+def _commands(request: Request) -> Outcome:
+    return Outcome(report=("commands", {directive.usage: directive.help for directive in DIRECTIVES.values()}))
+
+
+def _status(request: Request) -> Outcome:
+    from digital_twin.review.reports import status
+
+    return Outcome(report=("session_status", (status(request.home), request.state)))
+
+
+def _end(request: Request) -> Outcome:
+    from digital_twin.learning.finalize import finalize
+
+    return Outcome(report=("end", finalize(request.home, request.key)))
 
 
 def _forget(request: Request) -> Outcome:
-    """The first time it only previews, and is handed back. Sending it again erases."""
+    """Preview what would go, and hand the prompt back. Erase it when the same line comes again."""
     from digital_twin.forgetting import erase, select
 
     if not request.attended or request.state.impersonating:
@@ -257,7 +246,8 @@ def _forget(request: Request) -> Outcome:
     typed = " ".join([request.prompt.typed, *request.prompt.pasted]).strip()
     kind, _, value = typed.partition(" ")
     if kind not in select.KINDS or not value:
-        kind, value = "observation" if typed.lstrip("#").isdecimal() else "text", typed
+        kind = "observation" if typed.lstrip("#").isdecimal() else "text"
+        value = typed
     with Editing(request.home, request.key) as state:
         is_confirmed = state.forgetting == prompts.checksum(f"{kind} {value}")
         state.forgetting = 0 if is_confirmed else prompts.checksum(f"{kind} {value}")
@@ -271,3 +261,28 @@ def _forget(request: Request) -> Outcome:
     except TwinError as error:
         outcome.refusal = f"Nothing was forgotten. {error}"
     return outcome
+
+
+_DECIDE = Directive(
+    _decide, "#approve ID, #reject ID", "decide on a draft skill, rule or lesson, a gated step or a held call", owner_only=True
+)
+# In the order in which #commands lists them.
+DIRECTIVES = {
+    "interview": Directive(_interview, "#interview", "be interviewed", open_to_guests=True),
+    "study": Directive(_study, "#study [N]", "have the agent read up to N of your most telling unread messages", home_only=True),
+    "calibrate": Directive(_calibrate, "#calibrate", "test how well the twin predicts you", home_only=True),
+    "impersonate": Directive(_impersonate, "#impersonate", "let it converse as you, in this session, until #end or #interview", owner_only=True, home_only=True, open_to_guests=True),
+    "disclosure": Directive(_disclosure, "#disclosure on|off", "whether its replies as you carry a label", owner_only=True, home_only=True, open_to_guests=True),
+    "mine": Directive(_mine, "#mine TEXT", "what you paste with it is your own writing"),
+    "remember": Directive(_remember, "#remember TEXT", "a fact or rule, in force at once"),
+    "approve": _DECIDE,
+    "reject": _DECIDE,
+    "forget": Directive(_forget, "#forget ID or TEXT", "erase an observation, or all that holds a text; it shows what would go first"),
+    "private": Directive(_private, "#private TEXT", "store this exchange as private", open_to_guests=True),
+    "reveal": Directive(_reveal, "#reveal", "let this session's agent read private items", owner_only=True, home_only=True),
+    "meta": Directive(_meta, "#meta TEXT", "off the record: this exchange is not stored", open_to_guests=True),
+    "dev": Directive(_dev, "#dev", "as your first message: nothing in this session is stored"),
+    "status": Directive(_status, "#status", "what the twin knows, and whether you are being recorded"),
+    "end": Directive(_end, "#end", "finalize now and show what was learned"),
+    "commands": Directive(_commands, "#commands", "this list"),
+}

@@ -22,7 +22,7 @@ _OPENERS = 2
 
 
 def register_outside_session(home: Home, key: str, project: str) -> None:
-    """A session outside the home is off the record, unless the owner turned capture on for its project."""
+    """Mark a session as outside the home: off the record, unless the owner turned capture on for its project."""
     from digital_twin.clients import capture
 
     captured = capture.is_on(home, project)
@@ -34,7 +34,7 @@ def register_outside_session(home: Home, key: str, project: str) -> None:
 
 
 def start(home: Home, key: str, source: str, scope: str = "home") -> Outcome:
-    """`source` is startup, resume, clear, compact or fork. The outcome's context is the brief."""
+    """Finish what earlier sessions left, and brief the agent. `source` is startup, resume, clear, compact or fork."""
     outcome = Outcome()
     try:
         if ledger.is_unfinished(home):
@@ -50,7 +50,9 @@ def start(home: Home, key: str, source: str, scope: str = "home") -> Outcome:
         digest = {"model_unavailable": True}
     with Editing(home, key) as state:
         if scope == "home" and state.away:
-            state.away, state.paused = False, "" if state.paused == OUTSIDE else state.paused
+            state.away = False
+            if state.paused == OUTSIDE:
+                state.paused = ""
         if source == "fork" and state.paused != OUTSIDE:
             # Its parent may have been #dev or private, and the client does not name it.
             state.paused, state.forked = "fork", True

@@ -10,7 +10,7 @@ from digital_twin.tasks import held_tools
 
 
 def check(home: Home, key: str, tool: str, tool_input: object) -> Outcome:
-    """The outcome's refusal is for the agent, and is empty if the call may go ahead."""
+    """Decide on one call. The outcome's refusal is for the agent, and is empty if the call may go ahead."""
     session = state.load_for_gate(home, key)
     if reason := refusal(session, tool.removeprefix(held_tools.TWIN_TOOLS) if is_twin_tool(tool) else None):
         return Outcome(refusal=reason)

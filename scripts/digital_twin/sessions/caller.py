@@ -17,7 +17,7 @@ from digital_twin.store.text_columns import strings_in
 
 
 class Caller:
-    """Without a session's key, nothing private is given out."""
+    """Whoever calls an operation. Without a session's key, nothing private is given out."""
 
     def __init__(self, home: Home, key: str | None = None, scope: str = "home") -> None:
         self.home, self.key = home, key
@@ -44,7 +44,7 @@ class Caller:
             raise TwinError(reason)
 
     def require_can_store(self) -> None:
-        """For work that was asked for: it is kept from any project, but not from an exchange that is held back."""
+        """Raise unless work may be saved. It may from any project, but not from an exchange that is held back."""
         if self.state.privacy(self.state.reply, deliberate=True) != OPEN:
             raise TwinError(
                 "This exchange is private or off the record, so its work is not saved. Give it in your reply."
@@ -55,13 +55,13 @@ class Caller:
             raise TwinError("This holds something that the owner had the twin forget. Leave that out.")
 
     def note_drafting(self) -> None:
-        """From now on the session's prompts are compared with drafts, since a short paste looks like typing."""
+        """Have the session's later prompts compared with drafts, since a short paste looks like typing."""
         if self.key:
             with state.Editing(self.home, self.key) as session:
                 session.drafted = True
 
     def queue_for_approval(self, task_id: int) -> None:
-        """At the end of the turn, the hook shows the owner its exact text."""
+        """Have the hook show the owner the exact text of that task at the end of the turn."""
         if self.key:
             with state.Editing(self.home, self.key) as session:
                 session.awaiting.append(task_id)
@@ -77,11 +77,11 @@ class Caller:
         return None if row is None else int(row["id"])
 
     def session_has_private(self, db: sqlite3.Connection) -> bool:
-        """Words that need no quote, such as a doubt or a topic, could come from anything said in the session."""
+        """Whether anything in the session was private. A doubt or a topic has no quote, and could come from it."""
         return self.stores_private or messages.any_private(db, self.session_id(db))
 
     def open_session(self, db: sqlite3.Connection, quoted_session_id: int | None = None) -> int:
-        """The session that the caller's writes belong to."""
+        """Return the id of the session that the caller's writes belong to, opening it if need be."""
         key = self.key or session_table.likeliest_key(db, quoted_session_id) or f"agent-{new_uuid()}"
         if not self.key:
             Caller(self.home, key).require_recorded()

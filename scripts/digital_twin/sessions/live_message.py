@@ -1,6 +1,7 @@
 """One live message, as the fallback transcript and the database both receive it."""
 
 from __future__ import annotations
+from digital_twin.store.kinds import MessageKind
 
 import os
 
@@ -14,15 +15,16 @@ if TYPE_CHECKING:
     from typing import Any
 
 MAX_MESSAGE_CHARS = 2_000_000
-OWNER, ASSISTANT = "owner", "assistant"
+OWNER = "owner"
+ASSISTANT = "assistant"
+GUEST = "guest"
 
 # What the owner wrote, as against what they pasted, picked or ran, and the agent's replies.
-OWN_KINDS = frozenset({"typed", "sample", "rule", "correction"})  # A correction is a stretch rewritten in a draft.
+OWN_KINDS = frozenset({MessageKind.TYPED, MessageKind.SAMPLE, MessageKind.RULE, MessageKind.CORRECTION})
 
 
 class Record:
     def __init__(self, kind: str, text: str, *, uuid: str, time: str, private: bool, mode: str) -> None:
-        # typed, sample (#mine), rule (#remember), pasted, choice, command, reply, guest, simulation
         self.kind = kind
         self.text = text
         self.uuid = uuid
@@ -47,22 +49,25 @@ class Record:
 
     @property
     def voice(self) -> bool:
-        return self.own and self.kind != "correction"
+        return self.own and self.kind != MessageKind.CORRECTION
 
     @property
     def speaker(self) -> str:
-        return {"reply": ASSISTANT, "simulation": ASSISTANT, "guest": "guest"}.get(self.kind, OWNER)
+        if self.kind in (MessageKind.REPLY, MessageKind.SIMULATION):
+            return ASSISTANT
+        return GUEST if self.kind == MessageKind.GUEST else OWNER
 
 
 _FIELDS = ("kind", "text", "uuid", "time", "private", "mode")
 
 
 def sanitize(text: str) -> str:
+    """Return the text as it may be stored: in whole characters, and without credentials."""
     return redact(whole_characters(text))
 
 
 def new_uuid() -> str:
-    """Version 4. The uuid module takes longer to import than a message takes to store."""
+    """Return a random UUID, of version 4. The uuid module takes longer to import than a message takes to store."""
     digits = os.urandom(16).hex()
     variant = "89ab"[int(digits[16], 16) % 4]
     return f"{digits[:8]}-{digits[8:12]}-4{digits[13:16]}-{variant}{digits[17:20]}-{digits[20:]}"

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from digital_twin.sessions.live_message import Record
+
+    # It answers the prompt: the name of a view in interfaces/outcome_views.py, and what that view shows.
+    Report = tuple[str, object]
 
 
 class Kept:
@@ -18,9 +19,9 @@ class Kept:
 
 
 class Outcome:
-    def __init__(self, *, notice: str = "", context: str = "", refusal: str = "") -> None:
+    def __init__(self, *, notice: str = "", context: str = "", refusal: str = "", report: Report | None = None) -> None:
         self.notices = [notice] if notice else []  # for the owner
         self.context = [context] if context else []  # for the agent
         self.refusal = refusal  # the prompt goes no further, and is handed back
-        self.report: tuple[str, dict[str, Any]] | None = None  # a named report that answers the prompt
+        self.report = report
         self.kept: Kept | None = None

@@ -12,7 +12,11 @@ from digital_twin.sessions import keys
 from digital_twin.store.files import FileLock, open_private, remove, write_atomically
 from digital_twin.store.home import Home
 
-OPEN, PRIVATE, OFF = "open", "private", "off"
+# How text is stored.
+OPEN = "open"
+PRIVATE = "private"
+OFF = "off"
+
 OUTSIDE = "outside"
 IMPERSONATION = "impersonation"
 

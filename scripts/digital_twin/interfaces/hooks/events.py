@@ -12,9 +12,8 @@ from digital_twin.store.home import Home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    Json = dict[str, Any]
+    from digital_twin.foreign_json import Json
+    from digital_twin.sessions.outcome import Report
 
 _SCHEDULING_TOOLS = ("CronCreate", "ScheduleWakeup")
 
@@ -149,10 +148,10 @@ def _for_event(event: str, **fields: object) -> Json:
     return {"hookSpecificOutput": {"hookEventName": event, **fields}}
 
 
-def _rendered(report: tuple[str, Json]) -> str:
-    from digital_twin.interfaces import views
+def _rendered(report: Report) -> str:
+    from digital_twin.interfaces import outcome_views
 
-    return views.render(*report)
+    return outcome_views.render(report)
 
 
 def _object(value: object) -> Json:

@@ -9,7 +9,7 @@ import argparse
 import sys
 from contextlib import suppress
 
-from digital_twin.interfaces import views
+from digital_twin.interfaces import outcome_views, views
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
 from digital_twin.learning import interview, session_end
@@ -52,7 +52,7 @@ def converse(home: Home) -> None:
             pass
         if question is None:
             print("\nThat was the last question in the bank.")
-    print("\n" + views.render("end", session_end.end(home, key), style))
+    print("", *views.session_end(session_end.end(home, key), style), sep="\n")
 
 
 def _ask(home: Home, key: str, question: Question, style: views.Style) -> bool:
@@ -93,7 +93,7 @@ def _file(home: Home, key: str, question: Question, text: str, style: views.Styl
     outcome = terminal.answer(home, key, question, text)
     console.print_lines(filter(None, [outcome.refusal, *outcome.notices]))
     if outcome.report:
-        print(views.render(*outcome.report, style))
+        print(outcome_views.render(outcome.report, style))
     if not outcome.kept or not outcome.kept.record.own:
         return False
     record = outcome.kept.record

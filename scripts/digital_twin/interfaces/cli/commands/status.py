@@ -18,4 +18,4 @@ def run(home: Home, options: argparse.Namespace) -> None:
     if options.json:
         console.print_json(report)
     else:
-        print(views.render("status", report, console.style()))
+        print(*views.status(report, console.style()), sep="\n")

@@ -30,4 +30,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
             f"Read {counted(report['read'], 'message')}; {counted(report['refused'], 'candidate')} failed the checks."
         )
         console.print_lines(console.wrap(fault, "    ", first="  - ") for fault in report["faults"])
-        print(views.render("end", report, console.style()) if report["learned"] else "Nothing new was learned.")
+        if report["learned"]:
+            print(*views.session_end(report, console.style()), sep="\n")
+        else:
+            print("Nothing new was learned.")

@@ -10,7 +10,7 @@ import json
 from typing import Any
 
 from digital_twin.errors import TwinError
-from digital_twin.interfaces import views
+from digital_twin.interfaces import outcome_views
 from digital_twin.interfaces.cli import console
 from digital_twin.learning import recording
 from digital_twin.live import conversation
@@ -58,7 +58,7 @@ def _log(home: Home, key: str, role: str, content: str, uuid: str | None) -> dic
         "uuid": kept.record.uuid if kept else uuid,
         "duplicate": bool(kept and kept.duplicate),
         "stored": kept is not None,
-        **({"answer": views.render(*outcome.report)} if outcome.report else {}),
+        **({"answer": outcome_views.render(outcome.report)} if outcome.report else {}),
     }
 
 

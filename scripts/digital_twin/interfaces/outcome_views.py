@@ -1,0 +1,74 @@
+"""The report that answers a prompt, as text. A session start shows one, so this imports little."""
+
+from __future__ import annotations
+from digital_twin.interfaces import views
+from digital_twin.interfaces.views import Style
+from digital_twin.text import clip, counted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from digital_twin.sessions.outcome import Report
+    from digital_twin.sessions.state import State
+
+
+def render(report: Report, style: Style = views.PLAIN) -> str:
+    name, content = report
+    if name in ("question", "round"):
+        from digital_twin.interfaces.trial_views import VIEWS
+
+        return "\n".join(VIEWS[name](content, style))
+    return "\n".join(_VIEWS[name](content, style))
+
+
+def _session_status(report: tuple[dict[str, Any], State], style: Style) -> list[str]:
+    status, session = report
+    return views.status(status, style, session)
+
+
+def _commands(report: dict[str, str], style: Style) -> list[str]:
+    return ["Start a message with one of these:", *views.table(list(report.items()), "  ")]
+
+
+def _banner(report: dict[str, Any], style: Style) -> list[str]:
+    heading = views.whose(report.get("identity", {}).get("name"))
+    if "readiness" in report:
+        heading += f": readiness {report['readiness']:.2f}, {counted(report['observations'], 'observation')}"
+    if report["paused"] == "fork":
+        return [heading, "This fork starts off the record. Type #interview to record from there on."]
+    if report["paused"]:
+        return [heading, f"This session is {report['recording']}."]
+    return [heading, "Recording this conversation. #meta goes off the record; #commands lists the rest."]
+
+
+def _rehearsal(report: dict[str, Any], style: Style) -> list[str]:
+    rows = [("They wrote", report["situation"]), ("The twin", report["twin"]), ("You, then", report["you"])]
+    return [
+        *views.table([(who, views.safe(clip(text, 1500))) for who, text in rows if text]),
+        "How like you is the twin's reply? Type 1 (not at all) to 5 (I would send it), or #mine and your own version.",
+    ]
+
+
+def _rating(report: dict[str, Any], style: Style) -> list[str]:
+    return [
+        f"Rated {report['rating']} of 5." + (" The next interview will ask about it." if report["rating"] < 3 else "")
+    ]
+
+
+def _plain(text: str, style: Style) -> list[str]:
+    return [views.safe(text)]
+
+
+_VIEWS: dict[str, Callable[[Any, Style], list[str]]] = {
+    "session_status": _session_status,
+    "commands": _commands,
+    "end": views.session_end,
+    "banner": _banner,
+    "rehearsal": _rehearsal,
+    "rating": _rating,
+    "plain": _plain,
+    "forget_preview": views.forget_preview,
+    "forgotten": views.forgotten,
+}
