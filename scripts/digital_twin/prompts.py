@@ -5,7 +5,27 @@ from __future__ import annotations
 from binascii import crc32
 
 # live/directives.py says what each does. The names are here too, since every prompt is checked against them.
-DIRECTIVES = frozenset({"approve", "calibrate", "commands", "dev", "disclosure", "end", "forget", "impersonate", "interview", "meta", "mine", "private", "reject", "remember", "reveal", "status", "study",})
+DIRECTIVES = frozenset(
+    {
+        "approve",
+        "calibrate",
+        "commands",
+        "dev",
+        "disclosure",
+        "end",
+        "forget",
+        "impersonate",
+        "interview",
+        "meta",
+        "mine",
+        "private",
+        "reject",
+        "remember",
+        "reveal",
+        "status",
+        "study",
+    }
+)
 GUARDS = ("meta", "private")  # the stricter first
 REPORTS = frozenset({"commands", "status", "end", "forget"})  # answered by the twin, with no model call
 _PASTE_OPENS = '<pasted_content id="'

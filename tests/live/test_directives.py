@@ -1,7 +1,7 @@
-from digital_twin import prompts
-from digital_twin.live import directives
 import pytest
 
+from digital_twin import prompts
+from digital_twin.live import directives
 from tests.support import candidate, context_of, pasted
 
 SECRET = "purple walrus dances"

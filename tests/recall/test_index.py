@@ -1,4 +1,3 @@
-from digital_twin.store.audience import PUBLIC
 import json
 import os
 import shutil
@@ -15,6 +14,7 @@ from digital_twin.errors import TwinError
 from digital_twin.recall import index, index_tables, indexing
 from digital_twin.recall.search import search
 from digital_twin.setup.init import initialise
+from digital_twin.store.audience import PUBLIC
 from digital_twin.store.database import connect, reading, writing
 from tests.recall.seeding import apart, chat, found
 from tests.support import OWNER, Twin

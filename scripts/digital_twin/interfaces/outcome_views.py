@@ -1,6 +1,7 @@
 """The report that answers a prompt, as text. A session start shows one, so this imports little."""
 
 from __future__ import annotations
+
 from digital_twin.interfaces import views
 from digital_twin.interfaces.views import Style
 from digital_twin.text import clip, counted

@@ -60,8 +60,6 @@ def table(rows: Sequence[Sequence[object]], indent: str = "") -> list[str]:
     return [(indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in cells]
 
 
-
-
 def status(report: dict[str, Any], style: Style, session: State | None = None) -> list[str]:
     lines = [style(whose(report["owner"]), "bold") + style(f"  {report['home']}", "dim")]
     if session:
@@ -84,8 +82,6 @@ def status(report: dict[str, Any], style: Style, session: State | None = None) -
     return [*lines, "", *table(rows, "  "), "", ", ".join(totals) + ".", *advice]
 
 
-
-
 def session_end(report: dict[str, Any], style: Style) -> list[str]:
     if report["status"] == "busy":
         return ["Another process is finalizing this session. Nothing is lost."]
@@ -100,14 +96,6 @@ def session_end(report: dict[str, Any], style: Style) -> list[str]:
         *more,
         f"Readiness {bar(report['readiness'], style)} {report['readiness']:.2f}",
     ]
-
-
-
-
-
-
-
-
 
 
 def forget_preview(report: dict[str, Any], style: Style) -> list[str]:
@@ -132,5 +120,3 @@ def _not_reached(report: dict[str, Any]) -> str:
 
 def whose(owner: str | None) -> str:
     return f"{safe(owner)}'s digital twin" if owner else "Your digital twin"
-
-

@@ -1,7 +1,6 @@
 """Keep live messages: in the fallback transcript first, then in the database."""
 
 from __future__ import annotations
-from digital_twin.store.kinds import MessageKind
 
 import sqlite3
 
@@ -12,6 +11,7 @@ from digital_twin.sessions.outcome import Kept, Outcome
 from digital_twin.sessions.state import OFF, PRIVATE
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MessageKind
 from digital_twin.store.ledger import Ledger
 
 # The transcript already holds the message, so waiting longer for the database would only keep the owner waiting.

@@ -1,7 +1,6 @@
 """Take in what is said in a live session, and decide whose words it is and how it may be stored."""
 
 from __future__ import annotations
-from digital_twin.store.kinds import MessageKind
 
 from digital_twin import prompts
 from digital_twin.learning.recording import keep_parts
@@ -9,6 +8,7 @@ from digital_twin.sessions import transcript
 from digital_twin.sessions.outcome import Outcome
 from digital_twin.sessions.state import OFF, OPEN, PRIVATE, Editing, State, load
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MessageKind
 
 Parts = list[tuple[str, str]]  # each a kind of message, and its text
 

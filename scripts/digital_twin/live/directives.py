@@ -215,12 +215,6 @@ def _audit(request: Request, act: str) -> None:
         session_table.note_consent(db, request.key, act)
 
 
-
-
-
-
-
-
 def _commands(request: Request) -> Outcome:
     return Outcome(report=("commands", {directive.usage: directive.help for directive in DIRECTIVES.values()}))
 
@@ -264,22 +258,45 @@ def _forget(request: Request) -> Outcome:
 
 
 _DECIDE = Directive(
-    _decide, "#approve ID, #reject ID", "decide on a draft skill, rule or lesson, a gated step or a held call", owner_only=True
+    _decide,
+    "#approve ID, #reject ID",
+    "decide on a draft skill, rule or lesson, a gated step or a held call",
+    owner_only=True,
 )
 # In the order in which #commands lists them.
 DIRECTIVES = {
     "interview": Directive(_interview, "#interview", "be interviewed", open_to_guests=True),
-    "study": Directive(_study, "#study [N]", "have the agent read up to N of your most telling unread messages", home_only=True),
+    "study": Directive(
+        _study, "#study [N]", "have the agent read up to N of your most telling unread messages", home_only=True
+    ),
     "calibrate": Directive(_calibrate, "#calibrate", "test how well the twin predicts you", home_only=True),
-    "impersonate": Directive(_impersonate, "#impersonate", "let it converse as you, in this session, until #end or #interview", owner_only=True, home_only=True, open_to_guests=True),
-    "disclosure": Directive(_disclosure, "#disclosure on|off", "whether its replies as you carry a label", owner_only=True, home_only=True, open_to_guests=True),
+    "impersonate": Directive(
+        _impersonate,
+        "#impersonate",
+        "let it converse as you, in this session, until #end or #interview",
+        owner_only=True,
+        home_only=True,
+        open_to_guests=True,
+    ),
+    "disclosure": Directive(
+        _disclosure,
+        "#disclosure on|off",
+        "whether its replies as you carry a label",
+        owner_only=True,
+        home_only=True,
+        open_to_guests=True,
+    ),
     "mine": Directive(_mine, "#mine TEXT", "what you paste with it is your own writing"),
     "remember": Directive(_remember, "#remember TEXT", "a fact or rule, in force at once"),
     "approve": _DECIDE,
     "reject": _DECIDE,
-    "forget": Directive(_forget, "#forget ID or TEXT", "erase an observation, or all that holds a text; it shows what would go first"),
+    "forget": Directive(
+        _forget, "#forget ID or TEXT", "erase an observation, or all that holds a text; it shows what would go first"
+    ),
     "private": Directive(_private, "#private TEXT", "store this exchange as private", open_to_guests=True),
-    "reveal": Directive(_reveal, "#reveal", "let this session's agent read private items", owner_only=True, home_only=True),
+    "reveal": Directive(
+        _reveal, "#reveal", "let this session's agent read private items", owner_only=True, home_only=True
+    ),
     "meta": Directive(_meta, "#meta TEXT", "off the record: this exchange is not stored", open_to_guests=True),
     "dev": Directive(_dev, "#dev", "as your first message: nothing in this session is stored"),
     "status": Directive(_status, "#status", "what the twin knows, and whether you are being recorded"),

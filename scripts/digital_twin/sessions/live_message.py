@@ -1,13 +1,13 @@
 """One live message, as the fallback transcript and the database both receive it."""
 
 from __future__ import annotations
-from digital_twin.store.kinds import MessageKind
 
 import os
 
 from digital_twin.errors import TwinError
 from digital_twin.sessions.redaction import redact
 from digital_twin.store import clock
+from digital_twin.store.kinds import MessageKind
 from digital_twin.text import whole_characters
 
 TYPE_CHECKING = False

@@ -6,6 +6,7 @@ It shows what will go, and asks first.
 from __future__ import annotations
 
 import argparse
+from collections.abc import Callable
 
 from digital_twin.errors import TwinError
 from digital_twin.forgetting import erase, select
@@ -37,17 +38,17 @@ def run(home: Home, options: argparse.Namespace) -> None:
         return
     [(kind, value)] = [(kind, vars(options)[kind]) for kind in select.KINDS if vars(options)[kind] is not None]
     if options.dry_run or not options.yes:
-        _show("forget_preview", erase.preview(home, kind, value), options)
+        _show(views.forget_preview, erase.preview(home, kind, value), options)
     if not options.dry_run:
         confirmation.confirm("Erase it for good?", options.yes)
         report = erase.forget(home, kind, value)
-        _show("forgotten", report, options)
+        _show(views.forgotten, report, options)
         if not report["complete"]:
             raise TwinError(views.ERASURE_UNFINISHED)
 
 
-def _show(view: str, report: dict[str, object], options: argparse.Namespace) -> None:
+def _show(view: Callable[..., list[str]], report: dict[str, object], options: argparse.Namespace) -> None:
     if options.json:
         console.print_json(report)
     else:
-        print(views.render(view, report, console.style()))
+        print(*view(report, console.style()), sep="\n")
