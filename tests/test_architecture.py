@@ -21,7 +21,8 @@ ROWS = [
     {"persona", "clients"},
     {"sessions"},
     {"store", "importers"},
-    {"prompts", "decoding", "markdown"},
+    {"markdown"},
+    {"prompts", "decoding"},
     {"text", "foreign_json"},
     {"errors"},
 ]

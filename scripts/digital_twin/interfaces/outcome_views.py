@@ -20,8 +20,10 @@ def render(report: Report, style: Style = views.PLAIN) -> str:
     if name in ("question", "round"):
         from digital_twin.interfaces.trial_views import VIEWS
 
-        return "\n".join(VIEWS[name](content, style))
-    return "\n".join(_VIEWS[name](content, style))
+        view: Callable[[Any, Style], list[str]] = VIEWS[name]
+    else:
+        view = _VIEWS[name]
+    return "\n".join(view(content, style))
 
 
 def _session_status(report: tuple[dict[str, Any], State], style: Style) -> list[str]:

@@ -50,7 +50,7 @@ def receive_prompt(
 def receive_reply(
     home: Home, key: str, text: str, *, turn: str = "", scheduled: list[str] | None = None, uuid: str | None = None
 ) -> Outcome:
-    """Store the agent's reply and end its turn. `scheduled` lists the prompts that the client will now send by itself."""
+    """Store the agent's reply and end its turn. `scheduled` lists the prompts that the client will send by itself."""
     outcome = Outcome()
     with Editing(home, key) as state:
         state.end_turn(turn)
