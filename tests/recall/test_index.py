@@ -95,7 +95,8 @@ def test_deleting_the_newest_message_costs_no_rebuild(twin):
 def test_discarding_it_leaves_no_word_behind(twin):
     apart(twin, "kayak", "zyzzyva")
     index.catch_up(twin.home)
-    twin.sql("DELETE FROM messages WHERE text = 'zyzzyva'")
+    with connect(twin.home) as db, writing(db):  # Not every SQLite overwrites deleted rows unless told to.
+        db.execute("DELETE FROM messages WHERE text = 'zyzzyva'")
     index.discard(twin.home)
     assert found(twin, "kayak") == ["kayak"]
     assert twin.files_holding("zyzzyva") == []
