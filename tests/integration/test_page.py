@@ -120,7 +120,7 @@ def test_stored_text_stays_text_and_fits_a_narrow_dark_window(browser, twin):
     twin.log("x" * 400)
     row = {"speaker": "<i>Tomas</i>", "text": HOSTILE, "conversation": HOSTILE}
     twin.import_rows([row, {**row, "speaker": "Mira"}], "--me", "Mira", name="<img src=x>.jsonl")
-    goals.add_goal(twin.home, HOSTILE, [HOSTILE], gated=True)
+    goals.add_goal(Caller.owner(twin.home), HOSTILE, [HOSTILE], gated=True)
     seal_round(twin)
     with opened(browser, twin, viewport={"width": 360, "height": 700}, color_scheme="dark") as page:
         expect(page.locator("h1")).to_have_text("Mira <b>Okafor</b>’s twin")
@@ -208,7 +208,7 @@ def test_calibration_is_blind_until_the_round_is_over(page, twin):
 def test_approval_shows_the_exact_text_and_what_would_hide(page, twin):
     approvals.suggest(Caller(twin.home), "lesson", HOSTILE, f"Sign off warmly\n  {HOSTILE}\u202eevil")
     approvals.suggest(Caller(twin.home), "lesson", "Shouting", "Write in capitals")
-    goals.add_goal(twin.home, "Ship the bowls", ["Mail Tomas"], gated=True)
+    goals.add_goal(Caller.owner(twin.home), "Ship the bowls", ["Mail Tomas"], gated=True)
     visit(page, "Inbox")
     assert page.locator("pre").first.text_content() == f"Sign off warmly\n  {HOSTILE}\\u202eevil"
     page.get_by_role("button", name="Approve exactly this").nth(1).dispatch_event("click", {"detail": 2})
@@ -219,7 +219,7 @@ def test_approval_shows_the_exact_text_and_what_would_hide(page, twin):
     visit(page, "Tasks")
     press(page, "Mark done")
     expect(page.locator("article")).to_have_count(1)
-    assert [each["title"] for each in goals.listed(twin.home)] == [HOSTILE]
+    assert [each["title"] for each in goals.list_all(twin.home)] == [HOSTILE]
 
 
 def test_forgetting_shows_a_preview_and_leaves_no_trace(page, twin):

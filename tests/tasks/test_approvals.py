@@ -7,7 +7,7 @@ from digital_twin.interfaces.mcp.task_tools import TOOLS
 from digital_twin.sessions.caller import Caller
 from digital_twin.store.database import connect
 from digital_twin.tasks import approvals, instruction_files
-from digital_twin.tasks import lessons as standing
+from digital_twin.tasks.lessons import lessons_for
 
 
 def suggest(twin, form, name, text, **fields):
@@ -22,7 +22,7 @@ def approved(twin, *draft, **fields):
 
 def lessons(twin, request="Write a post", skill=None):
     with connect(twin.home) as db:
-        return standing.lessons_for(db, request, skill)
+        return lessons_for(db, request, skill)
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def test_a_draft_becomes_a_file_only_when_approved(twin, form, place):
     draft_id = suggest(twin, form, "glaze", "Weigh twice.", description="For glazes: any kind")
     path = twin.path / ".claude" / place
     assert not path.exists()
-    [waiting] = approvals.waiting(twin.home)
+    [waiting] = approvals.list_pending(twin.home)
     approvals.decide(twin.home, draft_id, approve=True)
     assert path.read_text() == waiting["text"] + "\n"
 
@@ -90,7 +90,7 @@ def test_another_skills_lesson_comes_only_when_it_shares_words(twin):
 
 def test_hidden_characters_are_made_visible(twin):
     draft_id = suggest(twin, "lesson", "tone", "Be brief.\x1b[8m\r\u202e")
-    assert "Be brief.\\x1b[8m\\r\\u202e" in approvals.shown(twin.home, [draft_id])
+    assert "Be brief.\\x1b[8m\\r\\u202e" in approvals.pending_notices(twin.home, [draft_id])
 
 
 def test_the_owner_is_shown_the_exact_draft_at_the_end_of_the_turn(twin):

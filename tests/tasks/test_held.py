@@ -70,10 +70,10 @@ def test_racing_calls_use_one_approval_once(twin):
         return held_calls.hold(twin.home, SEND, MAIL, keep_text=True)
 
     attempt(0)
-    approvals.decide(twin.home, approvals.waiting(twin.home)[0]["id"], approve=True)
+    approvals.decide(twin.home, approvals.list_pending(twin.home)[0]["id"], approve=True)
     with ThreadPoolExecutor(6) as pool:
         assert [outcome.refusal for outcome in pool.map(attempt, range(6))].count("") == 1
-    assert len(approvals.waiting(twin.home)) == 1
+    assert len(approvals.list_pending(twin.home)) == 1
 
 
 def test_a_call_off_the_record_is_shown_but_not_stored(twin):

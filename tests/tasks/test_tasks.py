@@ -21,7 +21,7 @@ def plan(by):
 
 
 def approve_all(twin):
-    for each in approvals.waiting(twin.home):
+    for each in approvals.list_pending(twin.home):
         approvals.decide(twin.home, each["id"], approve=True)
 
 
@@ -40,8 +40,8 @@ def test_the_brief_follows_a_goal_to_its_end(twin, agent):
 
 def test_the_brief_stays_small(twin):
     for number in range(12):
-        goals.add_goal(twin.home, '🏺"' * 90, ["x" * 500], gated=True)
-        goals.add_recurrence(twin.home, f"{number} " + "y" * 150, "daily")
+        goals.add_goal(Caller.owner(twin.home), '🏺"' * 90, ["x" * 500], gated=True)
+        goals.add_recurrence(Caller.owner(twin.home), f"{number} " + "y" * 150, "daily")
     assert len(json.dumps(brief(twin), ensure_ascii=False)) <= 800
     assert brief(twin)["awaiting_approval"] == 12
     assert brief(twin)["goals"]
@@ -125,7 +125,7 @@ def test_the_agent_and_the_owner_share_one_list(twin):
 
 
 def test_no_task_brings_back_what_was_forgotten(twin):
-    goal = goals.add_goal(twin.home, "Spring fair")["id"]
+    goal = goals.add_goal(Caller.owner(twin.home), "Spring fair")["id"]
     twin.cli("forget", "--text", "the Hamburg offer", "--yes")
     said = "Decline the Hamburg offer"
     for command in (["add", said], ["add", "Mail", said], ["step", goal, said], ["edit", goal, said]):

@@ -83,8 +83,8 @@ def recall_for_agent(
     if not caller.audience.reads_messages or kind == "knowledge":
         if around is not None or speaker or kind not in (None, "knowledge", "document"):
             raise TwinError(_ONLY_KNOWLEDGE)
-        hits = take_within(_AGENT_REPLY_CHARS, knowledge_base.search(caller.home, query, k))
-        return {"hits": hits, **({} if hits or kind else {"note": _ONLY_KNOWLEDGE})}
+        passages = take_within(_AGENT_REPLY_CHARS, knowledge_base.search(caller.home, query, k))
+        return {"hits": passages, **({} if passages or kind else {"note": _ONLY_KNOWLEDGE})}
     audience = caller.audience if kind else caller.audience.without_simulated()
     wanted = filters(speaker, since, until, source, kind, audience=audience)
     knowledge_base.sync(caller.home)

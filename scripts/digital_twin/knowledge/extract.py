@@ -14,7 +14,7 @@ from digital_twin.text import clip
 
 
 def text(document: Document) -> str:
-    """Whole and redacted; other formats as Markdown. The importers load late, since most calls read nothing."""
+    """Return the whole text, redacted; other formats as Markdown. Importers load late, as most calls read nothing."""
     from digital_twin.importers import entries, walk
     from digital_twin.importers.files import File, Folder
     from digital_twin.importers.formats import docx, html, pdf
@@ -43,6 +43,7 @@ def text(document: Document) -> str:
 
 
 def headed_passages(document: Document) -> list[tuple[str, str]]:
+    """Return each passage of the document as a heading and a text."""
     from digital_twin.importers.passages import passages
 
     note = markdown.split(text(document))

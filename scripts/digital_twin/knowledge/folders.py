@@ -1,4 +1,4 @@
-"""The folders that hold knowledge and outputs. A file is cited as its shelf's name, then its path on that shelf."""
+"""The folders that hold knowledge and outputs. A file is cited as its folder's name, then its path in that folder."""
 
 from __future__ import annotations
 
@@ -11,7 +11,9 @@ from typing import NamedTuple
 from digital_twin.store.home import Home
 from digital_twin.text import whole_characters
 
-RAW, WIKI, OUTPUTS = "raw", "wiki", "outputs"
+RAW = "raw"
+WIKI = "wiki"
+OUTPUTS = "outputs"
 MARKDOWN = frozenset({".md", ".markdown", ".mdown", ".mkd"})
 TEXT = MARKDOWN | {".txt", ".text", ".rst", ".org"}
 READABLE = TEXT | {".html", ".htm", ".docx", ".pdf"}
@@ -32,7 +34,7 @@ class Document(NamedTuple):
         return os.path.splitext(self.name)[1].lower()
 
 
-class Shelf(NamedTuple):
+class Folder(NamedTuple):
     name: str
     path: str
     is_added: bool = False
@@ -48,14 +50,15 @@ class Shelf(NamedTuple):
         root = os.path.realpath(self.path)
         if self._excludes(root):
             return
-        for folder, subfolders, names in os.walk(root):
+        for parent, subfolders, names in os.walk(root):
             subfolders[:] = sorted(
-                name for name in subfolders if not _is_clutter(name) and not self._excludes(os.path.join(folder, name))
+                name for name in subfolders if not _is_clutter(name) and not self._excludes(os.path.join(parent, name))
             )
-            place = (self.name, *PurePath(folder).relative_to(root).parts)
-            is_workspace = os.path.basename(folder) == "workspace"
+            place = (self.name, *PurePath(parent).relative_to(root).parts)
+            is_workspace = os.path.basename(parent) == "workspace"
             for name in sorted(names):
-                path, cited = os.path.join(folder, name), "/".join((*place, name))
+                path = os.path.join(parent, name)
+                cited = "/".join((*place, name))
                 if _is_clutter(name) or whole_characters(cited) != cited:
                     continue
                 if (is_workspace or os.path.islink(path)) and not self.holds(path):
@@ -72,7 +75,7 @@ class Shelf(NamedTuple):
         return document if document and document.suffix in READABLE else None
 
     def holds(self, path: str) -> bool:
-        """Whether the path, with its links followed, is still on this shelf."""
+        """Return whether the path, with its links followed, is still in this folder."""
         real = os.path.realpath(path)
         return is_within(real, os.path.realpath(self.path)) and not self._excludes(real)
 
@@ -80,8 +83,8 @@ class Shelf(NamedTuple):
         return (self.is_added or self.name != OUTPUTS) and is_personal(real)
 
 
-def own(home: Home, name: str) -> Shelf:
-    return Shelf(name, os.path.join(home.workspace, name))
+def workspace_folder(home: Home, name: str) -> Folder:
+    return Folder(name, os.path.join(home.workspace, name))
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -89,7 +92,7 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def is_personal(real: str) -> bool:
-    """Whether it is among any twin's data, other than the raw notes and the wiki, which may be shared."""
+    """Return whether it is among any twin's data, other than the raw notes and the wiki, which may be shared."""
     path = PurePath(real)
     for parent in path.parents:
         first, *rest = (part.lower() for part in path.parts[len(parent.parts) :])

@@ -7,13 +7,14 @@ import shutil
 import sqlite3
 from collections.abc import Sequence
 from itertools import count
-from typing import Any
+from typing import TypedDict
 
 from digital_twin import markdown
 from digital_twin.errors import TwinError
-from digital_twin.knowledge import extract, passage_table, save, wiki
-from digital_twin.knowledge import folders as shelves
-from digital_twin.knowledge.folders import OUTPUTS, RAW, WIKI, Document, Shelf
+from digital_twin.knowledge import extract, folders, passage_table, save, wiki
+from digital_twin.knowledge.folders import OUTPUTS, RAW, WIKI, Document, Folder
+from digital_twin.knowledge.save import EarlierOutput, Saved
+from digital_twin.knowledge.wiki import WikiReport
 from digital_twin.recall import search as recall
 from digital_twin.recall.excerpts import excerpt
 from digital_twin.recall.filters import Filters
@@ -26,26 +27,71 @@ from digital_twin.store.ledger import Ledger
 from digital_twin.text import clip, take_within, whole_characters
 
 PLACES = tuple(save.PLACES)
-PAGE_CHARS, HIT_CHARS, MAX_WRITTEN_CHARS = 8000, 600, 500_000
+PAGE_CHARS = 8000
+HIT_CHARS = 600
+MAX_WRITTEN_CHARS = 500_000
 _MOST_DRAWN_ON = 200
 
 
-def sync(home: Home) -> dict[str, Any]:
-    """Each document has a transaction of its own. What a racing process leaves behind, the next call puts right."""
+class FolderStatus(TypedDict):
+    name: str
+    path: str
+    documents: int
+    missing: bool
+
+
+class UnreadableFile(TypedDict):
+    file: str
+    why: str
+
+
+class SyncReport(TypedDict):
+    folders: list[FolderStatus]
+    read: int
+    removed: int
+    unreadable: list[UnreadableFile]
+
+
+class KnowledgeHit(TypedDict):
+    file: str
+    heading: str
+    text: str
+
+
+class _Continued(TypedDict, total=False):
+    next_offset: int
+
+
+class DocumentPage(_Continued):
+    file: str
+    text: str
+
+
+class Overview(WikiReport, _Continued):
+    outputs: list[str]
+
+
+def sync(home: Home) -> SyncReport:
+    """Bring the index in step with the files.
+
+    Each document has a transaction of its own. What a racing process leaves behind, the next call puts right.
+    """
     with connect(home) as db:
         with reading(db):
-            searched, indexed = _searched(home, db), passage_table.indexed(db)
-        missing = [shelf for shelf in searched if shelf.is_added and not shelf.is_present]
-        present = {each.name: each for shelf in searched for each in shelf.documents()}
+            searched = _searched(home, db)
+            indexed = passage_table.indexed(db)
+        missing = [folder for folder in searched if folder.is_added and not folder.is_present]
+        present = {each.name: each for folder in searched for each in folder.documents()}
         # An unplugged disk has deleted nothing.
-        away = tuple(f"{shelf.name}/" for shelf in missing)
+        away = tuple(f"{folder.name}/" for folder in missing)
         ledger = Ledger(home)
         present = {name: each for name, each in present.items() if not ledger.mentions(name)}
         gone = [name for name in indexed if name not in present and not name.startswith(away)]
         for name in gone:
             with writing(db):
                 passage_table.discard(db, name)
-        faults, changed = {}, 0
+        faults = {}
+        changed = 0
         for name, document in present.items():
             fingerprint = _fingerprint(document)
             if name in indexed and indexed[name].fingerprint == fingerprint:
@@ -56,12 +102,12 @@ def sync(home: Home) -> dict[str, Any]:
     return {
         "folders": [
             {
-                "name": shelf.name,
-                "path": shelf.path,
-                "documents": sum(name.startswith(f"{shelf.name}/") and not fault for name, fault in faults.items()),
-                "missing": shelf in missing,
+                "name": folder.name,
+                "path": folder.path,
+                "documents": sum(name.startswith(f"{folder.name}/") and not fault for name, fault in faults.items()),
+                "missing": folder in missing,
             }
-            for shelf in searched
+            for folder in searched
         ],
         "read": changed,
         "removed": len(gone),
@@ -69,18 +115,19 @@ def sync(home: Home) -> dict[str, Any]:
     }
 
 
-def add_folder(home: Home, folder: str) -> dict[str, Any]:
-    path = _real(folder)
-    if not folder or not os.path.isdir(path) or whole_characters(path) != path:
-        raise TwinError(f"{folder!r} is not a folder that can be read. Check the path.")
-    if shelves.is_personal(path):
+def add_folder(home: Home, given: str) -> SyncReport:
+    """Search one more folder from now on. It is only ever read."""
+    path = _real(given)
+    if not given or not os.path.isdir(path) or whole_characters(path) != path:
+        raise TwinError(f"{given!r} is not a folder that can be read. Check the path.")
+    if folders.is_personal(path):
         raise TwinError("That is a twin's memory or private work, which is never shared. Add its wiki or raw notes.")
     with connect(home) as db, writing(db):
         added = passage_table.folders(db)
         if path not in added.values():
-            for shelf in _searched(home, db):
-                if shelves.is_within(path, _real(shelf.path)) or shelves.is_within(_real(shelf.path), path):
-                    raise TwinError(f"It overlaps {shelf.path}, which is searched already. Choose a separate folder.")
+            for folder in _searched(home, db):
+                if folders.is_within(path, _real(folder.path)) or folders.is_within(_real(folder.path), path):
+                    raise TwinError(f"It overlaps {folder.path}, which is searched already. Choose a separate folder.")
             base = os.path.basename(path) or "folder"
             names = (base if number == 1 else f"{base}-{number}" for number in count(1))
             name = next(each for each in names if each not in (RAW, WIKI, OUTPUTS, *added))
@@ -89,21 +136,22 @@ def add_folder(home: Home, folder: str) -> dict[str, Any]:
     return sync(home)
 
 
-def remove_folder(home: Home, folder: str) -> dict[str, Any]:
-    """By its path, or the name that it is cited under. Its files stay as they are."""
+def remove_folder(home: Home, given: str) -> SyncReport:
+    """Stop searching a folder, given by its path or its cited name. Its files stay as they are."""
     with connect(home) as db, writing(db):
         added = passage_table.folders(db)
-        name = next((name for name, path in added.items() if path == _real(folder)), folder)
+        name = next((name for name, path in added.items() if path == _real(given)), given)
         if added.pop(name, None) is None:
-            raise TwinError(f"{folder!r} is not an added folder. `twin knowledge` lists them.")
+            raise TwinError(f"{given!r} is not an added folder. `twin knowledge` lists them.")
         passage_table.set_folders(db, added)
         audit.note(db, "owner", "removed knowledge folder", name)
     return sync(home)
 
 
-def search(home: Home, query: str, k: int) -> list[dict[str, str]]:
-    folders = sync(home)["folders"]
-    if not query.strip() or not any(folder["documents"] or folder["missing"] for folder in folders):
+def search(home: Home, query: str, k: int) -> list[KnowledgeHit]:
+    """Return the `k` passages that best match the query, after a sync."""
+    searched = sync(home)["folders"]
+    if not query.strip() or not any(folder["documents"] or folder["missing"] for folder in searched):
         return []
     with connect(home) as db:
         return [
@@ -117,30 +165,33 @@ def search(home: Home, query: str, k: int) -> list[dict[str, str]]:
         ]
 
 
-def earlier_outputs(home: Home, request: str, k: int) -> list[dict[str, Any]]:
+def earlier_outputs(home: Home, request: str, k: int) -> list[EarlierOutput]:
     return [{**each, "title": sanitize(each["title"])} for each in save.fitting_outputs(home, request, k)]
 
 
-def read(caller: Caller, file: str | None = None, offset: int = 0) -> dict[str, Any]:
-    """A page of a document or an output, by its cited name. Without one, the wiki report and the latest outputs."""
+def read(caller: Caller, file: str | None = None, offset: int = 0) -> DocumentPage | Overview:
+    """Return a page of the file with this cited name. Without one, return the wiki report and the latest outputs."""
     if not file:
-        outputs = sorted(shelves.own(caller.home, OUTPUTS).documents(), key=lambda each: -each.status.st_mtime)
-        return _bounded({**wiki_report(caller.home), "outputs": [each.name for each in outputs]}, offset)
+        return _overview(caller.home, offset)
     name, _, relative = file.removeprefix("workspace/").partition("/")
-    shelf = next((each for each in _readable(caller.home) if each.name == name), None)
-    if shelf and shelf.is_added and not shelf.is_present:
+    folder = next((each for each in _readable(caller.home) if each.name == name), None)
+    if folder and folder.is_added and not folder.is_present:
         raise TwinError(f"The folder {name} is missing at the moment. Ask the owner to bring it back.")
-    document = shelf and (shelf.find(relative) or shelf.find(f"{relative}.md"))
+    document = folder and (folder.find(relative) or folder.find(f"{relative}.md"))
     if not document:
         raise TwinError(f"There is no {clip(file, 100)!r}. Name a file as it was cited, such as wiki/kiln.md.")
     text = extract.text(document)
     if offset > len(text):
         raise TwinError(f"{document.name} has only {len(text):,} characters. Give a smaller offset.")
     end = offset + PAGE_CHARS
-    return {"file": document.name, "text": text[offset:end], **({"next_offset": end} if end < len(text) else {})}
+    page: DocumentPage = {"file": document.name, "text": text[offset:end]}
+    if end < len(text):
+        page["next_offset"] = end
+    return page
 
 
-def write(caller: Caller, place: str, name: str, text: str, drew_on: Sequence[str] = ()) -> dict[str, Any]:
+def write(caller: Caller, place: str, name: str, text: str, drew_on: Sequence[str] = ()) -> Saved:
+    """Save a text in the workspace, stamped with the day and what it drew on."""
     caller.require_can_store()
     caller.home.require()
     if not text.strip() or len(text) > MAX_WRITTEN_CHARS or len(drew_on) > _MOST_DRAWN_ON:
@@ -152,43 +203,65 @@ def write(caller: Caller, place: str, name: str, text: str, drew_on: Sequence[st
     return save.save(caller.home, place, name, stamped)
 
 
-def wiki_report(home: Home) -> dict[str, Any]:
-    return wiki.report(home, [shelf for shelf in _readable(home) if shelf.name not in (RAW, WIKI)])
+def wiki_report(home: Home) -> WikiReport:
+    return wiki.report(home, [folder for folder in _readable(home) if folder.name not in (RAW, WIKI)])
 
 
-def tend_wiki(home: Home) -> dict[str, Any]:
+def tend_wiki(home: Home) -> WikiReport:
+    """Update the index page, and return the wiki report."""
     home.require()
     with save.lock(home):
         wiki.keep_index(home)
     return wiki_report(home)
 
 
-def _searched(home: Home, db: sqlite3.Connection) -> list[Shelf]:
-    added = (Shelf(name, path, is_added=True) for name, path in passage_table.folders(db).items())
-    return [shelves.own(home, RAW), shelves.own(home, WIKI), *added]
+def _searched(home: Home, db: sqlite3.Connection) -> list[Folder]:
+    added = (Folder(name, path, is_added=True) for name, path in passage_table.folders(db).items())
+    return [folders.workspace_folder(home, RAW), folders.workspace_folder(home, WIKI), *added]
 
 
-def _readable(home: Home) -> list[Shelf]:
+def _readable(home: Home) -> list[Folder]:
     with connect(home) as db:
-        return [*_searched(home, db), shelves.own(home, OUTPUTS)]
+        return [*_searched(home, db), folders.workspace_folder(home, OUTPUTS)]
 
 
-def _real(folder: str) -> str:
-    return os.path.realpath(os.path.expanduser(folder))
+def _real(given: str) -> str:
+    return os.path.realpath(os.path.expanduser(given))
 
 
-def _bounded(lists: dict[str, list[Any]], offset: int) -> dict[str, Any]:
-    """The same stretch of each list, so that one offset pages through them all."""
-    rests = {name: items[offset:] for name, items in lists.items()}
-    fits = ((len(take_within(PAGE_CHARS // len(lists), rest)), len(rest)) for rest in rests.values())
-    length = min((max(shown, 1) for shown, left in fits if shown < left), default=None)
-    more = {"next_offset": offset + length} if length else {}
-    return {**{name: rest[:length] for name, rest in rests.items()}, **more}
+def _overview(home: Home, offset: int) -> Overview:
+    """Return the same stretch of each list, so that one offset pages through them all."""
+    newest_first = sorted(folders.workspace_folder(home, OUTPUTS).documents(), key=lambda each: -each.status.st_mtime)
+    outputs = [each.name for each in newest_first]
+    report = wiki_report(home)
+    end = _page_end([report["undigested"], report["broken_links"], report["orphans"], report["pages"], outputs], offset)
+    overview: Overview = {
+        "undigested": report["undigested"][offset:end],
+        "broken_links": report["broken_links"][offset:end],
+        "orphans": report["orphans"][offset:end],
+        "pages": report["pages"][offset:end],
+        "outputs": outputs[offset:end],
+    }
+    if end is not None:
+        overview["next_offset"] = end
+    return overview
+
+
+def _page_end(lists: Sequence[Sequence[object]], offset: int) -> int | None:
+    """Return the offset at which some list has used its share of a page, or None if the rest of each fits."""
+    ends = []
+    for items in lists:
+        rest = items[offset:]
+        fitting = len(take_within(PAGE_CHARS // len(lists), rest))
+        if fitting < len(rest):
+            ends.append(offset + max(fitting, 1))
+    return min(ends, default=None)
 
 
 def _fingerprint(document: Document) -> str:
     """A PDF that could not be read is tried again once pdftotext is installed."""
-    status, can_read = document.status, document.suffix != ".pdf" or bool(shutil.which("pdftotext"))
+    status = document.status
+    can_read = document.suffix != ".pdf" or bool(shutil.which("pdftotext"))
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {can_read:d}"
 
 

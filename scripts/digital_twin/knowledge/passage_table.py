@@ -11,9 +11,9 @@ from typing import NamedTuple
 from digital_twin.knowledge.folders import Document
 from digital_twin.sessions import imported, sources
 from digital_twin.store import meta
+from digital_twin.store.kinds import MessageKind, MetaKey
 
-KIND = "knowledge"
-_FOLDERS = "knowledge_folders"
+KIND = MessageKind.KNOWLEDGE
 _SPEAKER = "unknown"
 
 
@@ -23,12 +23,12 @@ class Indexed(NamedTuple):
 
 
 def folders(db: sqlite3.Connection) -> dict[str, str]:
-    """The path of each added folder, by the name that it is cited under."""
-    return dict(meta.get(db, _FOLDERS, {}))
+    """Return the path of each added folder, by the name that it is cited under."""
+    return dict(meta.get(db, MetaKey.KNOWLEDGE_FOLDERS, {}))
 
 
 def set_folders(db: sqlite3.Connection, paths: dict[str, str]) -> None:
-    meta.put(db, _FOLDERS, paths)
+    meta.put(db, MetaKey.KNOWLEDGE_FOLDERS, paths)
 
 
 def indexed(db: sqlite3.Connection) -> dict[str, Indexed]:
@@ -39,8 +39,9 @@ def indexed(db: sqlite3.Connection) -> dict[str, Indexed]:
 def store(
     db: sqlite3.Connection, document: Document, fingerprint: str, passages: Sequence[tuple[str, str]], fault: str
 ) -> None:
-    """Passages, each a heading and its text, keep their ids while they are unchanged. So storing twice is harmless."""
-    name, key = document.name, _key(document.name)
+    """Replace a document's passages, each a heading and a text. Those that are unchanged keep their ids."""
+    name = document.name
+    key = _key(name)
     source_id = sources.remember(db, name, document.suffix[1:], {"fault": fault} if fault else {}, KIND)
     wanted = {_uuid(name, *passage): passage for passage in passages}
     if stale := imported.stale(db, key, wanted):

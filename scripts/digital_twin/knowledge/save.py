@@ -6,7 +6,7 @@ import os
 import re
 from contextlib import suppress
 from itertools import count
-from typing import Any
+from typing import TypedDict
 
 from digital_twin import markdown
 from digital_twin.errors import TwinError
@@ -18,31 +18,49 @@ from digital_twin.store.home import Home
 
 PLACES = {"output": OUTPUTS, "wiki": WIKI, "raw": RAW}
 _HISTORY = "wiki-history"
-_MAX_NAME_BYTES, _MAX_DEPTH = 150, 4
+_MAX_NAME_BYTES = 150
+_MAX_DEPTH = 4
 # What some system cannot store, what is hidden from the walk, and what would break a link.
 _UNFIT = re.compile(r'[\x00-\x1f\x7f\\:*?"<>|#\[\]]|^[.~\s]|[.\s]$|^$|(?i:^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))')
 _STOP = english.stems("stop")
-_MOST_OUTPUTS, _OPENING_CHARS = 300, 1500
+_MOST_OUTPUTS = 300
+_OPENING_CHARS = 1500
+
+
+class _SavedFile(TypedDict):
+    file: str  # as it is cited
+    path: str
+
+
+class Saved(_SavedFile, total=False):
+    note: str
+    older_version: str
+
+
+class EarlierOutput(TypedDict):
+    file: str
+    title: str
+    date: str
 
 
 def lock(home: Home) -> files.FileLock:
     return files.FileLock(os.path.join(home.db, "workspace.lock"))
 
 
-def save(home: Home, place: str, name: str, text: str) -> dict[str, Any]:
-    """A wiki page is replaced and its older version kept. Anything else takes the next free name."""
+def save(home: Home, place: str, name: str, text: str) -> Saved:
+    """Write a file. A wiki page is replaced and its older version kept; anything else takes the next free name."""
     if place not in PLACES:
         raise TwinError(f"place must be {' or '.join(PLACES)}.")
-    shelf = folders.own(home, PLACES[place])
-    relative = _checked(name.strip().removeprefix(f"{shelf.name}/"))
-    wanted = os.path.join(shelf.path, *relative.split("/"))
-    if not shelf.holds(wanted):
+    folder = folders.workspace_folder(home, PLACES[place])
+    relative = _checked(name.strip().removeprefix(f"{folder.name}/"))
+    wanted = os.path.join(folder.path, *relative.split("/"))
+    if not folder.holds(wanted):
         raise TwinError("That name is a link that leads out of the workspace. Choose another.")
-    if f"{shelf.name}/{relative}".lower() == wiki.INDEX:
+    if f"{folder.name}/{relative}".lower() == wiki.INDEX:
         raise TwinError("The index page lists every page by itself, and the rest of it is the owner's. Choose another.")
-    saved: dict[str, Any] = {}
     with lock(home):
-        path = wanted if shelf.name == WIKI else _free(wanted)
+        path = wanted if folder.name == WIKI else _free(wanted)
+        saved: Saved = {"file": os.path.relpath(path, home.workspace).replace(os.sep, "/"), "path": path}
         if path != wanted:
             saved["note"] = "That name was taken, so this is a new file beside it."
         elif os.path.exists(path):
@@ -50,16 +68,16 @@ def save(home: Home, place: str, name: str, text: str) -> dict[str, Any]:
             with open(path, "rb") as older:
                 files.write_atomically(saved["older_version"], older.read())
         files.write_atomically(path, text.encode())
-        if shelf.name == WIKI:
+        if folder.name == WIKI:
             wiki.keep_index(home)
-    return {"file": os.path.relpath(path, home.workspace).replace(os.sep, "/"), "path": path, **saved}
+    return saved
 
 
-def fitting_outputs(home: Home, request: str, k: int) -> list[dict[str, Any]]:
-    """Among the latest: those with a word of the request in their name or title, or two in their opening."""
+def fitting_outputs(home: Home, request: str, k: int) -> list[EarlierOutput]:
+    """Return recent outputs with a word of the request in their name or title, or two in their opening."""
     wanted = set(words.terms(request)) - _STOP
-    texts = (each for each in folders.own(home, OUTPUTS).files() if each.suffix in folders.TEXT)
-    scored = []
+    texts = (each for each in folders.workspace_folder(home, OUTPUTS).files() if each.suffix in folders.TEXT)
+    scored: list[tuple[int, EarlierOutput]] = []
     for output in sorted(texts, key=lambda each: -each.status.st_mtime)[:_MOST_OUTPUTS]:
         with suppress(OSError):
             note = markdown.read(output.path)

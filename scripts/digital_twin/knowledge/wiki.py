@@ -7,19 +7,20 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import TypedDict
 from urllib.parse import quote, unquote
 
 from digital_twin import markdown
 from digital_twin.errors import TwinError
 from digital_twin.knowledge import folders
-from digital_twin.knowledge.folders import RAW, WIKI, Document, Shelf
+from digital_twin.knowledge.folders import RAW, WIKI, Document, Folder
 from digital_twin.recall.words import fold
 from digital_twin.store import files
 from digital_twin.store.home import Home
 
 INDEX = "wiki/index.md"
-_START, _END = "<!-- twin wiki rewrites this list; write above or below it -->", "<!-- end of the list -->"
+_START = "<!-- twin wiki rewrites this list; write above or below it -->"
+_END = "<!-- end of the list -->"
 # Only lines of the list's own shape are ever replaced, so whatever the owner wrote between the marks stays.
 _LISTING = re.compile(rf"{re.escape(_START)}\n((?:(?!{re.escape(_START)}).)*?){re.escape(_END)}", re.DOTALL)
 _ENTRY = re.compile(r"^- \[[^\[\]\n]*\]\([^\s():]+\)\n", re.MULTILINE)
@@ -34,6 +35,18 @@ _MARKDOWN_LINK = re.compile(
 _ELSEWHERE = re.compile(r"[a-z][a-z\d+.-]*:|/", re.IGNORECASE)
 
 
+class BrokenLink(TypedDict):
+    page: str
+    link: str
+
+
+class WikiReport(TypedDict):
+    undigested: list[str]
+    broken_links: list[BrokenLink]
+    orphans: list[str]
+    pages: list[str]
+
+
 class _Names:
     """Finds a file as a [[link]] names it: by the end of its path, in any case, with or without its suffix."""
 
@@ -46,26 +59,30 @@ class _Names:
                     self._names.setdefault("/".join(parts[start:]), []).append(document.name)
 
     def find(self, target: str, page: str) -> str | None:
-        """A page often has the name of the note that it digests, and then means that note and not itself."""
+        """Return the target's cited name. A page named after the note that it digests means the note, not itself."""
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(page), target))
         spellings = (beside, target.removeprefix("workspace/"))
         found = [name for spelling in spellings for name in self._names.get(_loosely(spelling), ())]
         return min(found, key=lambda name: name == page, default=None)
 
 
-def report(home: Home, others: Iterable[Shelf] = ()) -> dict[str, Any]:
-    """Links may also lead to the `others`. It writes nothing."""
-    in_wiki, raw = (list(folders.own(home, name).files()) for name in (WIKI, RAW))
-    names = _Names([*in_wiki, *raw, *(each for shelf in others for each in shelf.files())])
+def report(home: Home, others: Iterable[Folder] = ()) -> WikiReport:
+    """Return what needs upkeep, and write nothing. Links may also lead to the `others`."""
+    in_wiki, raw = (list(folders.workspace_folder(home, name).files()) for name in (WIKI, RAW))
+    names = _Names([*in_wiki, *raw, *(each for folder in others for each in folder.files())])
     raw_names = _Names(raw)
     pages = list(_pages(in_wiki))
-    broken, linked, used_at = [], set[object](), dict[str, int]()
+    broken: list[BrokenLink] = []
+    linked: set[str | None] = set()
+    used_at: dict[str, int] = {}
     for page, note in pages:
         links = {link: _follow(names, page, *link) for link in _links(without_listing(note.body))}
         broken += [{"page": page.name, "link": target} for (target, _), name in links.items() if name is None]
         linked.update(name for name in links.values() if name != page.name)
+        if page.name.lower() == INDEX:
+            continue
         drew_on = (raw_names.find(_target(item.strip("[]")), page.name) for item in note.items("drew_on"))
-        for name in filter(None, (*links.values(), *drew_on)) if page.name.lower() != INDEX else ():
+        for name in filter(None, (*links.values(), *drew_on)):
             used_at[name] = max(used_at.get(name, 0), page.status.st_mtime_ns)
     listed = [page.name for page, _ in pages if page.name.lower() != INDEX]
     return {
@@ -81,7 +98,8 @@ def report(home: Home, others: Iterable[Shelf] = ()) -> dict[str, Any]:
 
 
 def keep_index(home: Home) -> None:
-    documents = list(folders.own(home, WIKI).files())
+    """Rewrite the index page's list of pages, and keep whatever the owner wrote there."""
+    documents = list(folders.workspace_folder(home, WIKI).files())
     index = next((each for each in documents if each.name.lower() == INDEX), None)
     if index and index.status.st_size >= markdown.MAX_BYTES:
         raise TwinError(f"{INDEX} is over {markdown.MAX_BYTES >> 20} MiB. Move some of it to other pages.")

@@ -67,7 +67,7 @@ def receive_reply(
     if awaiting:
         from digital_twin.tasks import approvals
 
-        outcome.notices += filter(None, [approvals.shown(home, awaiting)])
+        outcome.notices += filter(None, [approvals.pending_notices(home, awaiting)])
     if state.mode == "calibrate" or state.rehearsal:
         from digital_twin.calibration import ask_owner
 

@@ -93,10 +93,10 @@ def awaiting_approval(home: Home) -> list[Json]:
         {
             "id": each["id"],
             "kind": each["kind"],
-            "heading": approvals.in_full(home, each["id"]).partition("\n")[0],
+            "heading": approvals.full_text(home, each["id"]).partition("\n")[0],
             "text": approval_text.visible(each["text"]),
         }
-        for each in approvals.waiting(home)
+        for each in approvals.list_pending(home)
     ]
 
 

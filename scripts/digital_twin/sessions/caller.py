@@ -22,10 +22,18 @@ class Caller:
     def __init__(self, home: Home, key: str | None = None, scope: str = "home") -> None:
         self.home, self.key = home, key
         self._scope = scope
+        self.is_owner = False
         self.state = state.load(home, key) if key else state.State()
         if scope != "home" and not (key and state.exists(home, key)):
             self.state.paused = state.OUTSIDE  # No hook has said that this project is captured.
         self.adopted_session_keys: set[str] = set()  # keys of the sessions written to for want of its own
+
+    @classmethod
+    def owner(cls, home: Home) -> Caller:
+        """Return the owner as a caller, for the terminal and the page. It may change more, but sees no more."""
+        caller = cls(home)
+        caller.is_owner = True
+        return caller
 
     @property
     def audience(self) -> Audience:

@@ -16,6 +16,7 @@ def path(home: Home) -> str:
 
 
 def entries(home: Home) -> list[str]:
+    """Return the names and patterns that are held."""
     try:
         with open(path(home), "rb") as file:
             listed = json.load(file)
@@ -29,6 +30,7 @@ def entries(home: Home) -> list[str]:
 
 
 def is_held(home: Home, tool: str) -> bool:
+    """Return whether a call needs approval. If the list is unreadable, all but the twin's own tools do."""
     try:
         listed = entries(home)
     except TwinError:

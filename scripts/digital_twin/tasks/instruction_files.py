@@ -9,10 +9,16 @@ import re
 from digital_twin.errors import TwinError
 from digital_twin.store import files
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import TaskKind
 
-PLACES = {"skill": ".claude/skills/{}/SKILL.md", "rule": ".claude/rules/owner/{}.md", "agent": ".claude/agents/{}.md"}
+PLACES = {
+    TaskKind.SKILL: ".claude/skills/{}/SKILL.md",
+    TaskKind.RULE: ".claude/rules/owner/{}.md",
+    TaskKind.AGENT: ".claude/agents/{}.md",
+}
 _NAME = re.compile(r"(?!(?:con|prn|aux|nul|com[0-9]|lpt[0-9])$)[a-z0-9]+(?:-[a-z0-9]+)*")  # Windows has such devices.
-_MAX_NAME_CHARS, _MAX_DESCRIPTION_CHARS = 64, 1024
+_MAX_NAME_CHARS = 64
+_MAX_DESCRIPTION_CHARS = 1024
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)(.*)", re.DOTALL)
 _FIELD = re.compile(r"([A-Za-z][\w-]*):(?:[ \t]+(.*))?")
 _NOT_PLAIN = re.compile(r"^[\[\]{}&*!|>'\"%@`#,]|^[-?] |:\s|:$|\s#")
@@ -20,6 +26,7 @@ _SKILL_FIELDS = ("name", "description", "license", "compatibility", "metadata", 
 
 
 def path(home: Home, form: str, name: str) -> str:
+    """Return where the file belongs. An unfit name, or a link out of the folder, is refused."""
     if len(name) > _MAX_NAME_CHARS or not _NAME.fullmatch(name):
         raise TwinError(
             f"A name is up to {_MAX_NAME_CHARS} lower-case letters, digits and hyphens, as in weekly-report."
@@ -33,8 +40,8 @@ def path(home: Home, form: str, name: str) -> str:
 
 
 def composed(form: str, name: str, text: str, description: str) -> str:
-    """The whole file. Front matter is made from the description, or checked where the text brings its own."""
-    if form == "rule":
+    """Return the whole file. Front matter is made from the description, or checked if the text has its own."""
+    if form == TaskKind.RULE:
         return text
     if not text.startswith("---"):
         text = f'---\nname: "{name}"\ndescription: {json.dumps(description, ensure_ascii=False)}\n---\n\n{text}'
@@ -46,28 +53,33 @@ def composed(form: str, name: str, text: str, description: str) -> str:
         raise TwinError(f"The front matter must have the line `name: {name}`.")
     if not 0 < len(_string(fields.get("description", "")).strip()) <= _MAX_DESCRIPTION_CHARS:
         raise TwinError(f"Give a description of when to use it, in up to {_MAX_DESCRIPTION_CHARS:,} characters.")
-    if form == "skill" and not set(fields) <= set(_SKILL_FIELDS):
+    if form == TaskKind.SKILL and not set(fields) <= set(_SKILL_FIELDS):
         raise TwinError(f"A skill's front matter may have only: {', '.join(_SKILL_FIELDS)}.")
     return text
 
 
-def install(home: Home, form: str, name: str, text: str, draft_id: int) -> str | None:
+def install(home: Home, form: str, name: str, text: str, suggestion_id: int) -> str | None:
     """Write the file. Returns where the text that it replaced is kept, if there was one."""
-    target, data, kept = path(home, form, name), f"{text}\n".encode(), None
+    target = path(home, form, name)
+    data = f"{text}\n".encode()
+    kept = None
     if os.path.exists(target):
         with open(target, "rb") as file:
             old = file.read()
         if old != data:
-            kept = os.path.join(home.workspace, "replaced", f"{form}-{name}-before-{draft_id}.txt")
+            kept = os.path.join(home.workspace, "replaced", f"{form}-{name}-before-{suggestion_id}.txt")
             files.write_atomically(kept, old)
     files.write_atomically(target, data)
     return kept
 
 
 def rules(home: Home) -> list[str]:
-    folder = os.path.join(home.root, os.path.dirname(PLACES["rule"]))
+    """Return the text of each of the owner's rule files, in order of name."""
+    folder = os.path.join(home.root, os.path.dirname(PLACES[TaskKind.RULE]))
+    if not os.path.isdir(folder):
+        return []
     texts = []
-    for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else []:
+    for name in sorted(os.listdir(folder)):
         if name.endswith(".md") and not name.startswith(".") and os.path.isfile(os.path.join(folder, name)):
             with open(os.path.join(folder, name), encoding="utf-8-sig", errors="replace") as file:
                 texts.append(file.read().strip())
@@ -87,7 +99,7 @@ def _fields(front_matter: str) -> dict[str, str]:
 
 
 def _string(value: str) -> str:
-    """A YAML scalar."""
+    """Return the value of a YAML scalar."""
     head, _, block = value.partition("\n")
     if re.fullmatch(r"[|>][+-]?", head):
         return block

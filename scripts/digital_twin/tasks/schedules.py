@@ -21,7 +21,7 @@ _DAYS = re.compile(r"([1-9][0-9]{0,2})(?: ?days?)?")
 
 
 def checked(every: str) -> str:
-    """One spelling: daily, weekly, monthly or every N days."""
+    """Return the schedule in its one spelling: daily, weekly, monthly or every N days."""
     words = squeeze(every).lower().removeprefix("every ")
     if words in _NAMED:
         return _NAMED[words]
@@ -31,7 +31,7 @@ def checked(every: str) -> str:
 
 
 def next_after(every: str, first: date, day: date) -> date:
-    """Counted from the first day, so that lateness shifts nothing and the 31st survives February."""
+    """Return the next due day. It counts from the first, so lateness shifts nothing and the 31st survives February."""
     if every == "monthly":
         this_month = _in_month(day, first.day)
         return this_month if this_month > day else _in_month(day.replace(day=28) + timedelta(4), first.day)

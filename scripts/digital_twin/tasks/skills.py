@@ -16,9 +16,13 @@ from digital_twin.text import clip
 _STOP = frozenset(english.listed("stop"))
 _DESCRIPTION_CHARS = 1024
 # A word that only one skill's description has counts 1.
-_ENOUGH, _ENOUGH_FOR_EACH_WORD = 1.5, 0.5
+_ENOUGH = 1.5
+_ENOUGH_FOR_EACH_WORD = 0.5
 # A request opens with what to do. What comes much later is usually the material to do it with.
-_FIRST_WORD, _OPENING_WORDS, _LATER_WORD, _MOST_WORDS = 1.5, 8, 0.3, 40
+_FIRST_WORD_WEIGHT = 1.5
+_LATER_WORD_WEIGHT = 0.3
+_OPENING_WORDS = 8
+_MOST_WORDS = 40
 
 
 class Skill(NamedTuple):
@@ -29,7 +33,7 @@ class Skill(NamedTuple):
 
 
 def available(home: Home) -> list[Skill]:
-    """In order of folder. One that cannot be read, or has no instructions, is left out."""
+    """Return the skills in order of folder. One that cannot be read, or has no instructions, is left out."""
     root = os.path.join(home.root, ".claude", "skills")
     try:
         folders = sorted(name for name in os.listdir(root) if not name.startswith("."))
@@ -45,13 +49,12 @@ def available(home: Home) -> list[Skill]:
 
 
 def route(skills: Sequence[Skill], request: str) -> Skill | None:
+    """Return the skill that best fits the request, or None if none fits well enough."""
     asked = _terms(request)[:_MOST_WORDS]
     offers = [_offer(skill) for skill in skills]
     shared_by = Counter(term for offer in offers for term in offer)
     weights = {
-        term: (_FIRST_WORD if place == 0 else 1.0 if place < _OPENING_WORDS else _LATER_WORD) / shared_by[term] ** 0.5
-        for place, term in enumerate(asked)
-        if term in shared_by
+        term: _weight_at(place) / shared_by[term] ** 0.5 for place, term in enumerate(asked) if term in shared_by
     }
     scores = [math.fsum(weight * offer.get(term, 0.0) for term, weight in weights.items()) for offer in offers]
     best = max(scores, default=0.0)
@@ -59,9 +62,16 @@ def route(skills: Sequence[Skill], request: str) -> Skill | None:
     return skills[scores.index(best)] if fits else None
 
 
+def _weight_at(place: int) -> float:
+    if place == 0:
+        return _FIRST_WORD_WEIGHT
+    return 1.0 if place < _OPENING_WORDS else _LATER_WORD_WEIGHT
+
+
 def _offer(skill: Skill) -> dict[str, float]:
     """What each term says for the skill. Half a name says little alone: not all research is codebase research."""
-    offer, name = dict.fromkeys(_terms(skill.description), 1.0), _terms(skill.name)
+    offer = dict.fromkeys(_terms(skill.description), 1.0)
+    name = _terms(skill.name)
     for term in name:
         offer[term] = offer.get(term, 0.0) + (_ENOUGH if len(name) == 1 else 0.5)
     return offer

@@ -1,20 +1,46 @@
-"""The tools for tasks and drafts. Neither can approve anything."""
+"""The tools for tasks and suggestions. Neither can approve anything."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.mcp import schema
 from digital_twin.interfaces.mcp.tool import Tool
 from digital_twin.sessions.caller import Caller
+from digital_twin.store.kinds import TaskStatus
 from digital_twin.tasks import approvals, goals
 from digital_twin.tasks.suggestions import FORMS
+from digital_twin.tasks.task_view import Approval, TaskView
 from digital_twin.text import clip, take_within
 
-_LIST_CHARS, _LINE_CHARS = 6000, 120
+_LIST_CHARS = 6000
+_LINE_CHARS = 120
+_NEXT_STEPS = 3
 _BY_ID = {"start": goals.start, "done": goals.finish, "gate": goals.gate, "drop": goals.drop}
+
+
+class _ShortTask(TypedDict, total=False):
+    """A TaskView with its text clipped. A step inside a goal has no kind."""
+
+    id: int
+    kind: str
+    status: str
+    title: str
+    text: str
+    every: str
+    due: str
+    gated: bool
+    approval: Approval
+    steps: list[_ShortTask]
+    next_steps: list[_ShortTask]
+    steps_left: int
+
+
+class _TaskList(TypedDict):
+    tasks: list[_ShortTask]
+    left_out: int
 
 
 def _tasks(
@@ -24,7 +50,7 @@ def _tasks(
     text: str = "",
     steps: Sequence[str] = (),
     gated: bool = False,
-) -> dict[str, Any]:
+) -> TaskView | _ShortTask | _TaskList:
     if gated and action not in ("add", "step", "gate"):
         raise TwinError("gated goes with add or step. To gate a step that exists, use the action gate.")
     if steps and action != "add":
@@ -34,31 +60,37 @@ def _tasks(
     if id is None:
         if action != "list":
             raise TwinError(f"The action {action} needs an id.")
-        everything = goals.listed(caller.home)
+        everything = goals.list_all(caller.home)
         kept = take_within(_LIST_CHARS, map(_outline, everything))
-        return {"tasks": kept, "left_out": len(everything) - len(kept)}
+        return _TaskList(tasks=kept, left_out=len(everything) - len(kept))
     if action == "list":
-        task = goals.one(caller.home, id)
+        task = goals.get(caller.home, id)
         return _short(task) if "steps" in task else task
     if action == "step":
         return _short(goals.add_step(caller, id, text, gated=gated))
-    return _short(goals.edit(caller, id, text) if action == "edit" else _BY_ID[action](caller, id))
+    if action == "edit":
+        return _short(goals.edit(caller, id, text))
+    return _short(_BY_ID[action](caller, id))
 
 
-def _short(task: dict[str, Any]) -> dict[str, Any]:
-    short = {**task, "text": clip(task["text"], _LINE_CHARS)} if "text" in task else dict(task)
+def _short(task: TaskView) -> _ShortTask:
+    short: _ShortTask = {**task}  # type: ignore[typeddict-item]  # Its steps are replaced below.
+    if "text" in task:
+        short["text"] = clip(task["text"], _LINE_CHARS)
     if "steps" in task:
-        short["steps"] = [
-            {name: value for name, value in _short(step).items() if name != "kind"} for step in task["steps"]
-        ]
+        short["steps"] = [_short(step) for step in task["steps"]]
+        for step in short["steps"]:
+            del step["kind"]
     return short
 
 
-def _outline(task: dict[str, Any]) -> dict[str, Any]:
-    """A goal with only its next steps, so that a long one cannot crowd out the rest."""
+def _outline(task: TaskView) -> _ShortTask:
+    """Return a goal with only its next steps, so that a long one cannot crowd out the rest."""
     outline = _short(task)
-    if left := [step for step in outline.pop("steps", []) if step["status"] in ("open", "started")]:
-        outline.update(next_steps=left[:3], steps_left=len(left))
+    steps = outline.pop("steps", [])
+    if left := [step for step in steps if step["status"] in (TaskStatus.OPEN, TaskStatus.STARTED)]:
+        outline["next_steps"] = left[:_NEXT_STEPS]
+        outline["steps_left"] = len(left)
     return outline
 
 

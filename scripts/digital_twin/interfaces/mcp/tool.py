@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from digital_twin.interfaces.mcp.schema import Schema, record
 
 
 class Tool(NamedTuple):
-    run: Callable[..., dict[str, Any]]  # takes the Caller, then the arguments by name
+    run: Callable[..., Mapping[str, object]]  # takes the Caller, then the arguments by name
     description: str
     parameters: dict[str, Schema]
     required: tuple[str, ...] = ()

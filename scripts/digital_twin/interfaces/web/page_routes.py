@@ -13,6 +13,7 @@ from digital_twin.interfaces import views
 from digital_twin.interfaces.web.fields import Json, flag, number, optional_text, text
 from digital_twin.persona import merge
 from digital_twin.review import pages, sources_and_people, verdicts
+from digital_twin.sessions.caller import Caller
 from digital_twin.store.audience import OWNER
 from digital_twin.store.home import Home
 from digital_twin.tasks import approvals, goals
@@ -22,7 +23,7 @@ _HITS, _PAIRS = 40, 10
 
 
 def _overview(home: Home, given: Json) -> Json:
-    waiting = len(approvals.waiting(home))
+    waiting = len(approvals.list_pending(home))
     return {**pages.overview(home), "fidelity": rounds.fidelity(home), "approvals": waiting}
 
 
@@ -105,8 +106,8 @@ ROUTES: dict[tuple[str, str], Callable[[Home, Json], Any]] = {
     ("GET", "/page/session"): lambda home, given: pages.session(home, text(given, "name"), number(given, "offset", 0)),
     ("GET", "/page/sources"): lambda home, given: sources_and_people.list_sources(home),
     ("POST", "/page/source-voice"): _set_source_voice,
-    ("GET", "/page/tasks"): lambda home, given: {"tasks": goals.listed(home)},
-    ("POST", "/page/finish-task"): lambda home, given: goals.finish(home, number(given, "id")),
+    ("GET", "/page/tasks"): lambda home, given: {"tasks": goals.list_all(home)},
+    ("POST", "/page/finish-task"): lambda home, given: goals.finish(Caller.owner(home), number(given, "id")),
     ("GET", "/page/audit"): lambda home, given: pages.audit_trail(home, number(given, "offset", 0)),
     ("POST", "/page/forget-preview"): lambda home, given: erase.preview(
         home, text(given, "kind"), text(given, "value")

@@ -23,7 +23,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
     if options.id is None:
         _list(home, as_json=options.json)
         return
-    (console.warn if options.json else print)(approvals.in_full(home, options.id))
+    (console.warn if options.json else print)(approvals.full_text(home, options.id))
     confirmation.confirm("Approve it?", options.yes)
     told = approvals.decide(home, options.id, approve=True)
     if options.json:
@@ -33,7 +33,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
 
 
 def _list(home: Home, *, as_json: bool) -> None:
-    waiting = approvals.waiting(home)
+    waiting = approvals.list_pending(home)
     if as_json:
         console.print_json(waiting)
         return

@@ -23,7 +23,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
         held_calls.set_held(home, options.tool, release=options.release)
     elif options.release:
         raise TwinError("Name the tool to release. `twin hold` lists them.")
-    tools = held_calls.held_tools(home)
+    tools = held_calls.list_held(home)
     if options.json:
         console.print_json(tools)
     else:

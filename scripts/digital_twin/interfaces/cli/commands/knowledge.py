@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-from typing import Any
 
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.cli import console
@@ -31,8 +30,12 @@ def run(home: Home, options: argparse.Namespace) -> None:
     if options.action == "search":
         _search(home, text_argument(subject), options)
         return
-    change = {"add": knowledge_base.add_folder, "remove": knowledge_base.remove_folder}.get(options.action)
-    report = change(home, subject) if change else knowledge_base.sync(home)
+    if options.action == "add":
+        report = knowledge_base.add_folder(home, subject)
+    elif options.action == "remove":
+        report = knowledge_base.remove_folder(home, subject)
+    else:
+        report = knowledge_base.sync(home)
     if options.json:
         console.print_json(report)
     else:
@@ -54,7 +57,7 @@ def _search(home: Home, query: str, options: argparse.Namespace) -> None:
         print("Nothing in the knowledge base matches.")
 
 
-def _show(report: dict[str, Any]) -> None:
+def _show(report: knowledge_base.SyncReport) -> None:
     for folder in report["folders"]:
         state = "missing; searched as last read" if folder["missing"] else counted(folder["documents"], "document")
         print(safe(f"{folder['name']}: {folder['path']} ({state})"))

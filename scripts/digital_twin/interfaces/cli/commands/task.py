@@ -14,12 +14,13 @@ due                                     prints nothing when nothing is due
 from __future__ import annotations
 
 import argparse
-from typing import Any
 
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
+from digital_twin.sessions.caller import Caller
 from digital_twin.store.home import Home
 from digital_twin.tasks import goals
+from digital_twin.tasks.task_view import TaskView
 
 EXAMPLE = 'twin task add "Spring fair" "Price the mugs" "Mail the organiser"'
 
@@ -58,35 +59,54 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
-    result = _act(home, options)
+    if options.action == "due":
+        _show_all(goals.due(home), options)
+    elif options.action not in (None, "list"):
+        _show(_change(Caller.owner(home), options), options)
+    elif options.id is None:
+        _show_all(goals.list_all(home, finished=options.all), options)
+    else:
+        _show(goals.get(home, options.id), options)
+
+
+def _change(owner: Caller, options: argparse.Namespace) -> TaskView:
+    if options.action == "add":
+        return goals.add_goal(owner, options.goal, options.steps, gated=options.gated)
+    if options.action == "step":
+        return goals.add_step(owner, options.id, options.text, gated=options.gated)
+    if options.action == "card":
+        return goals.add_card(owner, options.name, options.instructions)
+    if options.action == "repeat":
+        return goals.add_recurrence(owner, options.name, options.every, options.instructions, options.first)
+    if options.action == "start":
+        return goals.start(owner, options.id)
+    if options.action == "done":
+        return goals.finish(owner, options.id)
+    if options.action == "drop":
+        return goals.drop(owner, options.id)
+    if options.action == "gate":
+        return goals.gate(owner, options.id, remove=options.remove)
+    return goals.edit(owner, options.id, options.text)
+
+
+def _show(task: TaskView, options: argparse.Namespace) -> None:
     if options.json:
-        console.print_json(result)
-    elif result:
-        for task in result if isinstance(result, list) else [result]:
+        console.print_json(task)
+    else:
+        _print(task)
+
+
+def _show_all(tasks: list[TaskView], options: argparse.Namespace) -> None:
+    if options.json:
+        console.print_json(tasks)
+    elif tasks:
+        for task in tasks:
             _print(task)
     elif options.action != "due":
         print("There are no tasks. `twin task add GOAL` makes one.")
 
 
-def _act(home: Home, options: argparse.Namespace) -> goals.Json | list[goals.Json]:
-    if options.action in (None, "list"):
-        return goals.listed(home, finished=options.all) if options.id is None else goals.one(home, options.id)
-    if options.action == "due":
-        return goals.due(home)
-    return {
-        "add": lambda: goals.add_goal(home, options.goal, options.steps, gated=options.gated),
-        "step": lambda: goals.add_step(home, options.id, options.text, gated=options.gated),
-        "card": lambda: goals.add_card(home, options.name, options.instructions),
-        "repeat": lambda: goals.add_recurrence(home, options.name, options.every, options.instructions, options.first),
-        "start": lambda: goals.start(home, options.id),
-        "done": lambda: goals.finish(home, options.id),
-        "drop": lambda: goals.drop(home, options.id),
-        "gate": lambda: goals.gate(home, options.id, remove=options.remove),
-        "edit": lambda: goals.edit(home, options.id, options.text),
-    }[options.action]()
-
-
-def _print(task: dict[str, Any], indent: str = "") -> None:
+def _print(task: TaskView, indent: str = "") -> None:
     facts = [task["kind"], f"{task['every']}, due {task['due']}" if "due" in task else task["status"]]
     if "approval" in task:
         facts.append(f"approval #{task['approval']['id']} {task['approval']['status']}")
