@@ -168,3 +168,10 @@ def test_a_claim_whose_quote_names_someone_else_stays_out_of_every_scope(writer,
     )
     assert "Allows a late invoice" in theirs
     assert "Allows a late invoice" not in others
+
+
+def test_the_day_of_a_private_mail_is_not_given_away(twin):
+    twin.cli("import", twin.file("private.mbox", mail(ME, "the scan was clear", "a", day=25)), "--me", ME, "--private")
+    assert twin.tool("twin_draft", request="say hello")["mail_seen_until"] is None
+    twin.cli("import", twin.file("sent.mbox", mail(ME, "the bowls are ready", "b", day=14)), "--me", ME)
+    assert twin.tool("twin_draft", request="say hello")["mail_seen_until"].endswith("-14")

@@ -71,9 +71,10 @@ class Correspondence:
         )
 
     def last_mail_day(self) -> str | None:
+        """Return the day of the newest mail, with anybody, that is not private."""
         (day,) = self._db.execute(
             "SELECT substr(max(written_at), 1, 10) FROM messages"
-            " WHERE kind = 'mail' AND (?1 IS NULL OR written_at < ?1)",
+            f" WHERE kind = 'mail' AND {PUBLIC.sql()} AND (?1 IS NULL OR written_at < ?1)",
             (self._before,),
         ).fetchone()
         return None if day is None else str(day)
