@@ -175,3 +175,13 @@ def test_the_day_of_a_private_mail_is_not_given_away(twin):
     assert twin.tool("twin_draft", request="say hello")["mail_seen_until"] is None
     twin.cli("import", twin.file("sent.mbox", mail(ME, "the bowls are ready", "b", day=14)), "--me", ME)
     assert twin.tool("twin_draft", request="say hello")["mail_seen_until"].endswith("-14")
+
+
+def test_a_check_during_impersonation_works_and_keeps_no_word_of_a_guests(twin):
+    window = twin.window()
+    window.exchange("#impersonate")
+    checked = window.tool("twin_voice_check", draft=f"{DRAFT} £90", to="Zenobia", request="quince", thread="medlar")
+    assert (checked["verdict"], checked["unsupported"]) == ("too little to tell", ["£90"])
+    assert [twin.files_holding(words) for words in ("blue bowls", "Zenobia", "quince", "medlar")] == [[]] * 4
+    twin.window().say(f"#mine {DRAFT}")
+    assert DRAFT not in twin.texts("--own")

@@ -23,7 +23,11 @@ _SHARE_THAT_SHOWS_AN_EDIT = 0.2
 def check(
     caller: Caller, draft: str, request: str = "", thread: str = "", to: str = "", register: str | None = None
 ) -> dict[str, Any]:
-    """Off the record only the draft's fingerprint is kept, which holds none of its text."""
+    """Score a draft, list its unsupported figures, and save it so that it is known if it comes back.
+
+    Only its fingerprint, which holds none of its text, is kept off the record and during impersonation, when the draft
+    and its recipient may repeat what a guest said.
+    """
     refuse_long(draft, request, thread, to)
     if not draft.strip():
         raise TwinError("The draft is empty. Send its text.")
@@ -34,7 +38,7 @@ def check(
             sanitize(draft),
             sanitize(to),
             private=caller.stores_private,
-            keep_text=caller.is_recorded,
+            keep_text=caller.is_recorded and not caller.state.impersonating,
         )
     caller.note_drafting()
     invented = unsupported_numbers.unsupported(draft, f"{request}\n{thread}")
