@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 from digital_twin.calibration import rehearsal, rounds
 from digital_twin.sessions.state import State
 from digital_twin.store.home import Home
 
-Report = tuple[str, dict[str, Any]]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from digital_twin.sessions.outcome import Report
 
 
 def next_prompt(home: Home, state: State) -> Report | None:
-    """What to ask the owner, now that the agent has had its turn."""
+    """Return what to ask the owner, now that the agent has had its turn."""
     if state.rehearsal:
         shown = rehearsal.sealed(home, state.rehearsal)
         return None if shown is None else ("rehearsal", shown)
@@ -23,7 +24,10 @@ def next_prompt(home: Home, state: State) -> Report | None:
 
 
 def record_answer(home: Home, state: State, typed: str, *, is_rewrite: bool) -> Report | None:
-    """None when the prompt is no answer, or is one that the agent should see as well."""
+    """Record a prompt as the answer to the waiting question or rehearsal, and return what to show next.
+
+    Returns None when the prompt is no answer, or is one that the agent should see as well.
+    """
     trial_id, rehearsal_id = state.trial, state.rehearsal
     state.trial = state.rehearsal = 0
     if rehearsal_id:
@@ -31,7 +35,7 @@ def record_answer(home: Home, state: State, typed: str, *, is_rewrite: bool) -> 
         if is_rewrite:
             rehearsal.judge(home, rehearsal_id, None)
         elif rated and rehearsal.judge(home, rehearsal_id, int(rated[1])):
-            return "rating", {"rating": int(rated[1])}
+            return "rating", rehearsal.Rating(rating=int(rated[1]))
         return None
     if is_rewrite or not rounds.answer(home, trial_id, typed):
         return None

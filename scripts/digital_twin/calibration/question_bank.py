@@ -42,19 +42,21 @@ def replace_loaded(db: sqlite3.Connection, questionnaire: Iterable[Item]) -> Non
 
 
 def identity(question: str, options: Iterable[str]) -> tuple[str, ...]:
-    """The same under any id, letter case or order of options, so that loading it again does not make it new."""
+    """Return a key that ignores id, letter case and order of options, so that a question loaded again is not new."""
     return (comparable(question), *sorted(map(comparable, options)))
 
 
 def is_numbered(options: Iterable[str]) -> bool:
-    """Among options such as 0, 1 and 2, a typed number must be the option and not its place."""
+    """Whether options may be chosen by place. Among options such as 0, 1 and 2, a typed number is the option."""
     return not any(option.isdecimal() for option in options)
 
 
 def choose(options: Sequence[str], typed: str) -> str | None:
-    """The option with that text, or at that place."""
+    """Return the option with that text, or at that place."""
     by_name = {comparable(option): option for option in options}
     if is_numbered(options):
         by_name.update({str(place): option for place, option in enumerate(options, 1)})
     wanted = comparable(typed)
-    return by_name.get(str(int(wanted)) if wanted.isdecimal() and len(wanted) < 3 else wanted, by_name.get(wanted))
+    if wanted.isdecimal() and len(wanted) < 3 and str(int(wanted)) in by_name:
+        return by_name[str(int(wanted))]
+    return by_name.get(wanted)

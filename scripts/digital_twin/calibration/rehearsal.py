@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from typing import Any
+from typing import NamedTuple, TypedDict
 
 from digital_twin.drafting import draft_context, fingerprints
 from digital_twin.errors import TwinError
@@ -19,10 +19,50 @@ from digital_twin.store.home import Home
 from digital_twin.text import clip
 
 MAX_CHARS = 4000
+MISS_RATING = 2
+_ANSWERS_TRIED = 200
 
 
-def for_agent(caller: Caller, situation: str = "", draft: str = "") -> dict[str, Any]:
-    """With no arguments it begins a replay, which a `draft` alone then completes."""
+class Sealed(TypedDict):
+    sealed: bool
+    note: str
+
+
+class Replay(TypedDict):
+    received: str
+    on: str
+    known_then: draft_context.DraftContext | draft_context.WhichRecipient
+    note: str
+
+
+class SealedRehearsal(TypedDict):
+    situation: str
+    twin: str
+    you: str | None  # the real answer, in a replay
+
+
+class Rating(TypedDict):
+    rating: int
+
+
+class RehearsalSummary(TypedDict):
+    rated: int
+    mean_rating: float | None
+    rewritten: int
+
+
+class _Exchange(NamedTuple):
+    """A message that the owner received, and what is known of their answer."""
+
+    speaker: str
+    text: str
+    answer_id: int
+    answer_kind: str
+    answered_at: str
+
+
+def for_agent(caller: Caller, situation: str = "", draft: str = "") -> Sealed | Replay:
+    """Seal the twin's answer to a situation. With no arguments, begin a replay, which a `draft` alone completes."""
     caller.require_recorded()
     if caller.key is None:
         raise TwinError(
@@ -38,23 +78,28 @@ def for_agent(caller: Caller, situation: str = "", draft: str = "") -> dict[str,
         raise TwinError("Send the situation too, or call this without arguments to replay a real message.")
     with connect(caller.home) as db, writing(db):
         trial_id = caller.state.withholding or _begin(
-            db, caller.session_id(db), sanitize(situation), None, private=caller.stores_private
+            db, caller.session_id(db), sanitize(situation), None, store_private=caller.stores_private
         )
         _seal(db, trial_id, sanitize(draft))
-        fingerprints.save(db, caller.session_id(db), sanitize(draft), None, private=caller.stores_private)
+        fingerprints.save(db, caller.session_id(db), sanitize(draft), None, store_private=caller.stores_private)
     with state.Editing(caller.home, caller.key) as session:
-        session.withholding, session.rehearsal, session.drafted = 0, trial_id, True
+        session.withholding = 0
+        session.rehearsal = trial_id
+        session.drafted = True
     return {"sealed": True, "note": "End your turn now. The twin shows the owner your reply and takes their verdict."}
 
 
-def sealed(home: Home, trial_id: int) -> dict[str, Any] | None:
+def sealed(home: Home, trial_id: int) -> SealedRehearsal | None:
     with connect(home, wait=2) as db:
         row = _find(db, trial_id)
     return None if row is None else {"situation": row["question"], "twin": row["prediction"], "you": row["real_answer"]}
 
 
 def judge(home: Home, trial_id: int, rating: int | None) -> bool:
-    """Without a rating, the owner rewrote it. A miss becomes a gap for the next interview."""
+    """Record the owner's verdict, and return whether one was due. Without a rating, they rewrote the answer.
+
+    A miss becomes a gap for the next interview.
+    """
     with connect(home, wait=2) as db, writing(db):
         row = _find(db, trial_id)
         if row is None or not _record_verdict(db, trial_id, rating):
@@ -66,56 +111,56 @@ def judge(home: Home, trial_id: int, rating: int | None) -> bool:
     return True
 
 
-def _begin_replay(caller: Caller, key: str) -> dict[str, Any]:
+def _begin_replay(caller: Caller, key: str) -> Replay:
     with connect(caller.home) as db:
-        pair = _pick_answered(db)
-        if pair is None:
+        exchange = _pick_answered(db)
+        if exchange is None:
             raise TwinError(
                 "There is no answered message left to replay. Invent a situation, and send it with a draft."
             )
-        received, answer = pair
-        situation = f"{received['speaker']}: {received['text'][:MAX_CHARS]}"
+        situation = f"{exchange.speaker}: {exchange.text[:MAX_CHARS]}"
         known = draft_context.for_request(
             caller,
-            received["text"][:MAX_CHARS],
-            to=received["speaker"],
-            register=answer["kind"],
-            before=answer["written_at"],
+            exchange.text[:MAX_CHARS],
+            to=exchange.speaker,
+            register=exchange.answer_kind,
+            before=exchange.answered_at,
         )
         with writing(db):
-            trial_id = _begin(db, caller.session_id(db), situation, answer["id"], private=False)
+            trial_id = _begin(db, caller.session_id(db), situation, exchange.answer_id, store_private=False)
     with state.Editing(caller.home, key) as session:
         session.withholding = trial_id
     note = "The owner's answer and all after it are withheld, so other tools are held until you send `draft` here."
-    return {"received": situation, "on": answer["written_at"][:10], "known_then": known, "note": note}
+    return {"received": situation, "on": exchange.answered_at[:10], "known_then": known, "note": note}
 
 
-MISS_RATING = 2
-_TRIED = 200
-
-
-def _pick_answered(db: sqlite3.Connection) -> tuple[sqlite3.Row, sqlite3.Row] | None:
+def _pick_answered(db: sqlite3.Connection) -> _Exchange | None:
     """A message that the owner received, and their answer. The model holds no quote of it, or it would give it away."""
     answers = db.execute(
         f"SELECT * FROM messages WHERE own AND voice AND {PUBLIC.sql()} AND NOT studied AND kind IN ('chat', 'mail')"
         " AND written_at IS NOT NULL AND length(text) BETWEEN 25 AND 1500"
         " AND id NOT IN (SELECT message_id FROM evidence)"
         " AND id NOT IN (SELECT message_id FROM trials WHERE message_id IS NOT NULL) ORDER BY id DESC LIMIT ?",
-        (_TRIED,),
+        (_ANSWERS_TRIED,),
     ).fetchall()
-    pairs = [(before, each) for each in answers if (before := messages.just_before(db, each)) is not None]
-    received = [pair for pair in pairs if not pair[0]["own"] and PUBLIC.allows(pair[0]["private"])]
-    return max(received, key=lambda pair: "?" in pair[0]["text"], default=None)
+    exchanges = []
+    for answer in answers:
+        before = messages.just_before(db, answer)
+        if before is not None and not before["own"] and PUBLIC.allows(before["private"]):
+            exchanges.append(
+                _Exchange(before["speaker"], before["text"], answer["id"], answer["kind"], answer["written_at"])
+            )
+    return max(exchanges, key=lambda exchange: "?" in exchange.text, default=None)
 
 
 def _begin(
-    db: sqlite3.Connection, session_id: int | None, situation: str, answer_id: int | None, *, private: bool
+    db: sqlite3.Connection, session_id: int | None, situation: str, answer_id: int | None, *, store_private: bool
 ) -> int:
     trial_id = meta.new_id(db, "trials")
     db.execute(
         "INSERT INTO trials (id, session_id, kind, message_id, item, question, status, private)"
         " VALUES (?, ?, 'reply', ?, ?, ?, 'open', ?)",
-        (trial_id, session_id, answer_id, f"reply_{trial_id}", situation, private),
+        (trial_id, session_id, answer_id, f"reply_{trial_id}", situation, store_private),
     )
     return trial_id
 
@@ -145,7 +190,7 @@ def _record_verdict(db: sqlite3.Connection, trial_id: int, rating: int | None) -
     return judged.rowcount > 0
 
 
-def summary(db: sqlite3.Connection) -> dict[str, float | None]:
+def summary(db: sqlite3.Connection) -> RehearsalSummary:
     rated, mean, rewritten = db.execute(
         "SELECT count(rating), round(avg(rating), 2), count(*) - count(rating) FROM trials"
         " WHERE kind = 'reply' AND status = 'answered'"

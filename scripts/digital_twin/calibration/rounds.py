@@ -7,10 +7,11 @@ import re
 import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict
 
 from digital_twin.calibration import fidelity as scoring
 from digital_twin.calibration import question_bank, rehearsal, trials
+from digital_twin.calibration.rehearsal import Sealed
 from digital_twin.calibration.trials import Trial
 from digital_twin.errors import TwinError
 from digital_twin.persona.observations import comparable
@@ -46,8 +47,41 @@ _WITH_PROFILE = (
 _WITHOUT_PROFILE = "You know nothing about them, so give the likeliest answer. Leave no question out."
 
 
+class Offer(TypedDict):
+    questions: list[trials.OfferedQuestion]
+    note: str
+
+
+class WaitingQuestion(TypedDict):
+    trial_id: int
+    number: int
+    of: int
+    question: str
+    options: Sequence[str]
+
+
+class TrialResult(TypedDict):
+    kind: str
+    question: str
+    answer: str | None
+    prediction: str | None
+    baseline: str | None
+    earlier_answer: str | None
+
+
+class RoundResult(TypedDict):
+    round: int
+    trials: list[TrialResult]
+    overall: scoring.TrialFigures
+
+
+class FidelityReport(scoring.TrialFigures):
+    waiting: int
+    replies: rehearsal.RehearsalSummary
+
+
 def begin(home: Home) -> str:
-    """The coming round, in a sentence."""
+    """Describe the coming round in a sentence."""
     with connect(home, wait=_HOOK_WAIT) as db, reading(db):
         unfinished = trials.current(db)
         size = len(unfinished) or sum(map(len, trials.next_items(db)))
@@ -71,13 +105,15 @@ def load_items(home: Home, path: str) -> int:
     return len(questionnaire)
 
 
-def for_agent(caller: Caller, predictions: Sequence[str] | None = None) -> dict[str, Any]:
+def for_agent(caller: Caller, predictions: Sequence[str] | None = None) -> Offer | Sealed:
+    """Hand the agent a round's questions, or seal its predictions of them."""
     caller.require_recorded()
     with connect(caller.home) as db, writing(db):
         reply = _hand_out(db) if predictions is None else _seal(db, caller, predictions)
     if caller.key:
         with state.Editing(caller.home, caller.key) as session:
-            session.mode, session.predicting = "calibrate", True
+            session.mode = "calibrate"
+            session.predicting = True
     elif "questions" not in reply:
         reply["note"] = "Say nothing of the predictions. Ask the owner to run `twin calibrate` and answer there."
     return reply
@@ -101,14 +137,14 @@ def seal_with(home: Home, model: OutsideModel) -> None:
 
 
 def open_retests(home: Home) -> None:
-    """When only retests are left, a round needs no predictor."""
+    """Open a round if only retests are left, since those need no predictor."""
     with connect(home) as db, writing(db):
         if not trials.next_items(db)[0]:
             _open_round(db)
 
 
-def waiting(home: Home) -> dict[str, Any] | None:
-    """The next question for the owner. Only a sealed one is ever shown."""
+def waiting(home: Home) -> WaitingQuestion | None:
+    """Return the next question for the owner. Only a sealed one is ever shown."""
     with connect(home, wait=_HOOK_WAIT) as db:
         unfinished = trials.current(db)
     for number, trial in enumerate(unfinished, 1):
@@ -136,14 +172,14 @@ def answer(home: Home, trial_id: int, typed: str) -> bool:
     return True
 
 
-def round_result(home: Home) -> dict[str, Any]:
-    """The newest finished round, with its predictions."""
+def round_result(home: Home) -> RoundResult:
+    """Return the newest finished round, with its predictions."""
     with connect(home, wait=_HOOK_WAIT) as db:
         finished = trials.finished(db)
     if not finished:
         raise TwinError("No round is finished yet. `twin calibrate` or #calibrate goes on with one.")
     first_answers = scoring.first_answers(finished)
-    shown = [
+    shown: list[TrialResult] = [
         {
             "kind": trial.kind,
             "question": trial.item.question,
@@ -158,7 +194,7 @@ def round_result(home: Home) -> dict[str, Any]:
     return {"round": finished[-1].round, "trials": shown, "overall": scoring.report(finished)}
 
 
-def fidelity(home: Home) -> dict[str, Any]:
+def fidelity(home: Home) -> FidelityReport:
     with connect(home) as db, reading(db):
         return {
             **scoring.report(trials.finished(db)),
@@ -174,21 +210,23 @@ def _open_round(db: sqlite3.Connection) -> list[Trial]:
     return opened
 
 
-def _hand_out(db: sqlite3.Connection) -> dict[str, Any]:
+def _hand_out(db: sqlite3.Connection) -> Offer | Sealed:
     opened = _open_round(db)
     if opened[0].status != "offered":
         return {"sealed": True, "note": f"A sealed round is waiting for the owner. {_END_TURN}"}
     return {"questions": trials.offer(opened), "note": _PREDICT}
 
 
-def _seal(db: sqlite3.Connection, caller: Caller, codes: Sequence[str]) -> dict[str, Any]:
+def _seal(db: sqlite3.Connection, caller: Caller, codes: Sequence[str]) -> Sealed:
     offered = trials.current(db)
     if not offered:
         raise TwinError("No round is open for predictions. Call without arguments to get one.")
     if offered[0].status != "offered":
         raise TwinError(f"This round is sealed, and cannot change. {_END_TURN}")
     predictions = trials.decode(offered, codes)
-    trials.seal(db, offered, predictions, "agent", session_id=caller.session_id(db), private=caller.stores_private)
+    trials.seal(
+        db, offered, predictions, "agent", session_id=caller.session_id(db), store_private=caller.stores_private
+    )
     return {"sealed": True, "note": _END_TURN}
 
 

@@ -10,7 +10,7 @@ import random
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from digital_twin.calibration import question_bank
 from digital_twin.calibration.question_bank import Item
@@ -22,9 +22,12 @@ from digital_twin.store import audit, clock, meta
 from digital_twin.store.audience import OWNER
 from digital_twin.text import clip
 
-ROUND_SIZE, RETESTS_IN_A_ROUND, RETEST_DAYS = 10, 3, 14
+ROUND_SIZE = 10
+RETESTS_IN_A_ROUND = 3
+RETEST_DAYS = 14
 _FACET_OF_THE_UNFILED = "preferences"
-_CODE_LETTERS, _CODE_LENGTH = "bcdfghjkmnpqrstvwxz", 5  # no vowels, so no words
+_CODE_LETTERS = "bcdfghjkmnpqrstvwxz"  # no vowels, so no words
+_CODE_LENGTH = 5
 _chance = random.SystemRandom()
 
 
@@ -50,21 +53,30 @@ class Trial(NamedTuple):
         return self.answer is not None and self.item.baseline == self.answer
 
 
+class OfferedQuestion(TypedDict):
+    question: str
+    options: dict[str, str]  # by code
+
+
 def current(db: sqlite3.Connection) -> list[Trial]:
-    """The unfinished round, in the order in which the owner is asked."""
+    """Return the unfinished round, in the order in which the owner is asked."""
     return _select(db, "round IN (SELECT round FROM trials WHERE status IN ('offered', 'sealed'))")
 
 
 def finished(db: sqlite3.Connection) -> list[Trial]:
-    """Oldest first. Even a count of hits would give away the predictions of a round that is under way."""
+    """Return the trials of finished rounds, oldest first.
+
+    Even a count of hits would give away the predictions of a round that is under way.
+    """
     return _select(
         db, "round NOT IN (SELECT round FROM trials WHERE round IS NOT NULL AND status IN ('offered', 'sealed'))"
     )
 
 
 def next_items(db: sqlite3.Connection) -> tuple[list[Item], list[Item]]:
-    """New questions for a round, and those that are due to be asked again."""
-    past, declined = finished(db), gaps.declined(db, OWNER)
+    """Return new questions for a round, and those that are due to be asked again."""
+    past = finished(db)
+    declined = gaps.declined(db, OWNER)
 
     def is_welcome(item: Item) -> bool:
         question = Question(item.id, item.facet or _FACET_OF_THE_UNFILED, item.id, item.question)
@@ -92,7 +104,7 @@ def next_items(db: sqlite3.Connection) -> tuple[list[Item], list[Item]]:
 
 
 def open_round(db: sqlite3.Connection) -> list[Trial]:
-    """The unfinished round, or else a new one; empty when no question is left."""
+    """Return the unfinished round, or else a new one; empty when no question is left."""
     if unfinished := current(db):
         return unfinished
     new, again = next_items(db)
@@ -119,8 +131,8 @@ def withdraw_offer(db: sqlite3.Connection) -> None:
     db.execute("DELETE FROM trials WHERE round IS NOT NULL AND status = 'offered'")
 
 
-def offer(trials: Iterable[Trial]) -> list[dict[str, object]]:
-    """What a predictor sees. The options come in the order of their codes, which says nothing of the owner's."""
+def offer(trials: Iterable[Trial]) -> list[OfferedQuestion]:
+    """Return what a predictor sees. Options are in the order of their codes, which says nothing of the owner's."""
     return [
         {"question": trial.item.question, "options": dict(sorted(zip(trial.codes, trial.item.options)))}
         for trial in trials
@@ -129,7 +141,7 @@ def offer(trials: Iterable[Trial]) -> list[dict[str, object]]:
 
 
 def decode(trials: Iterable[Trial], codes: Iterable[str]) -> dict[int, str]:
-    """The chosen option by trial. A complaint names only codes, since the owner may be reading it."""
+    """Return the chosen option by trial. A complaint names only codes, since the owner may be reading it."""
     meanings = {code: (trial.id, option) for trial in trials for code, option in zip(trial.codes, trial.item.options)}
     chosen: dict[int, str] = {}
     for code in codes:
@@ -148,15 +160,15 @@ def seal(
     *,
     baselines: Mapping[int, str] | None = None,
     session_id: int | None = None,
-    private: bool = False,
+    store_private: bool = False,
 ) -> None:
-    """`baselines` replace the guesses that came with the questions."""
+    """Fix the predictions of an offered round. `baselines` replace the guesses that came with the questions."""
     for trial in trials:
         baseline = trial.item.baseline if baselines is None else baselines.get(trial.id)
         sealed = db.execute(
             "UPDATE trials SET prediction = ?, baseline = ?, predictor = ?, session_id = ?, private = ?, codes = NULL,"
             " status = 'sealed', sealed_at = ? WHERE id = ? AND status = 'offered'",
-            (predictions.get(trial.id), baseline, predictor, session_id, private, clock.now(), trial.id),
+            (predictions.get(trial.id), baseline, predictor, session_id, store_private, clock.now(), trial.id),
         )
         if not sealed.rowcount:
             raise TwinError("This round is no longer open, and what is sealed cannot change. The owner answers next.")
@@ -164,7 +176,7 @@ def seal(
 
 
 def record(db: sqlite3.Connection, trial_id: int, answer: str | None) -> None:
-    """None skips the question. With a round's last answer, its misses become gaps for the next interview."""
+    """Store an answer, or a skip for None. With a round's last, its misses become gaps for the next interview."""
     db.execute(
         "UPDATE trials SET answer = ?, status = ?, answered_at = ? WHERE id = ? AND status = 'sealed'",
         (answer, "skipped" if answer is None else "answered", clock.now(), trial_id),

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import Any
 
-from digital_twin.drafting import edits, unsupported_numbers
-from digital_twin.drafting import fingerprints as drafts
+from digital_twin.drafting import edits, fingerprints, unsupported_numbers
 from digital_twin.drafting.draft_context import refuse_long
 from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.sessions.caller import Caller
@@ -15,14 +13,24 @@ from digital_twin.store import clock
 from digital_twin.store.audience import PUBLIC
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MessageKind
 from digital_twin.voice import voice_check
+from digital_twin.voice.likeness import Likeness
 
 _SHARE_THAT_SHOWS_AN_EDIT = 0.2
 
 
+class _Checked(Likeness):
+    unsupported: list[str]  # amounts and dates that the agent was not given
+
+
+class DraftCheck(_Checked, total=False):
+    note: str
+
+
 def check(
     caller: Caller, draft: str, request: str = "", thread: str = "", to: str = "", register: str | None = None
-) -> dict[str, Any]:
+) -> DraftCheck:
     """Score a draft, list its unsupported figures, and save it so that it is known if it comes back.
 
     Only its fingerprint, which holds none of its text, is kept off the record and during impersonation, when the draft
@@ -32,36 +40,45 @@ def check(
     if not draft.strip():
         raise TwinError("The draft is empty. Send its text.")
     with connect(caller.home) as db, writing(db):
-        drafts.save(
+        fingerprints.save(
             db,
             caller.session_id(db),
             sanitize(draft),
             sanitize(to),
-            private=caller.stores_private,
+            store_private=caller.stores_private,
             keep_text=caller.is_recorded and not caller.state.impersonating,
         )
     caller.note_drafting()
     invented = unsupported_numbers.unsupported(draft, f"{request}\n{thread}")
-    note = (
-        {"note": "These are in neither the request nor the thread. Remove them, or ask the owner."} if invented else {}
-    )
-    return {**voice_check.check(caller.home, draft, register), "unsupported": invented[:30], **note}
+    likeness = voice_check.check(caller.home, draft, register)
+    checked: DraftCheck = {
+        "score": likeness["score"],
+        "verdict": likeness["verdict"],
+        "reasons": likeness["reasons"],
+        "unsupported": invented[:30],
+    }
+    if invented:
+        checked["note"] = "These are in neither the request nor the thread. Remove them, or ask the owner."
+    return checked
 
 
 def split_owner_edits(home: Home, kind: str, text: str, *, remember: bool) -> tuple[list[tuple[str, str]], str]:
-    """Text of the owner's as (kind, text) parts, and what the agent should know if it began as a draft."""
+    """Split the owner's text into (kind, text) parts, and say what the agent should know if it began as a draft."""
     with suppress(StoreUnavailable), connect(home, wait=2) as db:
-        fingerprints = drafts.DraftIndex(db)
-        draft = fingerprints.source_of(text, clock.now(), _SHARE_THAT_SHOWS_AN_EDIT)
+        index = fingerprints.DraftIndex(db)
+        draft = index.source_of(text, clock.now(), _SHARE_THAT_SHOWS_AN_EDIT)
         if draft is None:
             return [(kind, text)], ""
-        parts = [("pasted", text), *(("correction", written) for written in fingerprints.not_drafted(text))]
+        parts = [
+            (MessageKind.PASTED, text),
+            *((MessageKind.CORRECTION, written) for written in index.not_drafted(text)),
+        ]
         told = "This began as the twin's draft, so only the owner's changes are evidence."
-        if not draft["body"] or not PUBLIC.allows(draft["private"]):
+        if not draft.text or not PUBLIC.allows(draft.private):
             return parts, told
-        found = edits.compare(draft["body"], sanitize(text))
+        found = edits.compare(draft.text, sanitize(text))
         if remember and (found.changes or found.lessons):
             with suppress(StoreUnavailable), writing(db):
-                drafts.note_edits(db, draft, found._asdict())
+                fingerprints.note_edits(db, draft, found)
         return parts, f"{told} Changed: {'; '.join([*found.lessons, *found.changes]) or 'nothing'}."
     return [(kind, text)], ""

@@ -8,10 +8,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 _LISTS = json.loads(Path(__file__).with_name("calendar_words.json").read_bytes())
-_MONTHS, _DAYS, _NUMBERS = (
-    {word: number for number, line in enumerate(_LISTS[name], 1) for word in line.split()}
-    for name in ("months", "days", "numbers")
-)
+
+
+def _numbered(name: str) -> dict[str, int]:
+    return {word: number for number, line in enumerate(_LISTS[name], 1) for word in line.split()}
+
+
+_MONTHS = _numbered("months")
+_DAYS = _numbered("days")
+_NUMBERS = _numbered("numbers")
 _MONTH = "|".join(sorted(_MONTHS, key=len, reverse=True))
 _SCALES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "mio": 10**6, "billion": 10**9}
 _UNITS = {"euro": "€", "eur": "€", "dollar": "$", "usd": "$", "pound": "£", "gbp": "£", "percent": "%", "prozent": "%"}
@@ -32,7 +37,10 @@ _FIGURE = re.compile(
 
 
 def unsupported(draft: str, given: str) -> list[str]:
-    """As the draft writes them. "14 March" is supported by "March 14th" and "14.03.", and "1,200" by "1200"."""
+    """Return the figures that are in the draft but not in what was given, as the draft writes them.
+
+    "14 March" is supported by "March 14th" and "14.03.", and "1,200" by "1200".
+    """
     known = {key for _, meanings, parts in _figures(given) for key in (*_stated(meanings), *parts)}
     return list(dict.fromkeys(written for written, meanings, _ in _figures(draft) if known.isdisjoint(meanings)))
 

@@ -83,12 +83,12 @@ def refresh(home: Home, callbacks: ImportCallbacks, *, dry_run: bool = False) ->
     gone = []
     with connect(home) as db:
         for row in sources.imported(db):
-            if not os.path.isabs(row["path"]):
+            if not os.path.isabs(row.path):
                 continue  # It was pushed, or its path was forgotten: there is nothing to read again.
-            if not os.path.exists(row["path"]):
-                gone.append(row["path"])
-            elif walk.fingerprint(row["path"], _own_folders(home)) != row["fingerprint"]:
-                job = _Job(home, db, row["path"], Settings(**json.loads(row["options"])), callbacks, report)
+            if not os.path.exists(row.path):
+                gone.append(row.path)
+            elif walk.fingerprint(row.path, _own_folders(home)) != row.fingerprint:
+                job = _Job(home, db, row.path, Settings(**json.loads(row.options)), callbacks, report)
                 job.run(dry_run=dry_run, voice=True, may_disown=False)
         if not dry_run:
             _update_derived_data(home, db, callbacks)
@@ -258,7 +258,7 @@ def _with_remembered(db: sqlite3.Connection, path: str, given: Settings) -> Sett
     What was once said about a source still holds, but for the dates that narrowed it.
     """
     row = sources.find(db, whole_characters(path))
-    before = Settings(**json.loads(row["options"])) if row else Settings()
+    before = Settings(**json.loads(row.options)) if row else Settings()
     return replace(
         given,
         me=list(given.me or before.me),

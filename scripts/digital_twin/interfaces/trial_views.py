@@ -7,20 +7,24 @@ from digital_twin.text import counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
+    from digital_twin.calibration.fidelity import Gain, Share
+    from digital_twin.calibration.rounds import RoundResult, TrialResult, WaitingQuestion
 
-def share(figure: dict[str, Any]) -> str:
+
+def share(figure: Share) -> str:
     low, high = figure["interval"]
     return f"{figure['value']:.0%} ({figure['hits']} of {figure['of']}; 95% interval {low:.0%} to {high:.0%})"
 
 
-def gain(figure: dict[str, Any]) -> str:
+def gain(figure: Gain) -> str:
     value, low, high = (round(each * 100) for each in (figure["value"], *figure["interval"]))
     return f"{value:+} points (on {counted(figure['of'], 'question')}; 95% interval {low:+} to {high:+})"
 
 
-def _question(report: dict[str, Any], style: Style) -> list[str]:
+def question_lines(report: WaitingQuestion, style: Style) -> list[str]:
     from digital_twin.calibration.question_bank import is_numbered
 
     numbered = is_numbered(report["options"])
@@ -31,7 +35,7 @@ def _question(report: dict[str, Any], style: Style) -> list[str]:
     ]
 
 
-def _round(report: dict[str, Any], style: Style) -> list[str]:
+def round_lines(report: RoundResult, style: Style) -> list[str]:
     lines = [style(f"Round {report['round']} is over.", "bold")]
     for trial in report["trials"]:
         verdict, look, remark = _verdict(trial)
@@ -51,7 +55,7 @@ def _round(report: dict[str, Any], style: Style) -> list[str]:
     return [*lines, ("Misses come up in your next interview. " if misses else "") + "`twin fidelity` says more."]
 
 
-def _verdict(trial: dict[str, Any]) -> tuple[str, str, str]:
+def _verdict(trial: TrialResult) -> tuple[str, str, str]:
     """A word, its look, and what to put beside the owner's answer."""
     if trial["answer"] is None:
         return "skipped", "dim", ""
@@ -65,4 +69,4 @@ def _verdict(trial: dict[str, Any]) -> tuple[str, str, str]:
     return "miss", "red", f" | Twin: {trial['prediction']}"
 
 
-VIEWS = {"question": _question, "round": _round}
+VIEWS: dict[str, Callable[[Any, Style], list[str]]] = {"question": question_lines, "round": round_lines}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.learning.derived import refresh_derived
@@ -19,7 +19,12 @@ class PeopleReport(TypedDict):
     people: list[ListedPerson]
 
 
-def list_sources(home: Home) -> dict[str, Any]:
+class SourcesReport(TypedDict):
+    sources: list[sources.ListedSource]
+    voice_exclusions: list[sources.VoiceExclusion]
+
+
+def list_sources(home: Home) -> SourcesReport:
     with connect(home) as db:
         return {"sources": sources.listing(db), "voice_exclusions": sources.voice_exclusions(db)}
 
@@ -28,7 +33,7 @@ def set_voice(home: Home, source_id: int | None, since: str | None, until: str |
     if not on and not (source_id or since or until):
         raise TwinError("Say what to keep out of your voice: a source's id, --since or --until.")
     with connect(home) as db:
-        if source_id is not None and source_id not in [row["id"] for row in sources.imported(db)]:
+        if source_id is not None and source_id not in [source.id for source in sources.imported(db)]:
             raise TwinError(f"There is no source {source_id}. `twin sources` lists them.")
         with writing(db):
             sources.set_voice(db, source_id, since, until, on)

@@ -4,22 +4,57 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from typing import Any
+from collections.abc import Mapping
+from typing import NamedTuple, TypedDict
 
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC
 from digital_twin.store.kinds import MetaKey
 
-
-def find(db: sqlite3.Connection, path: str, kind: str = "import") -> sqlite3.Row | None:
-    row: sqlite3.Row | None = db.execute("SELECT * FROM sources WHERE kind = ? AND path = ?", (kind, path)).fetchone()
-    return row
+_COLUMNS = "id, path, format, options, fingerprint, read_at"
 
 
-def remember(db: sqlite3.Connection, path: str, formats: str, options: dict[str, Any], kind: str = "import") -> int:
-    """Its fingerprint stays empty until `mark_read`, so that an interrupted import is read again."""
-    row = find(db, path, kind)
-    source_id = meta.new_id(db, "sources") if row is None else int(row["id"])
+class Source(NamedTuple):
+    id: int
+    path: str
+    format: str
+    options: str  # as JSON
+    fingerprint: str | None
+    read_at: str | None
+
+
+class ListedSource(TypedDict):
+    id: int
+    path: str
+    format: str
+    read_at: str | None
+    messages: int
+    own: int
+    in_voice: int
+
+
+class VoiceExclusion(TypedDict):
+    """Messages that are kept out of the owner's voice. None stands for any."""
+
+    source: int | None
+    since: str | None
+    until: str | None
+
+
+def find(db: sqlite3.Connection, path: str, kind: str = "import") -> Source | None:
+    row = db.execute(f"SELECT {_COLUMNS} FROM sources WHERE kind = ? AND path = ?", (kind, path)).fetchone()
+    return None if row is None else Source(*row)
+
+
+def remember(
+    db: sqlite3.Connection, path: str, formats: str, options: Mapping[str, object], kind: str = "import"
+) -> int:
+    """Add or update a source, and return its id.
+
+    Its fingerprint stays empty until `mark_read`, so that an interrupted import is read again.
+    """
+    known = find(db, path, kind)
+    source_id = meta.new_id(db, "sources") if known is None else known.id
     db.execute(
         "INSERT INTO sources (id, kind, path, format, options, added_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
         " ON CONFLICT (id) DO UPDATE SET format = ?4, options = ?5, fingerprint = NULL",
@@ -32,32 +67,40 @@ def mark_read(db: sqlite3.Connection, source_id: int, fingerprint: str | None) -
     db.execute("UPDATE sources SET fingerprint = ?, read_at = ? WHERE id = ?", (fingerprint, clock.now(), source_id))
 
 
-def imported(db: sqlite3.Connection) -> list[sqlite3.Row]:
-    return db.execute("SELECT * FROM sources WHERE kind = 'import' ORDER BY id").fetchall()
+def imported(db: sqlite3.Connection) -> list[Source]:
+    return [Source(*row) for row in db.execute(f"SELECT {_COLUMNS} FROM sources WHERE kind = 'import' ORDER BY id")]
 
 
-def listing(db: sqlite3.Connection) -> list[dict[str, Any]]:
+def listing(db: sqlite3.Connection) -> list[ListedSource]:
+    """Return the imported sources, each with its counts of messages."""
     counts = db.execute(
         f"SELECT source_id, count(*), sum(own), sum({in_voice(db)}) FROM messages WHERE source_id GROUP BY 1"
     )
     by_source = {source_id: numbers for source_id, *numbers in counts}
-    return [
-        {
-            **{name: row[name] for name in ("id", "path", "format", "read_at")},
-            **dict(zip(("messages", "own", "in_voice"), by_source.get(row["id"], (0, 0, 0)))),
-        }
-        for row in imported(db)
-    ]
+    listed: list[ListedSource] = []
+    for source in imported(db):
+        messages, own, voiced = by_source.get(source.id, (0, 0, 0))
+        listed.append(
+            {
+                "id": source.id,
+                "path": source.path,
+                "format": source.format,
+                "read_at": source.read_at,
+                "messages": messages,
+                "own": own,
+                "in_voice": voiced,
+            }
+        )
+    return listed
 
 
-def voice_exclusions(db: sqlite3.Connection) -> list[dict[str, Any]]:
-    """Each has a `source`, `since` and `until`; None stands for any."""
-    exclusions: list[dict[str, Any]] = meta.get(db, MetaKey.VOICE_EXCLUSIONS, [])
+def voice_exclusions(db: sqlite3.Connection) -> list[VoiceExclusion]:
+    exclusions: list[VoiceExclusion] = meta.get(db, MetaKey.VOICE_EXCLUSIONS, [])
     return exclusions
 
 
 def set_voice(db: sqlite3.Connection, source_id: int | None, since: str | None, until: str | None, on: bool) -> None:
-    """Switching on lifts the exclusions that agree with every part named."""
+    """Keep a source or a period out of the voice, or with `on` lift the exclusions that agree with every part named."""
     rule = {"source": source_id, "since": since, "until": until}
     named = {key: value for key, value in rule.items() if value is not None or not on}
     others = [each for each in voice_exclusions(db) if not named.items() <= each.items()]
@@ -66,12 +109,13 @@ def set_voice(db: sqlite3.Connection, source_id: int | None, since: str | None, 
 
 
 def in_voice(db: sqlite3.Connection) -> str:
-    """An SQL condition on `messages`. Only whole numbers are written into it."""
+    """Return an SQL condition on the messages that style is learned from. Only whole numbers are written into it."""
     day = "CAST(replace(substr(written_at, 1, 10), '-', '') AS INTEGER)"
     conditions = ["voice", PUBLIC.sql()]
     for rule in voice_exclusions(db):
         parts = [f"source_id IS {int(rule['source'])}"] if rule["source"] else []
         for bound, operator in ((rule["since"], ">="), (rule["until"], "<=")):
-            parts += [f"coalesce({day} {operator} {int(bound.replace('-', ''))}, 0)"] if bound else []
+            if bound:
+                parts.append(f"coalesce({day} {operator} {int(bound.replace('-', ''))}, 0)")
         conditions.append(f"NOT ({' AND '.join(parts)})")
     return f"({' AND '.join(conditions)})"

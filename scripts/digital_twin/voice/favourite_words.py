@@ -21,7 +21,7 @@ Uses = dict[str, list[Message]]
 
 
 def find(messages: Sequence[Message]) -> tuple[Uses, Uses]:
-    """Words, then phrases, each with the messages that hold it.
+    """Return words, then phrases, each with the messages that hold it.
 
     A word counts when it mostly opens or closes a clause, as a manner of speaking does and a topic does not.
     """

@@ -16,7 +16,8 @@ _FEWEST_CHANCES = 10
 _FEWEST_USES = 3
 _MOST_HABITS = 10
 _WORTH_SAYING = 0.5  # Log-odds.
-_TYPICAL_CHANCES, _TYPICAL_WORDS = 6, 150
+_TYPICAL_CHANCES = 6
+_TYPICAL_WORDS = 150
 _ALWAYS_SAID = ("lower_start", "final_stop", "emoji", "exclamations")
 
 
@@ -34,22 +35,28 @@ class Finding(NamedTuple):
 
 
 def of(messages: Sequence[Message]) -> list[Finding]:
-    """The most useful first."""
+    """Return what stands out in the messages, the most useful first."""
     kinds = {each.register for each in messages}
     register = kinds.pop() if len(kinds) == 1 else None
-    return [_length(messages), *_formulas(messages), *_habits(messages, register), *_vocabulary(messages)]
+    return [
+        _length(messages),
+        *_greetings_and_sign_offs(messages),
+        *_habits(messages, register),
+        *_vocabulary(messages),
+    ]
 
 
 def _length(messages: Sequence[Message]) -> Finding:
     lengths = {each.id: count_words(each.text) for each in messages}
     low, middle, high = (sorted(lengths.values())[len(lengths) * quarter // 4] for quarter in (1, 2, 3))
     action = f"write about {middle:,} word{'s' * (middle != 1)} at a time"
-    action += f", and half the time {low:,} to {high:,}" if low < high else ""
+    if low < high:
+        action += f", and half the time {low:,} to {high:,}"
     typical = [each for each in messages if low <= lengths[each.id] <= high]
     return Finding("length", "message_length", "", action, _examples(typical))
 
 
-def _formulas(messages: Sequence[Message]) -> Iterator[Finding]:
+def _greetings_and_sign_offs(messages: Sequence[Message]) -> Iterator[Finding]:
     whole = [each for each in messages if each.is_whole]
     for kind, read, among, action, verb in (
         ("greetings", greetings.greeting, messages, "open with a greeting", "greet"),

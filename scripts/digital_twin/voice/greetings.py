@@ -1,4 +1,4 @@
-"""The set phrases around a message: its greeting, its sign-off, and how it addresses the reader."""
+"""Return the set phrases around a message: its greeting, its sign-off, and how it addresses the reader."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _JAPANESE_OPENING = re.compile(r"\S{1,12} ?(?:様|さん|さま|先生)[、へ]?
 
 
 def greeting(text: str) -> str | None:
-    """As written, with the name: "Sehr geehrter Herr Braun," or "hey tom"."""
+    """Return the greeting as written, with the name: "Sehr geehrter Herr Braun," or "hey tom"."""
     line = text[:_READ_CHARS].strip().partition("\n")[0].strip()
     if _JAPANESE_OPENING.fullmatch(line):
         return line
@@ -44,7 +44,7 @@ def greeting(text: str) -> str | None:
 
 
 def sign_off(text: str) -> str | None:
-    """As written, with the name line if there is one."""
+    """Return the sign-off as written, with the name line if there is one."""
     lines = [line.strip() for line in text[-_READ_CHARS:].splitlines() if line.strip()]
     for first in range(max(1, len(lines) - 3), len(lines)):
         names = lines[first + 1 :]
@@ -61,7 +61,7 @@ def sign_off(text: str) -> str | None:
 
 
 def form_of_address(text: str, language: str) -> str | None:
-    """The pronoun, such as "Sie" or "du". None where the language has only one, or the text does not show it."""
+    """Return the pronoun, such as "Sie" or "du". None if the language has only one, or the text does not show it."""
     forms = wordlists.languages().get(language, {}).get("address")
     if forms is None:
         return None
@@ -76,7 +76,7 @@ def form_of_address(text: str, language: str) -> str | None:
 
 
 def bare(formula: str, kind: str) -> str | None:
-    """The set words of one of the `greetings` or `sign_offs`, without the name."""
+    """Return the set words of one of the `greetings` or `sign_offs`, without the name."""
     found = wordlists.pattern(kind).search(formula)
     return found[0] if found else None
 

@@ -12,7 +12,7 @@ def how_often(share: float) -> str:
 
 
 def of_habit(habit: Habit, tally: Tally, register: str | None) -> tuple[str, str]:
-    """An adverb, which may be empty, and the action that follows it."""
+    """Return an adverb, which may be empty, and the action that follows it."""
     hits, chances = tally
     action = habit.action.replace("a message", "a paragraph") if register in ("mail", "prose") else habit.action
     if habit.misses is not None:
@@ -27,7 +27,7 @@ def second_person(adverb: str, action: str) -> str:
 
 
 def third_person(adverb: str, action: str) -> str:
-    """As observations are worded: "Usually starts a message in lower case"."""
+    """Word a habit as observations are worded: "Usually starts a message in lower case"."""
     verb, _, rest = action.partition(" ")
     sentence = f"{adverb} {verb}s {rest}".strip()
     return sentence[0].upper() + sentence[1:]

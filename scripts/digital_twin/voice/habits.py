@@ -263,7 +263,7 @@ def body(text: str) -> str:
 
 
 def count(text: str) -> list[Tally]:
-    """A tally for each habit of the catalogue. An either/or habit counts only where the writer had the choice."""
+    """Return a tally for each habit of the catalogue. An either/or habit counts only where the writer had a choice."""
     text = body(text)
     words = count_words(text)
     tallies = []

@@ -15,7 +15,7 @@ _LATIN = re.compile(r"[a-zà-ÿ]+")
 
 
 def detect(text: str) -> str:
-    """An ISO 639-1 code, or "" when unsure."""
+    """Return an ISO 639-1 code, or "" when unsure."""
     text = _NOT_WORDS.sub(" ", text[:_READ_CHARS].lower())
     if not text.isascii() and (code := _by_script(text)):
         return code

@@ -4,29 +4,39 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import lgamma, sqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from digital_twin.text import count_words
 from digital_twin.voice import habit_text, habits, sample
 from digital_twin.voice.habits import CATALOGUE, Habit, Tally
 from digital_twin.voice.ngram_model import CharacterModel
 
-LIKE, PARTLY, UNLIKE = "sounds like you", "partly like you", "does not sound like you"
+LIKE = "sounds like you"
+PARTLY = "partly like you"
+UNLIKE = "does not sound like you"
 TOO_LITTLE = "too little to tell"
 FEWEST_WORDS = 5
 
 _READ_CHARS = 20_000
 # Strengths of the beta priors, in chances. The owner's is capped, since nobody keeps one rate from day to day.
-_OWNER_STRENGTH, _GENERIC_STRENGTH = 13.0, 1.5
+_OWNER_STRENGTH = 13.0
+_GENERIC_STRENGTH = 1.5
 _WORDS_PER_CHANCE = 15  # A word is much less of a chance than a choice is.
 _CHARACTER_WEIGHT = 2.0
 _HELD_OUT = 5  # One message in this many is scored before it is learned, to see what the owner's own text gets.
 _MOST_HELD_OUT = 200
 _YARDSTICK_WORDS = 60
-_LIKE_SPREADS, _PARTLY_SPREADS = -1.3, -2.3  # Standard deviations from the mean of the owner's own text.
+_LIKE_SPREADS = -1.3  # Standard deviations from the mean of the owner's own text.
+_PARTLY_SPREADS = -2.3
 _LEAST_SPREAD = 0.75  # Shuffled messages vary less than those of one day and topic do.
 _MOST_REASONS = 5
 _WORTH_SAYING = -0.7  # Log-odds.
+
+
+class Likeness(TypedDict):
+    score: float  # higher when more like the owner
+    verdict: str
+    reasons: list[str]  # what to change
 
 
 class _Measured(NamedTuple):
@@ -37,6 +47,8 @@ class _Measured(NamedTuple):
 
 
 class Profile:
+    """The style of some of the owner's messages, to score texts against."""
+
     def __init__(self, messages: Sequence[sample.Message]) -> None:
         self._is_enough = sample.is_enough(messages)
         kinds = {each.register for each in messages}
@@ -50,7 +62,7 @@ class Profile:
         self._tallies = habits.total([habits.count(text) for text in texts])
         self._yardsticks: dict[int, tuple[float, float]] = {}
 
-    def check(self, text: str) -> dict[str, Any]:
+    def check(self, text: str) -> Likeness:
         draft = self._measure(text[:_READ_CHARS])
         score = self._score(draft)
         if not self._is_enough:
@@ -76,7 +88,9 @@ class Profile:
             self._yardsticks[size] = self._yardstick(size)
         mean, spread = self._yardsticks[size]
         distance = (score - mean) / spread
-        return LIKE if distance >= _LIKE_SPREADS else PARTLY if distance >= _PARTLY_SPREADS else UNLIKE
+        if distance >= _LIKE_SPREADS:
+            return LIKE
+        return PARTLY if distance >= _PARTLY_SPREADS else UNLIKE
 
     def _yardstick(self, words: int) -> tuple[float, float]:
         """The mean and spread of the scores that about so many words of the owner's own get."""
@@ -111,7 +125,7 @@ class Profile:
 
 
 def log_odds(habit: Habit, own: Tally, seen: Tally) -> float:
-    """How much likelier the tally is from the owner than from a writer at large, both beta-binomial."""
+    """Return how much likelier the tally is from the owner than from a writer at large, both beta-binomial."""
     if not seen[1] or not own[1]:
         return 0.0
     scale = 1 if habit.misses else _WORDS_PER_CHANCE

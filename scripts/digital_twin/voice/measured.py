@@ -1,4 +1,4 @@
-"""Findings kept as observations, with real messages as their receipts."""
+"""Findings kept as observations, with real messages as their evidence."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from digital_twin.voice import findings, habit_text, language, sample
 
 _METHOD = 1  # Raise it when the same messages would be measured differently.
 
-Wanted = dict[ObservationFields, list[tuple[int, str]]]
+MeasuredHabits = dict[ObservationFields, list[tuple[int, str]]]
 
 
 def measure(home: Home, db: sqlite3.Connection) -> None:
@@ -28,47 +28,49 @@ def measure(home: Home, db: sqlite3.Connection) -> None:
             if is_current(db, messages):
                 return
         ledger = Ledger(home)
-        beliefs = {
-            belief: examples
-            for belief, examples in wanted(messages).items()
-            if not ledger.has(*observations.ledger_item(belief.facet, belief.trait))
+        habits = {
+            habit: examples
+            for habit, examples in _measure_habits(messages).items()
+            if not ledger.has(*observations.ledger_item(habit.facet, habit.trait))
         }
         with writing(db):
             if sample.still_holds(db, messages):
-                store(db, beliefs, stamp(messages))
+                _store(db, habits, stamp(messages))
                 return
 
 
 def stamp(messages: Sequence[sample.Message]) -> str:
-    """Of ids and lengths, so that nothing of the text is kept."""
+    """Return a fingerprint of the sample. It is of ids and lengths, so that nothing of the text is kept."""
     return hashlib.sha256(repr([_METHOD, [(each.id, len(each.text)) for each in messages]]).encode()).hexdigest()[:16]
 
 
 def is_current(db: sqlite3.Connection, messages: Sequence[sample.Message]) -> bool:
     known = meta.get(db, MetaKey.VOICE_MEASURED)
-    return len(messages) < sample.FEWEST_MESSAGES if known is None else bool(known == stamp(messages))
+    if known is None:
+        return len(messages) < sample.FEWEST_MESSAGES
+    return bool(known == stamp(messages))
 
 
 def context(register: str, code: str) -> str | None:
+    """Return a register and a language in words, such as "mail, German"."""
     return ", ".join(filter(None, (register, language.name(code)))) or None
 
 
-def wanted(messages: Sequence[sample.Message]) -> Wanted:
+def _measure_habits(messages: Sequence[sample.Message]) -> MeasuredHabits:
     if len(messages) < sample.FEWEST_MESSAGES:
         return {}
-    beliefs = {}
+    habits = {}
     for (register, code), part in sample.parts(sample.with_languages(messages)).items():
         for each in findings.of(part):
             trait = "_".join(filter(None, ("habit", each.key, register, code)))
             value = habit_text.third_person(each.adverb, each.action)
-            beliefs[
-                ObservationFields(each.facet, trait, value, "specific", context(register, code), Origin.MEASURED)
-            ] = each.examples
-    return beliefs
+            habit = ObservationFields(each.facet, trait, value, "specific", context(register, code), Origin.MEASURED)
+            habits[habit] = each.examples
+    return habits
 
 
-def store(db: sqlite3.Connection, beliefs: Wanted, of_stamp: str) -> None:
-    """Leaves alone what the owner rejected, edited or made private, and what was superseded."""
+def _store(db: sqlite3.Connection, habits: MeasuredHabits, of_stamp: str) -> None:
+    """Replace the measured habits, except those that were rejected, edited, made private or superseded."""
     rows = db.execute("SELECT * FROM observations WHERE trait GLOB 'habit_*'").fetchall()
     ours = {
         row["trait"]: row
@@ -76,9 +78,9 @@ def store(db: sqlite3.Connection, beliefs: Wanted, of_stamp: str) -> None:
         if (row["origin"], row["status"], row["private"]) == (Origin.MEASURED, "active", 0)
     }
     taken = {row["trait"] for row in rows} - set(ours)
-    for belief, examples in beliefs.items():
-        if belief.trait not in taken:
-            _keep(db, ours.pop(belief.trait, None), belief, examples)
+    for habit, examples in habits.items():
+        if habit.trait not in taken:
+            _keep(db, ours.pop(habit.trait, None), habit, examples)
     for row in ours.values():
         db.execute("DELETE FROM observations WHERE id = ?", (row["id"],))
         meta.touch_model(db)
@@ -86,16 +88,16 @@ def store(db: sqlite3.Connection, beliefs: Wanted, of_stamp: str) -> None:
 
 
 def _keep(
-    db: sqlite3.Connection, row: sqlite3.Row | None, belief: ObservationFields, examples: list[tuple[int, str]]
+    db: sqlite3.Connection, row: sqlite3.Row | None, habit: ObservationFields, examples: list[tuple[int, str]]
 ) -> None:
     observation_id = meta.new_id(db, "observations") if row is None else row["id"]
     if row is None:
-        observations.insert(db, observation_id, belief)
-    elif row["value"] != belief.value:
-        db.execute("UPDATE observations SET value = ? WHERE id = ?", (belief.value, observation_id))
+        observations.insert(db, observation_id, habit)
+    elif row["value"] != habit.value:
+        db.execute("UPDATE observations SET value = ? WHERE id = ?", (habit.value, observation_id))
         meta.touch_model(db)
-    receipts = "FROM evidence WHERE observation_id = ? AND kind = 'measured'"
-    if set(map(tuple, db.execute(f"SELECT message_id, quote {receipts}", (observation_id,)))) != set(examples):
-        db.execute(f"DELETE {receipts}", (observation_id,))
+    its_evidence = "FROM evidence WHERE observation_id = ? AND kind = 'measured'"
+    if set(map(tuple, db.execute(f"SELECT message_id, quote {its_evidence}", (observation_id,)))) != set(examples):
+        db.execute(f"DELETE {its_evidence}", (observation_id,))
         for message_id, quote in examples:
             observations.add_evidence(db, observation_id, message_id, quote, Origin.MEASURED)

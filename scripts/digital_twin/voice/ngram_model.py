@@ -29,7 +29,7 @@ class CharacterModel:
         self._grams.update(new)
 
     def log_probability(self, text: str) -> tuple[float, int]:
-        """The sum over its characters, and their number."""
+        """Return the sum over its characters, and their number."""
         logs = [log(self._probability(line, at)) for line in _lines([text]) for at in range(_ORDER - 1, len(line))]
         return (sum(logs), len(logs)) if logs else (log(_UNSEEN), 1)
 

@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+from digital_twin.store.kinds import MessageKind
+
 REGISTERS = ("chat", "mail", "prose", "speech")
 
 # A kind of message that is not listed, such as a post or what is typed to the twin, is chat.
-_OF_KIND = {"mail": "mail", "prose": "prose", "sample": "prose", "speech": "speech"}
+_OF_KIND = {
+    MessageKind.MAIL: "mail",
+    MessageKind.PROSE: "prose",
+    MessageKind.SAMPLE: "prose",
+    MessageKind.SPEECH: "speech",
+}
 
 
 def of_kind(kind: str) -> str:

@@ -31,7 +31,10 @@ class Message(NamedTuple):
 
 
 def draw(db: sqlite3.Connection) -> list[Message]:
-    """The same messages for the same database. Each register has its own share, so that chat cannot crowd out mail."""
+    """Return a sample that is the same for the same database.
+
+    Each register has its own share, so that chat cannot crowd out mail.
+    """
     (highest,) = db.execute("SELECT coalesce(max(id), 1) FROM messages").fetchone()
     kinds = [kind for (kind,) in db.execute(f"SELECT DISTINCT kind FROM messages WHERE voice AND {PUBLIC.sql()}")]
     drawn = []
@@ -43,7 +46,8 @@ def draw(db: sqlite3.Connection) -> list[Message]:
 
 def _first_shuffled(db: sqlite3.Connection, kinds: list[str], highest: int) -> list[int]:
     """Only ids that the shuffle puts near the front are looked up, and the net widens until it holds enough."""
-    wanted, place = 2 * _REGISTER_MESSAGES, f"(id * {_SPREAD} & 0xffffffff)"
+    wanted = 2 * _REGISTER_MESSAGES
+    place = f"(id * {_SPREAD} & 0xffffffff)"
     query = (
         f"SELECT id FROM messages INDEXED BY messages_in_voice WHERE kind IN ({','.join('?' * len(kinds))})"
         f" AND {place} < ? AND {sources.in_voice(db)} ORDER BY {place} LIMIT {wanted}"
@@ -65,7 +69,7 @@ def still_holds(db: sqlite3.Connection, messages: Sequence[Message]) -> bool:
 
 
 def with_languages(messages: Sequence[Message]) -> list[Message]:
-    """A message that is too short to tell is taken to be in its register's main language."""
+    """Return the messages with their languages. One that is too short to tell gets its register's main language."""
     found = [each._replace(language=language.detect(each.text)) for each in messages]
     seen = Counter((each.register, each.language) for each in found if each.language)
     main = {register: code for (register, code), _ in reversed(seen.most_common())}
@@ -77,7 +81,7 @@ def is_enough(messages: Sequence[Message]) -> bool:
 
 
 def closest(messages: Sequence[Message], register: str | None, code: str | None) -> list[Message]:
-    """Those of that register and language, or the nearest wider part that is enough. Language counts for more."""
+    """Return those of that register and language, or the nearest wider part that is enough. Language counts most."""
     for its_register, its_code in ((register, code), (None, code), (register, None)):
         part = [
             each for each in messages if its_register in (None, each.register) and its_code in (None, each.language)
@@ -93,12 +97,14 @@ def is_outnumbered(part: Sequence[Message], register: str | None) -> bool:
 
 
 def parts(messages: Sequence[Message]) -> dict[tuple[str, str], list[Message]]:
-    """By register and language, largest first. Where no part is enough, the whole is one part without a name."""
+    """Group by register and language, largest first. Where no part is enough, the whole is one nameless part."""
     grouped: dict[tuple[str, str], list[Message]] = {}
     for each in messages:
         grouped.setdefault((each.register, each.language), []).append(each)
     enough = {key: part for key, part in sorted(grouped.items(), key=lambda item: -len(item[1])) if is_enough(part)}
-    return enough or ({("", ""): list(messages)} if is_enough(messages) else {})
+    if not enough and is_enough(messages):
+        return {("", ""): list(messages)}
+    return enough
 
 
 def _read(db: sqlite3.Connection, register: str, ids: Sequence[int]) -> list[Message]:

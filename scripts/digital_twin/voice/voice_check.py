@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.store.database import connect, reading
@@ -10,12 +10,38 @@ from digital_twin.store.home import Home
 from digital_twin.text import count_words, suggestion
 from digital_twin.voice import findings, greetings, sample
 from digital_twin.voice.language import detect, name
-from digital_twin.voice.likeness import TOO_LITTLE, Profile
+from digital_twin.voice.likeness import TOO_LITTLE, Likeness, Profile
 from digital_twin.voice.registers import REGISTERS
 
 _MOST_SENTENCES = 10
 _SHOWN_EXAMPLES = 3
 _WORDS_TO_NAME_LANGUAGE = 12
+
+
+class HabitExample(TypedDict):
+    message_id: int
+    text: str
+
+
+class DescribedHabit(TypedDict):
+    habit: str
+    facet: str
+    sentence: str
+    examples: list[HabitExample]
+
+
+class Voice(TypedDict):
+    """How the owner writes in one register and language."""
+
+    register: str | None
+    language: str | None
+    messages: int
+    habits: list[DescribedHabit]
+
+
+class VoiceReport(TypedDict):
+    messages: int
+    voices: list[Voice]
 
 
 class Checker:
@@ -28,7 +54,7 @@ class Checker:
         self._asked: dict[tuple[str | None, str | None], tuple[Profile, bool]] = {}
         self._profiles: dict[tuple[int, ...], Profile] = {}
 
-    def check(self, text: str) -> dict[str, Any]:
+    def check(self, text: str) -> Likeness:
         code = detect(text)
         is_letter = "\n" in text.strip() and greetings.greeting(text) and greetings.sign_off(text)
         register = self._register or ("mail" if is_letter else None)
@@ -36,7 +62,7 @@ class Checker:
         result = profile.check(text)
         if is_outnumbered:
             advice = f"there is too little of your {register} yet; follow your real examples of it"
-            return {**result, "verdict": TOO_LITTLE, "reasons": [advice]}
+            return {"score": result["score"], "verdict": TOO_LITTLE, "reasons": [advice]}
         is_foreign = code and code not in self._languages and count_words(text[:1000]) >= _WORDS_TO_NAME_LANGUAGE
         if is_foreign and result["verdict"] != TOO_LITTLE:
             result["reasons"].insert(0, f"this draft seems to be in {name(code)}, which your messages are not")
@@ -52,23 +78,23 @@ class Checker:
         return self._asked[register, code]
 
 
-def check(home: Home, text: str, register: str | None = None) -> dict[str, Any]:
-    """A `score`, higher when more like the owner, a `verdict`, and `reasons` that say what to change."""
+def check(home: Home, text: str, register: str | None = None) -> Likeness:
+    """Return how like the owner the text sounds, and what to change."""
     return Checker(home, register).check(text)
 
 
 def habit_sentences(home: Home, register: str | None = None, language: str | None = None) -> list[str]:
-    """They hold none of the owner's text, so they can go into a draft for anyone."""
+    """Return the owner's main habits. The sentences hold none of their text, so they suit a draft for anyone."""
     part = sample.closest(_messages(home), _known(register), language or None)
     if not sample.is_enough(part) or sample.is_outnumbered(part, register):
         return []
     return [each.sentence for each in findings.of(part) if not each.quotes_owner][:_MOST_SENTENCES]
 
 
-def describe(home: Home, register: str | None = None) -> dict[str, Any]:
-    """The habits of each register and language that has enough text, with examples."""
+def describe(home: Home, register: str | None = None) -> VoiceReport:
+    """Return the habits of each register and language that has enough text, with examples."""
     messages = [each for each in _messages(home) if _known(register) in (None, each.register)]
-    voices = [
+    voices: list[Voice] = [
         {
             "register": its_register or register,
             "language": code or None,
@@ -92,6 +118,8 @@ def _known(register: str | None) -> str | None:
     return register
 
 
-def _described(finding: findings.Finding) -> dict[str, Any]:
-    examples = [{"message_id": message_id, "text": text} for message_id, text in finding.examples[:_SHOWN_EXAMPLES]]
+def _described(finding: findings.Finding) -> DescribedHabit:
+    examples: list[HabitExample] = [
+        {"message_id": message_id, "text": text} for message_id, text in finding.examples[:_SHOWN_EXAMPLES]
+    ]
     return {"habit": finding.key, "facet": finding.facet, "sentence": finding.sentence, "examples": examples}

@@ -20,14 +20,14 @@ def languages() -> dict[str, dict[str, str]]:
 
 @cache
 def listed(kind: str, language: str | None = None) -> frozenset[str]:
-    """Of one language, or of all."""
+    """Return the entries of one language, or of all."""
     chosen = [lists for code, lists in languages().items() if language in (None, code)]
     return frozenset(entry for lists in chosen for entry in lists.get(kind, "").split("|") if entry)
 
 
 @cache
 def pattern(kind: str, language: str | None = None) -> re.Pattern[str]:
-    """Matches an entry as whole words, in any letter case, the longest first."""
+    """Return a pattern that matches an entry as whole words, in any letter case, the longest first."""
     entries = sorted(listed(kind, language), key=lambda entry: (-len(entry), entry))
     spaced = "|".join(re.escape(entry) for entry in entries if not is_unspaced(entry[-1]))
     unspaced = [re.escape(entry) for entry in entries if is_unspaced(entry[-1])]
@@ -35,5 +35,5 @@ def pattern(kind: str, language: str | None = None) -> re.Pattern[str]:
 
 
 def words(text: str) -> list[str]:
-    """In lower case, with straight apostrophes."""
+    """Return the text in lower case, with straight apostrophes."""
     return WORD.findall(text.lower().replace("’", "'"))

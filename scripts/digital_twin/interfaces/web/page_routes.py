@@ -18,6 +18,7 @@ from digital_twin.store.audience import OWNER
 from digital_twin.store.home import Home
 from digital_twin.tasks import approvals, goals
 from digital_twin.voice import voice_check
+from digital_twin.voice.likeness import Likeness
 
 _HITS, _PAIRS = 40, 10
 
@@ -67,7 +68,7 @@ def _retest(home: Home, given: Json) -> Json:
     return {"opened": rounds.waiting(home) is not None}
 
 
-def _check_voice(home: Home, given: Json) -> Json:
+def _check_voice(home: Home, given: Json) -> Likeness:
     return voice_check.check(home, text(given, "text"), optional_text(given, "register"))
 
 

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import argparse
 import sys
-from typing import Any
 
 from digital_twin.calibration import rounds
 from digital_twin.errors import TwinError
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console, model_options
-from digital_twin.interfaces.trial_views import VIEWS
+from digital_twin.interfaces.trial_views import question_lines, round_lines
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
@@ -28,10 +27,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(home: Home, options: argparse.Namespace) -> None:
     model = model_options.chosen(home, options) if options.command else None
-    report: dict[str, Any] = {"finished": False}
+    report: dict[str, object] = {"finished": False}
+    result = None
     if options.items is not None:
-        report["loaded"] = rounds.load_items(home, options.items)
-        console.warn(f"Loaded {counted(report['loaded'], 'question')}. New rounds draw on them first.")
+        loaded = rounds.load_items(home, options.items)
+        report["loaded"] = loaded
+        console.warn(f"Loaded {counted(loaded, 'question')}. New rounds draw on them first.")
     if model:
         rounds.seal_with(home, model)
     elif options.items is None:
@@ -42,22 +43,24 @@ def run(home: Home, options: argparse.Namespace) -> None:
             raise TwinError(f"No sealed round is waiting. {_HOW_TO_SEAL}")
         console.warn(f"No sealed round is waiting. {_HOW_TO_SEAL}")
     elif _ask_the_owner(home, on_stderr=options.json):
-        report.update(rounds.round_result(home), finished=True)
+        result = rounds.round_result(home)
+        report.update(result, finished=True)
     else:
         console.warn("Stopped. Your answers are kept, and `twin calibrate` goes on from here.")
 
     if options.json:
         console.print_json(report)
-    elif report["finished"]:
-        console.print_lines(["", *VIEWS["round"](report, console.style())])
+    elif result:
+        console.print_lines(["", *round_lines(result, console.style())])
 
 
 def _ask_the_owner(home: Home, *, on_stderr: bool) -> bool:
     """Whether they came to the end of the round."""
-    screen, style = (sys.stderr, views.PLAIN) if on_stderr else (sys.stdout, console.style())
-    print("The predictions are sealed. Type stop to go on another time.", file=screen)
+    output = sys.stderr if on_stderr else sys.stdout
+    style = views.PLAIN if on_stderr else console.style()
+    print("The predictions are sealed. Type stop to go on another time.", file=output)
     while question := rounds.waiting(home):
-        print("", *VIEWS["question"](question, style), sep="\n", file=screen, flush=True)
+        print("", *question_lines(question, style), sep="\n", file=output, flush=True)
         try:
             line = sys.stdin.buffer.readline()
         except KeyboardInterrupt:
@@ -66,5 +69,5 @@ def _ask_the_owner(home: Home, *, on_stderr: bool) -> bool:
         if not rounds.answer(home, question["trial_id"], typed):
             if not line or typed.lower() in _STOPS:
                 return False
-            print("That is none of the options.", file=screen)
+            print("That is none of the options.", file=output)
     return True

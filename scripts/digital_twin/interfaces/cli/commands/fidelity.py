@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
-from typing import Any
 
 from digital_twin.calibration import rounds
 from digital_twin.calibration.fidelity import DIMENSION_FROM, TREND_FROM
@@ -30,7 +29,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
         console.print_lines(_lines(report, console.style()))
 
 
-def _lines(report: dict[str, Any], style: views.Style) -> Iterator[str]:
+def _lines(report: rounds.FidelityReport, style: views.Style) -> Iterator[str]:
     if report["answered"]:
         yield style(f"{counted(report['answered'], 'answer')} in {counted(report['rounds'], 'round')}", "bold")
         yield ""
@@ -48,16 +47,16 @@ def _lines(report: dict[str, Any], style: views.Style) -> Iterator[str]:
         yield f'"What would you say?": you rated {replies["rated"]}{mean} and rewrote {replies["rewritten"]}.'
 
 
-def _figures(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
+def _figures(report: rounds.FidelityReport) -> Iterator[tuple[str, str]]:
     yield "accuracy", share(report["accuracy"]) if report["accuracy"] else "none: the twin abstained every time"
-    if report["gain"]:
+    if report["baseline"] and report["gain"]:
         yield "no-profile guess", share(report["baseline"])
         yield "gain", gain(report["gain"])
     ceiling = report["self_consistency"]
     yield "ceiling: you, asked again", share(ceiling) if ceiling else f"not yet: retests begin after {RETEST_DAYS} days"
     yield "abstentions", f"{report['abstentions']} of {report['answered']}"
-    if report["abstentions"]:
-        strict = report["abstentions_as_misses"]
+    strict = report["abstentions_as_misses"]
+    if report["abstentions"] and strict["accuracy"]:
         yield "  accuracy if they are misses", share(strict["accuracy"])
         if strict["gain"]:
             yield "  gain if they are misses", gain(strict["gain"])
@@ -65,7 +64,7 @@ def _figures(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield "skipped by you", str(report["skipped"])
 
 
-def _meaning(report: dict[str, Any]) -> str:
+def _meaning(report: rounds.FidelityReport) -> str:
     if not report["gain"]:
         return "No prediction has a no-profile guess beside it, so this cannot show that the twin knows you."
     low, high = report["gain"]["interval"]
@@ -75,7 +74,7 @@ def _meaning(report: dict[str, Any]) -> str:
     return f"{where} twin does {'better' if low > 0 else 'worse'} than a guess that knows nothing of you."
 
 
-def _breakdowns(report: dict[str, Any], style: views.Style) -> Iterator[str]:
+def _breakdowns(report: rounds.FidelityReport, style: views.Style) -> Iterator[str]:
     sections = {
         "Trend, by halves": report["trend"],
         "Dimensions": {views.title(name): scores for name, scores in report["dimensions"].items()},
@@ -85,7 +84,8 @@ def _breakdowns(report: dict[str, Any], style: views.Style) -> Iterator[str]:
         if parts:
             rows = []
             for name, scores in parts.items():
-                rows.append((views.safe(name), share(scores["accuracy"])))
+                if scores["accuracy"]:
+                    rows.append((views.safe(name), share(scores["accuracy"])))
                 if scores["gain"]:
                     rows.append(("", f"gain {gain(scores['gain'])}"))
             yield from ("", style(heading, "bold"), *views.table(rows, "  "))

@@ -7,9 +7,12 @@ import argparse
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
 from digital_twin.review import sources_and_people
+from digital_twin.sessions.sources import ListedSource
 from digital_twin.store.home import Home
 
 EXAMPLE = "twin sources --voice off --until 2015-12-31"
+
+_COLUMNS = ("id", "format", "messages", "own", "in_voice", "path")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,8 +29,14 @@ def run(home: Home, options: argparse.Namespace) -> None:
     if options.json:
         console.print_json(report)
         return
-    columns = ("id", "format", "messages", "own", "in_voice", "path")
-    rows = [[views.safe(str(source[name])) for name in columns] for source in report["sources"]]
-    console.print_lines(views.table([list(map(views.title, columns)), *rows]) if rows else ["Nothing imported yet."])
+    if report["sources"]:
+        console.print_lines(views.table([list(map(views.title, _COLUMNS)), *map(_cells, report["sources"])]))
+    else:
+        print("Nothing imported yet.")
     for rule in report["voice_exclusions"]:
         print("Kept out of your voice:", ", ".join(f"{name} {value}" for name, value in rule.items() if value))
+
+
+def _cells(source: ListedSource) -> list[str]:
+    values = (source["id"], source["format"], source["messages"], source["own"], source["in_voice"], source["path"])
+    return [views.safe(str(value)) for value in values]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
-from typing import Any
 
 from digital_twin.errors import TwinError
 from digital_twin.interfaces import views
@@ -13,6 +12,7 @@ from digital_twin.interfaces.cli.runner import text_argument
 from digital_twin.store.home import Home
 from digital_twin.text import clip, counted
 from digital_twin.voice import voice_check
+from digital_twin.voice.likeness import Likeness
 from digital_twin.voice.measured import context
 from digital_twin.voice.registers import REGISTERS
 from digital_twin.voice.sample import FEWEST_MESSAGES
@@ -37,18 +37,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(home: Home, options: argparse.Namespace) -> None:
     if options.action is None:
         report = voice_check.describe(home, options.register)
-        lines = _habit_lines(report, console.style())
+        _show(report, _habit_lines(report, console.style()), as_json=options.json)
     elif options.batch:
         if options.text is not None:
             raise TwinError("Give either a text or --batch.")
         batch.answer_each(voice_check.Checker(home, options.register).check)
-        return
     else:
-        report = voice_check.check(
-            home, console.read_stdin() if options.text is None else options.text, options.register
-        )
-        lines = _check_lines(report, console.style())
-    if options.json:
+        text = console.read_stdin() if options.text is None else options.text
+        likeness = voice_check.check(home, text, options.register)
+        _show(likeness, _check_lines(likeness, console.style()), as_json=options.json)
+
+
+def _show(report: object, lines: Iterator[str], *, as_json: bool) -> None:
+    if as_json:
         console.print_json(report)
     else:
         console.print_lines(lines)
@@ -59,7 +60,7 @@ def _add_options(parser: argparse.ArgumentParser, default: str | None) -> None:
     parser.add_argument("--json", action="store_true", default=default, help="print JSON")
 
 
-def _habit_lines(report: dict[str, Any], style: views.Style) -> Iterator[str]:
+def _habit_lines(report: voice_check.VoiceReport, style: views.Style) -> Iterator[str]:
     if not report["voices"]:
         yield console.wrap(
             f"Too little to tell from {counted(report['messages'], 'message')} of yours: it takes about"
@@ -75,7 +76,7 @@ def _habit_lines(report: dict[str, Any], style: views.Style) -> Iterator[str]:
                 yield style(console.wrap(f'"{clip(example["text"], _EXAMPLE_CHARS)}"', " " * 6), "dim")
 
 
-def _check_lines(report: dict[str, Any], style: views.Style) -> Iterator[str]:
+def _check_lines(report: Likeness, style: views.Style) -> Iterator[str]:
     yield f"{style(report['verdict'].capitalize(), 'bold')} (score {report['score']:.2f})"
     for reason in report["reasons"]:
         yield console.wrap(reason, "    ", first="  - ")
