@@ -1,8 +1,10 @@
 import os
 import sqlite3
+import tempfile
 import time
 from datetime import datetime, timezone
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -12,7 +14,8 @@ from tests.support import OWNER, Twin
 
 @pytest.fixture(autouse=True)
 def _never_a_real_home(tmp_path_factory, monkeypatch):
-    scratch = tmp_path_factory.mktemp("user")
+    # Not mktemp, which lists every earlier test's folder to find the next number.
+    scratch = Path(tempfile.mkdtemp(prefix="user-", dir=tmp_path_factory.getbasetemp()))
     monkeypatch.setenv("HOME", str(scratch))
     monkeypatch.setenv("TWIN_HOME", str(scratch / "twin"))
 
