@@ -9,24 +9,34 @@ import shlex
 import sqlite3
 import sys
 from pathlib import Path
-from typing import Any
 
+from digital_twin.foreign_json import Json
 from digital_twin.store import files, meta
 from digital_twin.store.database import writing
 from digital_twin.store.home import PACKAGE, Home, checkout
 from digital_twin.store.kinds import MetaKey
 
-_SETTINGS, _MCP = ".claude/settings.json", ".mcp.json"
+_SETTINGS = ".claude/settings.json"
+_MCP = ".mcp.json"
 # Named one by one, since a checkout that is a home holds its owner's skills in the same folder.
 SKILLS = (
-    *("reply", "content-creation", "wiki-management", "codebase-research"),
-    *("site-improvement", "resume-tailoring", "knowledge-growth", "learning-loop"),
+    "reply",
+    "content-creation",
+    "wiki-management",
+    "codebase-research",
+    "site-improvement",
+    "resume-tailoring",
+    "knowledge-growth",
+    "learning-loop",
 )
 _SHIPPED = ("CLAUDE.md", _MCP, _SETTINGS, ".claude/rules/*.md", *(f".claude/skills/{name}/*.md" for name in SKILLS))
 
 
 def install(home: Home, db: sqlite3.Connection) -> dict[str, list[str]]:
-    """A file that the owner edited is kept, and the version that it would have had is put beside it."""
+    """Write the files, and return which were `written` and which `kept`.
+
+    A file that the owner edited is kept, and the version that it would have had is put beside it.
+    """
     ours = meta.get(db, MetaKey.AGENT_FILES, {})
     report: dict[str, list[str]] = {"written": [], "kept": []}
     for name, wanted in _render().items():
@@ -48,12 +58,15 @@ def install(home: Home, db: sqlite3.Connection) -> dict[str, list[str]]:
 
 
 def launcher(interface: str) -> list[str]:
-    """Run an interface by import, not by script path: Python exits 2 for a missing script, which blocks a prompt."""
+    """Return the command that runs an interface.
+
+    It imports and names no script: Python exits 2 for a missing script, which blocks a prompt.
+    """
     code = f"import sys; sys.path.append(sys.argv.pop(1)); from digital_twin.interfaces.{interface} import main"
     return [sys.executable, "-I", "-S", "-c", f"{code}; sys.exit(main())", os.path.dirname(PACKAGE)]
 
 
-def point_here(settings: dict[str, Any]) -> None:
+def point_here(settings: Json) -> None:
     """Make the twin's hooks and status line run this Python and this package."""
     python, *arguments = launcher("hooks")
     for hook in (hook for groups in settings["hooks"].values() for group in groups for hook in group["hooks"]):
@@ -65,6 +78,7 @@ def point_here(settings: dict[str, Any]) -> None:
 
 
 def shipped() -> Path:
+    """Return the folder that holds the originals."""
     return Path(checkout() or os.path.join(PACKAGE, "agent_files"))
 
 

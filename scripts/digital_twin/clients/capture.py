@@ -18,7 +18,7 @@ def projects(home: Home) -> list[str]:
 
 
 def is_on(home: Home, project: str) -> bool:
-    """Off, when that cannot be told."""
+    """Return whether the project is recorded. It is not when the database cannot be read."""
     with suppress(StoreUnavailable):
         return any(files.is_within(project, each) for each in projects(home))
     return False

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from digital_twin.clients import entries, json_config, toml_config
 from digital_twin.clients.config_file import ConfigFile
-from digital_twin.clients.known import SERVER, Client, Json
+from digital_twin.clients.known import SERVER, Client
 from digital_twin.errors import TwinError
+from digital_twin.foreign_json import Json
 from digital_twin.store.home import Home
 
 
@@ -27,7 +28,8 @@ class Servers:
     """The file that lists a client's MCP servers."""
 
     def __init__(self, home: Home, client: Client) -> None:
-        self._home, self._client = home, client
+        self._home = home
+        self._client = client
         self.file = ConfigFile(client.servers_path(), client.folder())
         is_toml = client.file.endswith(".toml")
         self._read = toml_config.server if is_toml else json_config.server
@@ -38,7 +40,7 @@ class Servers:
 
     @property
     def scope(self) -> str | None:
-        """None unless this very twin is connected."""
+        """Return the scope that this very twin is connected with, or None."""
         named = entries.option(self._present, "--home")
         return entries.option(self._present, "--scope") if named and _is_at(self._home, named) else None
 
@@ -61,7 +63,7 @@ class Servers:
         return Change(self.file, [f'remove the MCP server "{SERVER}"'], undone, undone, {})
 
     def _own_command(self, entry: Json) -> list[str] | None:
-        """Not where it could lose something: the owner's additions to the entry, or a symbolic link."""
+        """Return the client's command for adding the entry, unless it could lose the owner's additions or a link."""
         if self._client.add is None or self._present or self.file.path.is_symlink():
             return None
         name, *arguments = self._client.add(entry)
@@ -104,7 +106,7 @@ class Hooks:
 
 
 def _is_ours(home: Home, entry: object) -> bool:
-    """What was written for a home that has since moved or gone counts too. Another living twin's is refused."""
+    """Return whether `connect` wrote it, for this home or one that is gone. Another living twin's is refused."""
     named = entries.option(entry, "--home")
     if named and not _is_at(home, named) and Home(named).initialised:
         raise TwinError(f"The twin in {named} is connected there. Run `twin disconnect` with that --home first.")

@@ -10,18 +10,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from digital_twin.clients.known import Json
 from digital_twin.errors import TwinError
+from digital_twin.foreign_json import Json
 from digital_twin.store import files
 
 _MARK = "\ufeff"
 
 
 class ConfigFile:
-    """Its backup stays in the client's folder, since settings can hold keys and a home gets copied."""
+    """A settings file. Its backup stays in the client's folder, since settings can hold keys and a home gets copied."""
 
     def __init__(self, path: Path, client_folder: Path) -> None:
-        self.path, self._target = path, Path(os.path.realpath(path))
+        self.path = path
+        self._target = Path(os.path.realpath(path))
         self.backup = client_folder / "twin-backup" / f"{path.name}.before"
         self._receipt = self.backup.with_suffix(".receipt")
         self.found = _read(self._target)
@@ -33,7 +34,7 @@ class ConfigFile:
 
     @contextmanager
     def parsing(self) -> Iterator[str]:
-        """Its text. A ValueError in the block becomes a refusal that names the file."""
+        """Yield its text. A ValueError in the block becomes a refusal that names the file."""
         try:
             yield (self.found or b"").decode().removeprefix(_MARK)
         except (ValueError, RecursionError) as error:
@@ -47,7 +48,7 @@ class ConfigFile:
             return (mark + edit(text)).encode(errors="backslashreplace")
 
     def undone(self, remove: Callable[[str], str]) -> bytes | None:
-        """What it holds without the twin. None if it would not exist."""
+        """Return what it holds without the twin, or None if it would not exist."""
         if self.found is None:
             return None
         if self.receipt.get("left") == _fingerprint(self.found):

@@ -5,9 +5,10 @@ from __future__ import annotations
 import subprocess
 import tempfile
 from contextlib import ExitStack
+from typing import TypedDict
 
 from digital_twin.clients.changes import Change, Hooks, Servers
-from digital_twin.clients.known import CLIENTS, Client, Json
+from digital_twin.clients.known import CLIENTS, Client
 from digital_twin.errors import TwinError
 from digital_twin.store import audit, meta
 from digital_twin.store.database import connect as open_database
@@ -18,9 +19,35 @@ from digital_twin.store.kinds import MetaKey
 _COMMAND_SECONDS = 60
 
 
-def connect(home: Home, name: str, *, full: bool = False, dry_run: bool = False) -> Json:
-    """Every file is changed, or none."""
-    client, scope = CLIENTS[name], "full" if full else "working"
+class FileChange(TypedDict):
+    path: str
+    action: str  # create, edit or delete
+    lines: list[str]
+    through: str | None  # the client's program, if that makes the change
+    backup: str | None
+
+
+class ChangeReport(TypedDict):
+    client: str
+    dry_run: bool
+    changes: list[FileChange]
+
+
+class ConnectReport(ChangeReport):
+    scope: str
+
+
+class ClientStatus(TypedDict):
+    client: str
+    status: str
+    scope: str | None
+    path: str
+
+
+def connect(home: Home, name: str, *, full: bool = False, dry_run: bool = False) -> ConnectReport:
+    """Add the twin to a client's settings. Every file is changed, or none."""
+    client = CLIENTS[name]
+    scope = "full" if full else "working"
     known = connected(home)
     changes = _checked([part.connecting(scope) for part in _parts(home, client)])
     if not dry_run:
@@ -44,8 +71,8 @@ def connect(home: Home, name: str, *, full: bool = False, dry_run: bool = False)
     }
 
 
-def disconnect(home: Home, name: str, *, dry_run: bool = False) -> Json:
-    """It works after the home has been deleted, too."""
+def disconnect(home: Home, name: str, *, dry_run: bool = False) -> ChangeReport:
+    """Take the twin out of a client's settings. It works after the home has been deleted, too."""
     parts = _parts(home, CLIENTS[name])
     changes = _checked([part.disconnecting() for part in parts])
     if not dry_run:
@@ -59,20 +86,28 @@ def disconnect(home: Home, name: str, *, dry_run: bool = False) -> Json:
 
 
 def connected(home: Home) -> list[str]:
-    """The clients that the owner connected, on whichever machine. The list travels with a backup of the home."""
+    """Return the clients that the owner connected, on whichever machine. The list travels with a backup."""
     with open_database(home) as db:
         return list(meta.get(db, MetaKey.CONNECTED, []))
 
 
-def survey(home: Home) -> list[Json]:
-    """What each client's own settings say now."""
-    known, found = connected(home), []
+def survey(home: Home) -> list[ClientStatus]:
+    """Return what each client's own settings say now."""
+    known = connected(home)
+    found: list[ClientStatus] = []
     for name, client in CLIENTS.items():
         try:
             scope = Servers(home, client).scope
-            status = "connected" if scope else "needs reconnecting" if name in known else "not connected"
         except (TwinError, OSError):
-            scope, status = None, "unreadable"
+            scope = None
+            status = "unreadable"
+        else:
+            if scope:
+                status = "connected"
+            elif name in known:
+                status = "needs reconnecting"
+            else:
+                status = "not connected"
         found.append({"client": name, "status": status, "scope": scope, "path": str(client.servers_path())})
     return found
 
@@ -110,11 +145,17 @@ def _note(home: Home, name: str, scope: str | None) -> None:
         audit.note(db, "owner", "connect" if scope else "disconnect", f"{name} ({scope})" if scope else name)
 
 
-def _shown(change: Change, *, backed_up: bool) -> Json:
+def _shown(change: Change, *, backed_up: bool) -> FileChange:
     return {
         "path": str(change.file.path),
-        "action": "delete" if change.wanted is None else "create" if change.file.found is None else "edit",
+        "action": _action(change),
         "lines": change.lines,
-        "through": change.command and change.command[0],
+        "through": change.command[0] if change.command else None,
         "backup": str(change.file.backup) if backed_up and change.without_twin is not None else None,
     }
+
+
+def _action(change: Change) -> str:
+    if change.wanted is None:
+        return "delete"
+    return "create" if change.file.found is None else "edit"

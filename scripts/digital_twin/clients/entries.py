@@ -8,18 +8,22 @@ from pathlib import Path
 from typing import Any
 
 from digital_twin.clients.agent_files import launcher, shipped
-from digital_twin.clients.known import Client, Json
+from digital_twin.clients.known import Client
+from digital_twin.foreign_json import Json
 from digital_twin.store.home import Home
 
 
 def server(home: Home, client: Client, scope: str) -> Json:
+    """Return the entry for the client's list of MCP servers."""
     python, *arguments = launcher("cli")
-    arguments += ["mcp", "--home", home.root, "--scope", scope, *([] if client.has_hooks else ["--brief"])]
+    arguments += ["mcp", "--home", home.root, "--scope", scope]
+    if not client.has_hooks:
+        arguments.append("--brief")
     return {"command": python, "args": arguments, **client.extras}
 
 
 def hooks(home: Home, scope: str) -> dict[str, Json]:
-    """A home's own hooks, less MessageDisplay, which would start a process for every piece of every reply."""
+    """Return a home's own hooks, less MessageDisplay, which would start a process for every piece of a reply."""
     python, *arguments = launcher("hooks")
     launch = {"command": python, "args": [*arguments, "--home", home.root, "--scope", scope]}
     return {
@@ -36,7 +40,7 @@ def rules(home: Home) -> dict[str, list[str]]:
 
 
 def option(entry: Any, name: str) -> str | None:
-    """An option of a server or hook that `connect` wrote. None for anybody else's."""
+    """Return an option of a server or hook that `connect` wrote, or None for anybody else's."""
     if not _runs_twin(entry) or "--scope" not in entry["args"]:
         return None
     words = [str(word) for word in entry["args"]]

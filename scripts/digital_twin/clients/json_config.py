@@ -7,7 +7,8 @@ import re
 from typing import Any, NoReturn
 
 from digital_twin.clients import entries
-from digital_twin.clients.known import SERVER, Json
+from digital_twin.clients.known import SERVER
+from digital_twin.foreign_json import Json
 
 
 def server(text: str) -> Any:
@@ -15,7 +16,7 @@ def server(text: str) -> Any:
 
 
 def with_server(text: str, entry: Json) -> str:
-    """What the owner added to the entry stays."""
+    """Return the text with the twin's server. What the owner added to its entry stays."""
     config = _parse(text)
     _part(_part(config, "mcpServers", dict), SERVER, dict).update(entry)
     return _render(config, text)
@@ -30,7 +31,7 @@ def without_server(text: str) -> str:
 
 
 def hooks(text: str) -> list[Json]:
-    """Those that `connect` wrote."""
+    """Return the hooks that `connect` wrote."""
     events = _part(_parse(text), "hooks", dict)
     groups = [group for event in events for group in _part(events, event, list)]
     return [hook for group in groups for hook in _part(group, "hooks", list) if entries.option(hook, "--home")]
@@ -51,7 +52,8 @@ def with_hooks(text: str, groups: dict[str, Json], rules: dict[str, list[str]]) 
 
 
 def without_hooks(text: str, rules: dict[str, list[str]]) -> str:
-    config, ours = _parse(text), hooks(text)
+    config = _parse(text)
+    ours = hooks(text)
     for event, groups in list(config.get("hooks", {}).items()):
         for group in [group for group in groups if any(hook in ours for hook in group.get("hooks", []))]:
             group["hooks"] = [hook for hook in group["hooks"] if hook not in ours]
@@ -69,7 +71,8 @@ def without_hooks(text: str, rules: dict[str, list[str]]) -> str:
 
 
 def has_hooks(text: str, groups: dict[str, Json], rules: dict[str, list[str]]) -> bool:
-    present, wanted = hooks(text), [hook for group in groups.values() for hook in group["hooks"]]
+    present = hooks(text)
+    wanted = [hook for group in groups.values() for hook in group["hooks"]]
     events = _parse(text).get("hooks", {})
     complete = len(present) == len(wanted) and all(group in events.get(event, []) for event, group in groups.items())
     return complete and not any(missing_rules(text, rules).values())

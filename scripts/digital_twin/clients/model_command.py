@@ -25,7 +25,7 @@ MAX_ANSWER_BYTES = 2**20
 
 
 class OutsideModel:
-    """No call is hidden: `announce` is told of each before it is made, and each is audited."""
+    """A model behind a command. No call is hidden: `announce` is told of each before it is made, and each is audited."""
 
     def __init__(self, home: Home, command: str, announce: Callable[[str], None], seconds: float) -> None:
         try:
@@ -35,7 +35,9 @@ class OutsideModel:
         found = shutil.which(words[0]) if words else None
         if found is None:
             raise TwinError(f"There is no program {command!r} on PATH. Name one that reads a prompt on stdin.")
-        self._home, self._announce, self._seconds = home, announce, seconds
+        self._home = home
+        self._announce = announce
+        self._seconds = seconds
         # It runs in an empty folder, so a script named from here needs its whole path.
         self._words = [os.path.abspath(found), *(os.path.abspath(w) if os.path.isfile(w) else w for w in words[1:])]
         self.name = clip(command, 200)
@@ -50,8 +52,11 @@ class OutsideModel:
         return answer
 
     def ask_for_json(self, prompt: str, purpose: str) -> Any:
-        """Models wrap JSON in prose and fences, so this takes the longest array or object in the answer."""
-        answer, decoder, found, position = self.ask(prompt, purpose), json.JSONDecoder(strict=False), [], 0
+        """Return the longest array or object in the answer, since models wrap JSON in prose and fences."""
+        answer = self.ask(prompt, purpose)
+        decoder = json.JSONDecoder(strict=False)
+        found = []
+        position = 0
         for start in [index for index, character in enumerate(answer) if character in "[{"][:1000]:
             with suppress(ValueError, RecursionError):
                 if start >= position:

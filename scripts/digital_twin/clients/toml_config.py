@@ -11,7 +11,8 @@ import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from digital_twin.clients.known import SERVER, Json
+from digital_twin.clients.known import SERVER
+from digital_twin.foreign_json import Json
 
 _OURS = ("mcp_servers", SERVER)
 _ESCAPE = r'\\(?:[btnfre"\\]|x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})'
@@ -39,13 +40,14 @@ def server(text: str) -> Json | None:
 
 
 def with_server(text: str, entry: Json) -> str:
-    """What the owner added to the table stays."""
+    """Return the text with the twin's table. What the owner added to it stays."""
     newline = "\r\n" if "\r\n" in text else "\n"
     lines = "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}{newline}" for key, value in entry.items())
     ours = [each for each in _Reader(text).statements() if each.table == _OURS]
     if not ours:
-        gap = "" if not text else newline if text.endswith("\n") else newline * 2
-        return f"{text}{gap}[{'.'.join(_OURS)}]{newline}{lines}"
+        if text:
+            text += newline if text.endswith("\n") else newline * 2
+        return f"{text}[{'.'.join(_OURS)}]{newline}{lines}"
     text = _without(text, [each for each in ours if ".".join(each.key) in entry])
     return text[: ours[0].end] + lines + text[ours[0].end :]
 
@@ -65,7 +67,8 @@ def _without(text: str, statements: list[_Statement]) -> str:
 
 class _Reader:
     def __init__(self, text: str) -> None:
-        self._text, self._at = text, 0
+        self._text = text
+        self._at = 0
 
     def statements(self) -> list[_Statement]:
         found: list[_Statement] = []

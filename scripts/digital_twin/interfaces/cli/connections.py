@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Callable, Iterator
-from typing import Any
 
+from digital_twin.clients.connect import ChangeReport, FileChange
 from digital_twin.interfaces.cli import confirmation, console
 from digital_twin.interfaces.views import safe
 
@@ -17,7 +17,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def carry_out(
-    act: Callable[[bool], dict[str, Any]],
+    act: Callable[[bool], ChangeReport],
     options: argparse.Namespace,
     *,
     done: str,
@@ -25,7 +25,10 @@ def carry_out(
     warning: str = "",
     question: str = "",
 ) -> None:
-    """`act(dry_run)` reads the files anew each time, since a running client may write while the owner decides."""
+    """Show what `act(dry_run)` would change, ask the `question` if there is one, and make the changes.
+
+    `act` reads the files anew each time, since a running client may write while the owner decides.
+    """
     report = act(True)
     if report["changes"] and not (options.json and (options.yes or options.dry_run or not question)):
         show = console.warn if options.json else print
@@ -36,13 +39,19 @@ def carry_out(
         report = act(False)
     if options.json:
         console.print_json(report)
+    elif not report["changes"]:
+        print(needless)
+    elif options.dry_run:
+        print("Nothing was changed.")
     else:
-        print(needless if not report["changes"] else "Nothing was changed." if options.dry_run else done)
+        print(done)
 
 
-def _described(changes: list[dict[str, Any]]) -> Iterator[str]:
+def _described(changes: list[FileChange]) -> Iterator[str]:
     for change in changes:
         through = f", through {change['through']}" if change["through"] else ""
         yield safe(f"{change['action'].capitalize()} {change['path']}{through}")
-        for line in [*change["lines"], *([f"keep a backup as {change['backup']}"] if change["backup"] else [])]:
+        for line in change["lines"]:
             yield console.wrap(line, "    ", "  - ")
+        if change["backup"]:
+            yield console.wrap(f"keep a backup as {change['backup']}", "    ", "  - ")
