@@ -61,3 +61,23 @@ def test_a_lock_that_stays_held_is_given_up_on(tmp_path, monkeypatch):
     path = str(tmp_path / "lock")
     with files.FileLock(path), pytest.raises(StoreUnavailable, match="holding"), files.FileLock(path):
         pass
+
+
+@pytest.mark.parametrize(
+    ("path", "folder", "expected"),
+    [
+        ("notes", "notes", True),
+        ("notes/new/page.md", "notes", True),
+        ("absent/page.md", "absent", True),
+        ("shortcut/page.md", "notes", True),
+        ("notes/page.md", "shortcut", True),
+        ("notes-old/page.md", "notes", False),
+        ("notes/../page.md", "notes", False),
+        ("notes/way-out/page.md", "notes", False),
+    ],
+)
+def test_a_path_is_within_a_folder_by_where_it_leads_even_before_either_exists(tmp_path, path, folder, expected):
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "shortcut").symlink_to(tmp_path / "notes")
+    (tmp_path / "notes" / "way-out").symlink_to(tmp_path)
+    assert files.is_within(str(tmp_path / path), str(tmp_path / folder)) is expected

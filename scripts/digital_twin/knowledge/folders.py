@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
+from digital_twin.store import files
 from digital_twin.store.home import Home
 from digital_twin.text import whole_characters
 
@@ -77,7 +78,7 @@ class Folder(NamedTuple):
     def holds(self, path: str) -> bool:
         """Return whether the path, with its links followed, is still in this folder."""
         real = os.path.realpath(path)
-        return is_within(real, os.path.realpath(self.path)) and not self._excludes(real)
+        return files.is_within(real, self.path) and not self._excludes(real)
 
     def _excludes(self, real: str) -> bool:
         return (self.is_added or self.name != OUTPUTS) and is_personal(real)
@@ -85,10 +86,6 @@ class Folder(NamedTuple):
 
 def workspace_folder(home: Home, name: str) -> Folder:
     return Folder(name, os.path.join(home.workspace, name))
-
-
-def is_within(path: str, folder: str) -> bool:
-    return PurePath(path).is_relative_to(folder)
 
 
 def is_personal(real: str) -> bool:

@@ -20,7 +20,7 @@ from digital_twin.recall.excerpts import excerpt
 from digital_twin.recall.filters import Filters
 from digital_twin.sessions.caller import Caller
 from digital_twin.sessions.live_message import sanitize
-from digital_twin.store import audit, clock
+from digital_twin.store import audit, clock, files
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
 from digital_twin.store.ledger import Ledger
@@ -126,7 +126,7 @@ def add_folder(home: Home, given: str) -> SyncReport:
         added = passage_table.folders(db)
         if path not in added.values():
             for folder in _searched(home, db):
-                if folders.is_within(path, _real(folder.path)) or folders.is_within(_real(folder.path), path):
+                if files.is_within(path, folder.path) or files.is_within(folder.path, path):
                     raise TwinError(f"It overlaps {folder.path}, which is searched already. Choose a separate folder.")
             base = os.path.basename(path) or "folder"
             names = (base if number == 1 else f"{base}-{number}" for number in count(1))

@@ -76,10 +76,14 @@ def replace(aside: str, path: str) -> None:
 
 
 def is_within(path: str, folder: str) -> bool:
-    """Asked of the file system, where two spellings of a name can be one folder, as on macOS and Windows."""
+    """Return whether the path is the folder or lies under it, with links followed. Neither has to exist.
+
+    The file system is asked too, since two spellings of a name can be one folder, as on macOS and Windows.
+    """
+    folder = os.path.realpath(folder)
     path, below = os.path.realpath(path), ""
     while path != below:
-        if os.path.exists(path) and os.path.exists(folder) and os.path.samefile(path, folder):
+        if path == folder or (os.path.exists(path) and os.path.exists(folder) and os.path.samefile(path, folder)):
             return True
         path, below = os.path.dirname(path), path
     return False
