@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from digital_twin.clients import connect as connecting
 from digital_twin.clients import toml_config
+from digital_twin.clients.connect import connected
 from tests.support import Twin
 
 DESKTOP = "Library/Application Support/Claude" if sys.platform == "darwin" else ".config/Claude"
@@ -77,12 +77,12 @@ def test_connecting_switching_and_disconnecting_leave_every_byte_as_it_was(twin,
     assert [(each["client"], each["scope"]) for each in twin.report("connect") if each["scope"]] == [(client, "full")]
     connect(twin, client)
     assert snapshot(twin) == once
-    assert connecting.connected(twin.home) == [client]
+    assert connected(twin.home) == [client]
 
     twin.cli("disconnect", client)
     assert "is not connected" in twin.cli("disconnect", client)
     assert snapshot(twin) == before
-    assert connecting.connected(twin.home) == []
+    assert connected(twin.home) == []
     assert twin.sql("SELECT action FROM audit WHERE action LIKE '%connect'") == [("connect",)] * 3 + [("disconnect",)]
 
 
@@ -214,4 +214,4 @@ def test_a_client_that_refuses_is_reported_and_nothing_is_left_half_done(twin):
     before = snapshot(twin)
     assert "not allowed" in twin.refusal("connect", "codex", "--yes", env={"PATH": str(program.parent)})
     assert snapshot(twin) == before
-    assert connecting.connected(twin.home) == []
+    assert connected(twin.home) == []

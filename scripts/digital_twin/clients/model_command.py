@@ -25,7 +25,7 @@ MAX_ANSWER_BYTES = 2**20
 
 
 class OutsideModel:
-    """A model behind a command. No call is hidden: `announce` is told of each before it is made, and each is audited."""
+    """A model behind a command. Each call is audited, and `announce` is told of it before it is made."""
 
     def __init__(self, home: Home, command: str, announce: Callable[[str], None], seconds: float) -> None:
         try:

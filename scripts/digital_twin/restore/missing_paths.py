@@ -7,14 +7,14 @@ import shlex
 
 from digital_twin.backup import settings
 from digital_twin.clients import capture
-from digital_twin.clients import connect as connecting
+from digital_twin.clients.connect import survey
 from digital_twin.knowledge import passage_table
 from digital_twin.store.database import connect
 from digital_twin.store.home import Home
 
 
 def needed(home: Home, backup_folder: str) -> list[str]:
-    clients = [each["client"] for each in connecting.survey(home) if each["status"] == "needs reconnecting"]
+    clients = [each["client"] for each in survey(home) if each["status"] == "needs reconnecting"]
     with connect(home) as db:
         sources = [row[0] for row in db.execute("SELECT path FROM sources WHERE kind = 'import' ORDER BY id")]
         folders = list(passage_table.folders(db).values())
