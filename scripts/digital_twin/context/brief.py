@@ -15,7 +15,26 @@ from digital_twin.text import compact, size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from digital_twin.persona.digest import Entry
+    from digital_twin.sessions.session_table import LastSession
+
+    class Brief(agenda.Agenda, total=False):
+        """Which keys it has depends on the scope."""
+
+        how: str
+        identity: last_export.Identity
+        first_conversation: bool
+        rules: list[last_export.Rule]
+        rules_not_shown: int
+        readiness: float
+        strategy: str
+        observations: int
+        last_session: LastSession | None
+        declined_topics: list[str]
+        next_questions: list[last_export.NextQuestion]
+        model: dict[str, list[Entry]]
+        model_unavailable: bool
+
 
 # It leaves the instructions and the tools' descriptions room within 20,000 characters.
 MAX_CHARS = 6500
@@ -27,10 +46,10 @@ _ABOUT = (
 _AT_WORK = "Before doing a task for the owner, or writing as them, call twin_prepare. Do not interview them."
 
 
-def compose(digest: dict[str, Any], state: State) -> str:
-    """The owner's identity and tasks come first, so the model gives up its weakest entries to make room for them."""
-    whole = {"twin_brief": _ABOUT, "mode": state.mode, "recording": state.describe(), **digest}
-    dimensions = list(whole.get("model", {}).values())
+def compose(brief: Brief, state: State) -> str:
+    """Return the brief as text. The model gives up its weakest entries to make room for identity and tasks."""
+    whole = {"twin_brief": _ABOUT, "mode": state.mode, "recording": state.describe(), **brief}
+    dimensions = list(brief.get("model", {}).values())
     while size(whole) > MAX_CHARS and any(dimensions):
         max(dimensions, key=len).pop()
     return compact(whole)
@@ -41,21 +60,25 @@ def without_session(home: Home, scope: str) -> str:
         return compact(for_scope(home, db, scope))
 
 
-def for_scope(home: Home, db: sqlite3.Connection, scope: str) -> dict[str, Any]:
-    """`scope` is home, or for a project outside it, working or full."""
-    whole = digest(home, db)
-    working = whole.pop("working")
-    known = working if scope == "working" else whole
-    if scope != "home":
-        known = {"how": _AT_WORK, **{name: known[name] for name in ("identity", "rules", "rules_not_shown", "model")}}
+def for_scope(home: Home, db: sqlite3.Connection, scope: str) -> Brief:
+    """Return the brief for a scope: home, or for a project outside it, working or full."""
+    known = digest(home, db)
+    if scope == "home":
+        brief = _at_home(known)
+    elif scope == "working":
+        brief = _at_work(known["working"])
+    else:
+        brief = _at_work(known)
     about = identity_file.read(home)
     while size(about) > _IDENTITY_CHARS:
         about = about[: len(about) * 3 // 4]
-    return {**known, "identity": {**known["identity"], **({"about": about} if about else {})}, **agenda.for_brief(db)}
+    if about:
+        brief["identity"] = {**brief["identity"], "about": about}
+    return {**brief, **agenda.for_brief(db)}
 
 
-def digest(home: Home, db: sqlite3.Connection) -> dict[str, Any]:
-    """The part of the brief that is the same for every session. It is scored anew only when it may have changed."""
+def digest(home: Home, db: sqlite3.Connection) -> last_export.Digest:
+    """Return the part of the brief that all sessions share. It is scored anew only when it may have changed."""
     cached = last_export.current_digest(home, db)
     if cached is not None:
         return cached
@@ -67,3 +90,29 @@ def digest(home: Home, db: sqlite3.Connection) -> dict[str, Any]:
     with suppress(StoreUnavailable, OSError):  # A locked or full home can still be read from.
         publish.publish(home, db, snapshot)
     return snapshot.digest
+
+
+def _at_home(known: last_export.HomeDigest) -> Brief:
+    return {
+        "identity": known["identity"],
+        "first_conversation": known["first_conversation"],
+        "rules": known["rules"],
+        "rules_not_shown": known["rules_not_shown"],
+        "readiness": known["readiness"],
+        "strategy": known["strategy"],
+        "observations": known["observations"],
+        "last_session": known["last_session"],
+        "declined_topics": known["declined_topics"],
+        "next_questions": known["next_questions"],
+        "model": known["model"],
+    }
+
+
+def _at_work(known: last_export.WorkingDigest) -> Brief:
+    return {
+        "how": _AT_WORK,
+        "identity": known["identity"],
+        "rules": known["rules"],
+        "rules_not_shown": known["rules_not_shown"],
+        "model": known["model"],
+    }

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence, Sized
 from contextlib import suppress
-from typing import Any
+from typing import TypedDict, TypeVar
 
 from digital_twin.errors import TwinError
 from digital_twin.knowledge import knowledge_base
@@ -15,72 +16,142 @@ from digital_twin.recall.relevant import relevant_observations
 from digital_twin.sessions.caller import Caller
 from digital_twin.store import clock
 from digital_twin.store.database import connect, reading
-from digital_twin.tasks import instruction_files, skills
-from digital_twin.tasks import lessons as standing
+from digital_twin.tasks import instruction_files, lessons, skills
 from digital_twin.text import size, take_within
 
-DEFAULT_BUDGET, LEAST_BUDGET, MOST_BUDGET = 8000, 2000, 40_000
+DEFAULT_BUDGET = 8000
+LEAST_BUDGET = 2000
+MOST_BUDGET = 40_000
 _MAX_REQUEST_CHARS = 20_000
 _HITS = 5
+_CLOSING_CHARS = 60  # for `left_out`, and the punctuation around a part
+
+_Item = TypeVar("_Item")
 
 
-def prepare(caller: Caller, request: str, skill: str | None = None, budget: int = DEFAULT_BUDGET) -> dict[str, Any]:
-    """Its parts are filled in order of importance, and `left_out` counts what did not fit."""
+class ChosenSkill(TypedDict, total=False):
+    """It has a name, and the instructions or the path of their file."""
+
+    name: str
+    instructions: str
+    too_long_so_read: str
+
+
+class OwnWords(TypedDict):
+    on: str
+    text: str
+
+
+class Prepared(TypedDict, total=False):
+    """`skill` and `left_out` are always there. A part with nothing in it is not."""
+
+    skill: ChosenSkill | None
+    note: str
+    skills: list[str]
+    other_skills: list[str]
+    rules: list[str]
+    identity: list[str]
+    lessons: list[str]
+    task_cards: Sequence[Mapping[str, object]]
+    memory: list[digest.Entry]
+    earlier_outputs: Sequence[Mapping[str, object]]
+    knowledge: Sequence[Mapping[str, object]]
+    owner_wrote: list[OwnWords]
+    left_out: int
+
+
+def prepare(caller: Caller, request: str, skill: str | None = None, budget: int = DEFAULT_BUDGET) -> Prepared:
+    """Gather what a request needs, in order of importance. `left_out` counts what did not fit."""
     if not 0 < len(request.strip()) <= _MAX_REQUEST_CHARS:
         raise TwinError(f"Say what is to be done, in up to {_MAX_REQUEST_CHARS:,} characters.")
     if not LEAST_BUDGET <= budget <= MOST_BUDGET:
         raise TwinError(f"The budget is {LEAST_BUDGET:,} to {MOST_BUDGET:,} characters.")
     prepared = _routed(caller, request, skill, budget)
+    chosen = prepared["skill"]
     with connect(caller.home) as db, reading(db):
         known = model.load(db, clock.today(), caller.audience)
-        chosen = prepared["skill"] and prepared["skill"]["name"]
-        lessons, cards = standing.lessons_for(db, request, chosen), standing.cards_for(db, request)
-    parts: dict[str, list[Any]] = {
-        "rules": [*(rule.value for rule in digest.rules(known)), *instruction_files.rules(caller.home)],
-        "identity": list(filter(None, [identity_file.read(caller.home)])),
-        "lessons": lessons,
-        "task_cards": cards,
-        **_found(caller, request, known),
-    }
-    left_out = 0
-    for place, (name, items) in enumerate(parts.items()):
-        room = budget - 60 - size(prepared) - len(name)
-        waiting = sum(map(bool, list(parts.values())[place:]))
-        # The owner's own words may take all the room. What was only found shares the rest.
-        kept = take_within(room if name in ("rules", "identity", "lessons") else room // max(waiting, 1), items)
-        left_out += len(items) - len(kept)
-        prepared.update({name: kept} if kept else {})
-    return {**prepared, "left_out": left_out}
+        learned = lessons.lessons_for(db, request, chosen["name"] if chosen else None)
+        cards = lessons.cards_for(db, request)
+    rules = [rule.value for rule in digest.rules(known)] + instruction_files.rules(caller.home)
+    identity = identity_file.read(caller.home)
+    memory = [digest.entry(each, width=200) for each in relevant_observations(request, known.active)[:_HITS]]
+    outputs = knowledge_base.earlier_outputs(caller.home, request, 3)
+    passages: Sequence[Mapping[str, object]] = []
+    own_words: list[OwnWords] = []
+    with suppress(TwinError):  # Without search, the rest is still worth having.
+        passages = knowledge_base.search(caller.home, request, _HITS)
+        own_words = _own_words(caller, request)
+
+    # The owner's own words may take all the room. What was only found shares the rest.
+    room = _Room(budget, prepared, sharing=[cards, memory, outputs, passages, own_words])
+    if kept_rules := room.take("rules", rules):
+        prepared["rules"] = kept_rules
+    if identity and room.take("identity", [identity]):
+        prepared["identity"] = [identity]
+    if kept_lessons := room.take("lessons", learned):
+        prepared["lessons"] = kept_lessons
+    if kept_cards := room.take_share("task_cards", cards):
+        prepared["task_cards"] = kept_cards
+    if kept_memory := room.take_share("memory", memory):
+        prepared["memory"] = kept_memory
+    if kept_outputs := room.take_share("earlier_outputs", outputs):
+        prepared["earlier_outputs"] = kept_outputs
+    if kept_passages := room.take_share("knowledge", passages):
+        prepared["knowledge"] = kept_passages
+    if kept_words := room.take_share("owner_wrote", own_words):
+        prepared["owner_wrote"] = kept_words
+    prepared["left_out"] = room.left_out
+    return prepared
 
 
-def _routed(caller: Caller, request: str, named: str | None, budget: int) -> dict[str, Any]:
+class _Room:
+    """What is left of a budget while a reply is filled."""
+
+    def __init__(self, budget: int, reply: Prepared, sharing: Sequence[Sized]) -> None:
+        self._budget = budget
+        self._reply = reply
+        self._shares = sum(len(part) > 0 for part in sharing)
+        self.left_out = 0
+
+    def take(self, name: str, items: Sequence[_Item], shares: int = 1) -> list[_Item]:
+        """Return the leading items that fit under this name."""
+        left = self._budget - _CLOSING_CHARS - size(self._reply) - len(name)
+        kept = take_within(left // shares, items)
+        self.left_out += len(items) - len(kept)
+        return kept
+
+    def take_share(self, name: str, items: Sequence[_Item]) -> list[_Item]:
+        """Return the leading items that fit, leaving as much for each sharing part still to come."""
+        if not items:
+            return []
+        kept = self.take(name, items, self._shares)
+        self._shares -= 1
+        return kept
+
+
+def _routed(caller: Caller, request: str, named: str | None, budget: int) -> Prepared:
     available = skills.available(caller.home)
     names = take_within(600, (each.name for each in available))
-    skill = (
-        next((each for each in available if each.name == named), None) if named else skills.route(available, request)
-    )
+    if named:
+        skill = next((each for each in available if each.name == named), None)
+    else:
+        skill = skills.route(available, request)
     if skill is None:
         cause = f"There is no skill {named[:60]!r}." if named else "No skill fits this request."
         return {"skill": None, "note": f"{cause} Work from what follows, or name one as `skill`.", "skills": names}
-    shown = {"name": skill.name, "instructions": skill.body}
+    shown: ChosenSkill = {"name": skill.name, "instructions": skill.body}
     if size(shown) > budget * 2 // 3:
         shown = {"name": skill.name, "too_long_so_read": skill.path}
     return {"skill": shown, "other_skills": [name for name in names if name != skill.name]}
 
 
-def _found(caller: Caller, request: str, known: model.Model) -> dict[str, list[Any]]:
-    found: dict[str, list[Any]] = {
-        "memory": [digest.entry(each, width=200) for each in relevant_observations(request, known.active)[:_HITS]],
-        "earlier_outputs": knowledge_base.earlier_outputs(caller.home, request, 3),
-    }
-    with suppress(TwinError):  # Without search, the rest is still worth having.
-        found["knowledge"] = knowledge_base.search(caller.home, request, _HITS)
-        if caller.audience.reads_messages:
-            with connect(caller.home) as db:
-                hits = search.search(db, request, 3, Filters(own=True, audience=caller.audience))
-            found["owner_wrote"] = [
-                {"on": (hit["time"] or "")[:10], "text": excerpt(hit["text"], request, 240)}
-                for hit in hits
-                if request.strip() not in hit["text"]
-            ]
-    return found
+def _own_words(caller: Caller, request: str) -> list[OwnWords]:
+    if not caller.audience.reads_messages:
+        return []
+    with connect(caller.home) as db:
+        hits = search.search(db, request, 3, Filters(own=True, audience=caller.audience))
+    return [
+        {"on": (hit["time"] or "")[:10], "text": excerpt(hit["text"], request, 240)}
+        for hit in hits
+        if request.strip() not in hit["text"]
+    ]

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, TypedDict, TypeVar
 
 from digital_twin.errors import TwinError
-from digital_twin.importers import entries
 from digital_twin.knowledge import knowledge_base
 from digital_twin.recall import index, search
 from digital_twin.recall.excerpts import excerpt
@@ -16,19 +16,41 @@ from digital_twin.sessions.caller import Caller
 from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MessageKind
 from digital_twin.text import clip, size, suggestion, take_within
 
-_IMPORTED = (entries.CHAT, entries.MAIL, entries.SPEECH, entries.POST, entries.PROMPT)
-_LIVE = ("typed", "sample", "rule", "correction", "pasted", "choice", "command", "reply", "guest", "simulation")
-_DOCUMENTS = (entries.PROSE, entries.TABLE, "knowledge")
-_GROUPS = {"message": (*_IMPORTED, *_LIVE), "document": _DOCUMENTS}
-KINDS = (*_GROUPS, OBSERVATION, entries.EVENT, entries.HEALTH, *_IMPORTED, *_DOCUMENTS, *_LIVE)
+if TYPE_CHECKING:
+    from digital_twin.sessions.messages import StoredMessage
+
+_Message = TypeVar("_Message", bound="StoredMessage")
+
+_GROUPS = {"message": (*MessageKind.TURNS, *MessageKind.LIVE), "document": MessageKind.DOCUMENTS}
+KINDS = (
+    *_GROUPS,
+    OBSERVATION,
+    MessageKind.EVENT,
+    MessageKind.HEALTH,
+    *MessageKind.TURNS,
+    *MessageKind.DOCUMENTS,
+    *MessageKind.LIVE,
+)
 
 MOST_HITS = 1000
 _NEIGHBOURS = 5
+_NAME_CHARS = 80
 _AGENT_REPLY_CHARS = 6000
 _AGENT_WIDTHS = (2400, 1200, 600, 400, 280, 180, 100)  # Text is cut shorter until every hit has a place.
 _ONLY_KNOWLEDGE = "Only the knowledge base is searched here. twin_draft has one person's correspondence."
+
+
+class AgentRecall(TypedDict, total=False):
+    """It has `hits`, or else `messages` and `observations`."""
+
+    hits: Sequence[search.Hit] | Sequence[Mapping[str, object]]
+    messages: list[StoredMessage]
+    observations: list[StoredMessage]
+    note: str
+    left_out: int  # how many did not fit
 
 
 def filters(
@@ -53,14 +75,14 @@ def catch_up(home: Home, progress: Callable[[int], None] | None = None) -> None:
     index.catch_up(home, progress)
 
 
-def recall(home: Home, query: str, k: int, wanted: Filters) -> list[dict[str, Any]]:
+def recall(home: Home, query: str, k: int, wanted: Filters) -> list[search.Hit]:
     if not 1 <= k <= MOST_HITS:
         raise TwinError(f"k must be from 1 to {MOST_HITS}.")
     with connect(home) as db:
         return search.search(db, query, k, wanted)
 
 
-def expand(home: Home, message_id: int, audience: Audience) -> dict[str, Any]:
+def expand(home: Home, message_id: int, audience: Audience) -> search.Surroundings:
     with connect(home) as db, reading(db):
         found = search.around(db, message_id, _NEIGHBOURS, audience)
     if found is None:
@@ -78,13 +100,15 @@ def recall_for_agent(
     source: str | None = None,
     kind: str | None = None,
     around: int | None = None,
-) -> dict[str, Any]:
-    """A bounded reply: `hits`, or with `around`, `messages` and `observations`. `left_out` counts what did not fit."""
-    if not caller.audience.reads_messages or kind == "knowledge":
-        if around is not None or speaker or kind not in (None, "knowledge", "document"):
+) -> AgentRecall:
+    """Search, or with `around` show a message in its conversation, in a reply of bounded size."""
+    if not caller.audience.reads_messages or kind == MessageKind.KNOWLEDGE:
+        if around is not None or speaker or kind not in (None, MessageKind.KNOWLEDGE, "document"):
             raise TwinError(_ONLY_KNOWLEDGE)
         passages = take_within(_AGENT_REPLY_CHARS, knowledge_base.search(caller.home, query, k))
-        return {"hits": passages, **({} if passages or kind else {"note": _ONLY_KNOWLEDGE})}
+        if passages or kind:
+            return {"hits": passages}
+        return {"hits": passages, "note": _ONLY_KNOWLEDGE}
     audience = caller.audience if kind else caller.audience.without_simulated()
     wanted = filters(speaker, since, until, source, kind, audience=audience)
     knowledge_base.sync(caller.home)
@@ -95,7 +119,7 @@ def recall_for_agent(
     return {"hits": shown, **_left_out(len(hits) - len(shown))}
 
 
-def _expansion_for_agent(found: dict[str, Any], message_id: int, query: str) -> dict[str, Any]:
+def _expansion_for_agent(found: search.Surroundings, message_id: int, query: str) -> AgentRecall:
     observations = _fitted(found["observations"], "", _AGENT_REPLY_CHARS // 4)
     order = [each["id"] for each in found["messages"]]
     centre, *rest = sorted(found["messages"], key=lambda each: abs(order.index(each["id"]) - order.index(message_id)))
@@ -109,7 +133,7 @@ def _expansion_for_agent(found: dict[str, Any], message_id: int, query: str) -> 
     }
 
 
-def _fitted(hits: list[dict[str, Any]], query: str, budget: int) -> list[dict[str, Any]]:
+def _fitted(hits: list[_Message], query: str, budget: int) -> list[_Message]:
     shown = hits
     for width in _AGENT_WIDTHS:
         shown = [_shortened(hit, query, width) for hit in shown]
@@ -118,12 +142,17 @@ def _fitted(hits: list[dict[str, Any]], query: str, budget: int) -> list[dict[st
     return take_within(budget, shown)
 
 
-def _shortened(hit: dict[str, Any], query: str, width: int) -> dict[str, Any]:
-    names = {key: clip(hit[key], 80) for key in ("speaker", "external_id", "session") if hit[key]}
-    return {**hit, **names, "text": excerpt(hit["text"], query, width)}
+def _shortened(hit: _Message, query: str, width: int) -> _Message:
+    short = copy(hit)
+    short["speaker"] = clip(hit["speaker"], _NAME_CHARS)
+    short["session"] = clip(hit["session"], _NAME_CHARS)
+    if hit["external_id"]:
+        short["external_id"] = clip(hit["external_id"], _NAME_CHARS)
+    short["text"] = excerpt(hit["text"], query, width)
+    return short
 
 
-def _left_out(count: int) -> dict[str, int]:
+def _left_out(count: int) -> AgentRecall:
     return {"left_out": count} if count else {}
 
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from digital_twin.review.reports import Status
     from digital_twin.sessions.outcome import Report
     from digital_twin.sessions.state import State
 
@@ -26,7 +27,7 @@ def render(report: Report, style: Style = views.PLAIN) -> str:
     return "\n".join(view(content, style))
 
 
-def _session_status(report: tuple[dict[str, Any], State], style: Style) -> list[str]:
+def _session_status(report: tuple[Status, State], style: Style) -> list[str]:
     status, session = report
     return views.status(status, style, session)
 

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+    from digital_twin.review.reports import Status
     from digital_twin.sessions.state import State
 
 ERASURE_UNFINISHED = (
@@ -60,7 +61,7 @@ def table(rows: Sequence[Sequence[object]], indent: str = "") -> list[str]:
     return [(indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in cells]
 
 
-def status(report: dict[str, Any], style: Style, session: State | None = None) -> list[str]:
+def status(report: Status, style: Style, session: State | None = None) -> list[str]:
     lines = [style(whose(report["owner"]), "bold") + style(f"  {report['home']}", "dim")]
     if session:
         lines.append(f"Mode: {session.mode}; {session.describe()}.")
@@ -78,7 +79,7 @@ def status(report: dict[str, Any], style: Style, session: State | None = None) -
         totals.append(f"{counted(report['pending_candidates'], 'candidate')} waiting for a session to end")
     if report["contradictions"]:
         totals.append(counted(report["contradictions"], "unexplained contradiction"))
-    advice = [safe(report["backup"]["advice"]), f"Next: {_ADVICE[report['strategy']]}."]
+    advice = [safe(report["backup"]["advice"] or ""), f"Next: {_ADVICE[report['strategy']]}."]
     return [*lines, "", *table(rows, "  "), "", ", ".join(totals) + ".", *advice]
 
 

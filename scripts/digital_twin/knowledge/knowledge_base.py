@@ -156,7 +156,7 @@ def search(home: Home, query: str, k: int) -> list[KnowledgeHit]:
     with connect(home) as db:
         return [
             {
-                "file": hit["external_id"],
+                "file": hit["external_id"] or "",
                 "heading": passage_table.heading(db, hit["id"]),
                 "text": excerpt(hit["text"], query, HIT_CHARS),
             }

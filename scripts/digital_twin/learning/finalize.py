@@ -57,7 +57,7 @@ def finalize_each(
     return results
 
 
-def summarize(learned: list[dict[str, Any]]) -> str:
+def summarize(learned: list[candidates.Learned]) -> str:
     if not learned:
         return "Nothing new."
     counts = Counter(_PAST_TENSE[each["action"]] for each in learned)

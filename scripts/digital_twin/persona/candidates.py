@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections import Counter
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.persona import gaps, observations
 from digital_twin.persona.dimensions import DIMENSION_OF
@@ -18,10 +18,25 @@ from digital_twin.store.audience import PUBLIC
 from digital_twin.text import clip
 
 
-def queue(
-    db: sqlite3.Connection, session_id: int, resolution: Resolution, receipts: list[QuoteMatch]
-) -> dict[str, Any]:
-    """A new claim's id is reserved now, so that the agent can refer to it at once."""
+class _Confirmation(TypedDict, total=False):
+    confirms: str  # the wording of the claim that is confirmed
+
+
+class Queued(_Confirmation):
+    action: str
+    observation_id: int | None
+
+
+class Learned(TypedDict):
+    action: str
+    observation_id: int
+    facet: str
+    trait: str
+    value: str
+
+
+def queue(db: sqlite3.Connection, session_id: int, resolution: Resolution, receipts: list[QuoteMatch]) -> Queued:
+    """Store a candidate. A new claim's id is reserved now, so that the agent can refer to it at once."""
     action, belief, observation_id, target_id = resolution
     if observation_id is None and action != "uncertain":
         observation_id = meta.new_id(db, "observations")
@@ -31,13 +46,21 @@ def queue(
         " specificity, context, origin, private, receipts, proposed_at, status)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending')",
         (
-            *(candidate_id, session_id, action, observation_id, target_id, DIMENSION_OF[belief.facet], *belief),
+            candidate_id,
+            session_id,
+            action,
+            observation_id,
+            target_id,
+            DIMENSION_OF[belief.facet],
+            *belief,
             json.dumps([[each.message_id, each.quote] for each in receipts], ensure_ascii=False),
             clock.now(),
         ),
     )
-    queued = {"action": action, "observation_id": observation_id}
-    return {**queued, "confirms": clip(belief.value, 80)} if action == "confirm" else queued
+    queued: Queued = {"action": action, "observation_id": observation_id}
+    if action == "confirm":
+        queued["confirms"] = clip(belief.value, 80)
+    return queued
 
 
 def apply_pending(db: sqlite3.Connection, session_id: int, limit: int) -> int:
@@ -67,8 +90,8 @@ def sessions_behind(db: sqlite3.Connection, observation_id: int) -> set[int]:
     }
 
 
-def learned(db: sqlite3.Connection, session_id: int) -> list[dict[str, Any]]:
-    """What a session's applied candidates did, without anything private."""
+def learned(db: sqlite3.Connection, session_id: int) -> list[Learned]:
+    """Return what a session's applied candidates did, without anything private."""
     rows = db.execute(
         "SELECT c.action, o.id AS observation_id, o.facet, o.trait, o.value FROM candidates AS c"
         " JOIN observations AS o ON o.id = c.observation_id"
@@ -76,7 +99,10 @@ def learned(db: sqlite3.Connection, session_id: int) -> list[dict[str, Any]]:
         " AND o.status != 'rejected' ORDER BY c.id",
         (session_id,),
     )
-    return [dict(row) for row in rows]
+    return [
+        Learned(action=action, observation_id=observation_id, facet=facet, trait=trait, value=value)
+        for action, observation_id, facet, trait, value in rows
+    ]
 
 
 def _apply(db: sqlite3.Connection, row: sqlite3.Row) -> None:
@@ -84,7 +110,8 @@ def _apply(db: sqlite3.Connection, row: sqlite3.Row) -> None:
     if not taken.rowcount:
         return
     _apply_what_it_builds_on(db, row)
-    belief, observation_id = ObservationFields.from_row(row), row["observation_id"]
+    belief = ObservationFields.from_row(row)
+    observation_id = row["observation_id"]
     target_id = row["target_id"] if row["target_id"] and observations.status_of(db, row["target_id"]) else None
     if row["action"] == "uncertain":
         gaps.open_doubt(db, gaps.doubt_key(row["id"]), belief, target_id, row["session_id"])

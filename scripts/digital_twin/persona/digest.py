@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.persona.model import Model, Observation
@@ -14,8 +14,33 @@ _MOST_PER_DIMENSION = 20
 _WIDTHS = (200, 80, 30)  # Text is cut shorter until every dimension has a place.
 
 
-def entry(observation: Observation, *, width: int) -> dict[str, Any]:
-    fields = {
+class Opposed(TypedDict):
+    id: int
+    value: str
+
+
+# "except" is a keyword, so the class syntax cannot declare it.
+_Exceptions = TypedDict("_Exceptions", {"except": str}, total=False)
+
+
+class _EntryNotes(_Exceptions, total=False):
+    quote: str
+    context: str
+    contradicted_by: list[Opposed]
+    private: bool
+
+
+class Entry(_EntryNotes):
+    id: int
+    facet: str
+    trait: str
+    value: str
+    confidence: float
+
+
+def entry(observation: Observation, *, width: int) -> Entry:
+    """Describe an observation for an agent, with each text cut to `width`."""
+    fields: Entry = {
         "id": observation.id,
         "facet": observation.facet,
         "trait": observation.trait,
@@ -36,12 +61,12 @@ def entry(observation: Observation, *, width: int) -> dict[str, Any]:
 
 
 def rules(model: Model) -> list[Observation]:
-    """What the owner stated outright, newest first."""
+    """Return what the owner stated outright, newest first."""
     return sorted((each for each in model.active if each.origin == "owner"), key=lambda each: -each.id)
 
 
-def best_of_each(model: Model, budget: int) -> dict[str, list[dict[str, Any]]]:
-    """Dimensions take turns, and within one its facets do, so that no part crowds out the others."""
+def best_of_each(model: Model, budget: int) -> dict[str, list[Entry]]:
+    """Return the best entries that fit. Dimensions take turns, as do their facets, so that none is crowded out."""
     ranked = [_varied(model, facets) for facets in DIMENSIONS.values()]
     turns = _taking_turns(ranked)
     room = budget - size({name: [] for name in DIMENSIONS})
@@ -49,7 +74,7 @@ def best_of_each(model: Model, budget: int) -> dict[str, list[dict[str, Any]]]:
         shown = take_within(room, (entry(observation, width=width) for observation in turns))
         if len(shown) >= sum(map(bool, ranked)):
             break
-    best: dict[str, list[dict[str, Any]]] = {}
+    best: dict[str, list[Entry]] = {}
     for observation, fields in zip(turns, shown):
         best.setdefault(observation.dimension, []).append(fields)
     return best

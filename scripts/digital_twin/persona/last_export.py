@@ -12,14 +12,56 @@ from digital_twin.store.kinds import MetaKey
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
+
+    from digital_twin.persona.digest import Entry
+    from digital_twin.sessions.session_table import LastSession
+
+    class _OwnAccount(TypedDict, total=False):
+        about: str  # from identity.md; only a brief has it
+
+    class Identity(_OwnAccount):
+        name: str | None
+        purpose: str | None
+
+    class Rule(TypedDict):
+        id: int
+        text: str
+
+    class NextQuestion(TypedDict):
+        id: str
+        facet: str
+        question: str
+
+    class WorkingDigest(TypedDict):
+        """What a project outside the home is told."""
+
+        identity: Identity
+        rules: list[Rule]
+        rules_not_shown: int
+        model: dict[str, list[Entry]]
+
+    class HomeDigest(WorkingDigest):
+        """What a session in the home is told."""
+
+        first_conversation: bool
+        readiness: float
+        strategy: str
+        observations: int
+        last_session: LastSession | None
+        declined_topics: list[str]
+        next_questions: list[NextQuestion]
+
+    class Digest(HomeDigest):
+        working: WorkingDigest
+
 
 MODEL_FILES = ("personality.json", "confidence.json", "gaps.json")
 DIGEST_CHARS = 6000
 WORKING_DIGEST_CHARS = 2500
 
 
-def current_digest(home: Home, db: sqlite3.Connection) -> dict[str, Any] | None:
+def current_digest(home: Home, db: sqlite3.Connection) -> Digest | None:
     """Return the digest kept by the last export, if that export still holds."""
     last = meta.get(db, MetaKey.EXPORT, {})
     holds = (last.get("revision"), last.get("day"), last.get("version")) == (
@@ -28,5 +70,6 @@ def current_digest(home: Home, db: sqlite3.Connection) -> dict[str, Any] | None:
         __version__,
     )
     if holds and all(os.path.exists(os.path.join(home.model, name)) for name in MODEL_FILES):
-        return dict(last["digest"])
+        digest: Digest = last["digest"]
+        return digest
     return None

@@ -6,7 +6,7 @@ import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.persona import model, observations, publish
@@ -17,15 +17,25 @@ from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
 from digital_twin.text import clip
 
+_ALIKE = 0.5
+_NEWEST_PER_FACET = 300
+_STEM_CHARS = 5
+_NEGATION = re.compile(r"\b(?:not?|never|dis\w+|hates?|avoids?|against)\b|n['’]t\b", re.IGNORECASE)
 
-def offered(home: Home, audience: Audience = PUBLIC) -> list[dict[str, Any]]:
+
+class OfferedPair(TypedDict):
+    ids: list[int]
+    values: list[str]
+
+
+def offered(home: Home, audience: Audience = PUBLIC) -> list[OfferedPair]:
     with connect(home) as db, reading(db):
         found = pairs(model.load(db, clock.today(), audience))
     return [{"ids": [each.id for each in pair], "values": [clip(each.value, 160) for each in pair]} for pair in found]
 
 
 def merge(home: Home, pairs: Sequence[Sequence[int]], *, by_owner: bool, audience: Audience = PUBLIC) -> None:
-    """The first of each pair stays. The owner may join any two; an agent only those that were offered."""
+    """Join each pair into its first. The owner may join any two; an agent only those that were offered."""
     allowed = [] if by_owner else [set(pair["ids"]) for pair in offered(home, audience)]
     with connect(home) as db:
         with writing(db):
@@ -43,14 +53,8 @@ def _join(db: sqlite3.Connection, pair: Sequence[int], actor: str) -> None:
     audit.note(db, actor, "merge", f"observation {pair[1]} into {pair[0]}")
 
 
-_ALIKE = 0.5
-_NEWEST_PER_FACET = 300
-_STEM_CHARS = 5
-_NEGATION = re.compile(r"\b(?:not?|never|dis\w+|hates?|avoids?|against)\b|n['’]t\b", re.IGNORECASE)
-
-
 def pairs(model: Model) -> list[tuple[Observation, Observation]]:
-    """The better supported of each pair comes first. What the owner stated, or a record says, is left alone."""
+    """Return inferred observations that look alike, the better supported of each pair first."""
     found: list[tuple[Observation, Observation]] = []
     for facet in model.facets.values():
         inferred = [each for each in facet.observations if each.origin in ("agent", "interview")]

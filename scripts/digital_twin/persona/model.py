@@ -9,13 +9,60 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from digital_twin.persona import scoring
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS, WORKING_FACETS
 from digital_twin.store.audience import PUBLIC, Audience
 
 EXPORTED_QUOTES = 5
+
+
+class EvidenceView(TypedDict):
+    message_id: int
+    date: str
+    kind: str
+    quote: str
+
+
+class LinkView(TypedDict):
+    kind: str
+    id: int
+    value: str
+    context: str | None
+
+
+class _ObservationFacts(TypedDict):
+    id: int
+    trait: str
+    value: str
+    confidence: float
+    tentative: bool
+    evidence_count: int
+    specificity: str
+    context: str | None
+    origin: str
+    last_seen: str
+    quotes: list[str]
+
+
+class ObservationView(_ObservationFacts):
+    """An observation as it is listed under its facet."""
+
+    links: list[LinkView]
+
+
+class PlacedObservation(_ObservationFacts):
+    """An observation with its place in the model. Each subclass adds its links in a shape of its own."""
+
+    dimension: str
+    facet: str
+    status: str
+    private: bool
+
+
+class StandaloneObservation(PlacedObservation):
+    links: list[LinkView]
 
 
 class Evidence(NamedTuple):
@@ -25,14 +72,25 @@ class Evidence(NamedTuple):
     text_hash: int
     day: str
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> EvidenceView:
         return {"message_id": self.message_id, "date": self.day, "kind": self.kind, "quote": self.quote}
 
 
 class Observation:
     __slots__ = (
-        *("context", "dimension", "evidence", "facet", "factors", "id", "links"),
-        *("origin", "private", "specificity", "status", "trait", "value"),
+        "context",
+        "dimension",
+        "evidence",
+        "facet",
+        "factors",
+        "id",
+        "links",
+        "origin",
+        "private",
+        "specificity",
+        "status",
+        "trait",
+        "value",
     )
     factors: scoring.Factors
 
@@ -64,7 +122,7 @@ class Observation:
 
     @property
     def is_of_working_self(self) -> bool:
-        """Counted pet words are left out: what someone keeps saying is often what is going on in their life."""
+        """Return whether other projects may know it. Not favourite words, which often tell of a person's life."""
         return self.facet in WORKING_FACETS and not self.trait.startswith("habit_pet_")
 
     def linked(self, kind: str) -> list[Observation]:
@@ -79,7 +137,7 @@ class Observation:
             specificity=self.specificity,
         )
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> ObservationView:
         return {
             "id": self.id,
             "trait": self.trait,
@@ -98,11 +156,14 @@ class Observation:
             ],
         }
 
-    def describe_alone(self) -> dict[str, Any]:
-        """For the owner, where it is not listed under its facet."""
+    def describe_alone(self) -> StandaloneObservation:
+        """Describe it for the owner, where it is not listed under its facet."""
         return {
             **self.describe(),
-            **{name: getattr(self, name) for name in ("dimension", "facet", "status", "private")},
+            "dimension": self.dimension,
+            "facet": self.facet,
+            "status": self.status,
+            "private": self.private,
         }
 
 
@@ -148,13 +209,13 @@ class Model:
         return replace(self, observations=kept, facets=facets)
 
     def contradictions(self) -> list[tuple[Observation, Observation]]:
-        """Those that no context explains, newest first."""
+        """Return the contradictions that no context explains, newest first."""
         pairs = [(one, other) for one in self.active for other in one.linked("contradicts") if one.id < other.id]
         return sorted(pairs, key=lambda pair: (-pair[1].id, pair[0].id))
 
 
 def rank(observation: Observation) -> tuple[bool, float, int]:
-    """What the owner stated comes before anything inferred."""
+    """Return the key that sorts the best first. What the owner stated comes before anything inferred."""
     return observation.origin != "owner", -observation.confidence, -observation.id
 
 

@@ -4,16 +4,24 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.persona import scoring
 from digital_twin.persona.dimensions import DIMENSIONS
-from digital_twin.persona.model import Model, gc_paused
+from digital_twin.persona.model import Model, ObservationView, gc_paused
 from digital_twin.persona.questions import Question
 
 FORMAT = 1
 EXPORTED_GAPS = 50
 _on_one_line = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class Confidence(TypedDict):
+    overall_readiness: float
+    strategy: str
+    per_dimension: dict[str, float]
+    per_facet: dict[str, float]
+    blocking_reasons: list[str]
 
 
 @gc_paused()
@@ -27,14 +35,14 @@ def render(model: Model, owner: str | None, gaps: Sequence[Question]) -> dict[st
     return {name: (_laid_out(body) + "\n").encode() for name, body in documents.items()}
 
 
-def dimensions(model: Model) -> dict[str, dict[str, list[dict[str, Any]]]]:
+def dimensions(model: Model) -> dict[str, dict[str, list[ObservationView]]]:
     return {
         dimension: {facet: [each.describe() for each in model.facets[facet].observations] for facet in facets}
         for dimension, facets in DIMENSIONS.items()
     }
 
 
-def confidence(model: Model) -> dict[str, Any]:
+def confidence(model: Model) -> Confidence:
     return {
         "overall_readiness": model.readiness,
         "strategy": model.strategy,
@@ -48,9 +56,11 @@ def _laid_out(value: object, margin: str = "") -> str:
     """Indented JSON with each item of a list on one line. `indent=` would give up the encoder written in C."""
     inner = margin + "  "
     if isinstance(value, dict) and value:
-        brackets, lines = "{}", [f"{_on_one_line(key)}: {_laid_out(each, inner)}" for key, each in value.items()]
+        brackets = "{}"
+        lines = [f"{_on_one_line(key)}: {_laid_out(each, inner)}" for key, each in value.items()]
     elif isinstance(value, list) and value:
-        brackets, lines = "[]", list(map(_on_one_line, value))
+        brackets = "[]"
+        lines = list(map(_on_one_line, value))
     else:
         return _on_one_line(value)
     body = f",\n{inner}".join(lines)

@@ -6,7 +6,7 @@ import os
 import sqlite3
 from collections.abc import Sequence
 from datetime import date
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from digital_twin import __version__
 from digital_twin.persona import digest, gaps, last_export, model, model_files, planner
@@ -19,18 +19,28 @@ from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
 from digital_twin.text import clip, size, take_within
 
+if TYPE_CHECKING:
+    from digital_twin.persona.last_export import Digest, HomeDigest, Identity, NextQuestion, Rule, WorkingDigest
+    from digital_twin.sessions.session_table import LastSession
+
 _RULES_CHARS = 1800
+_LAST_SESSION_CHARS = 400
 _BRIEFED_QUESTIONS = 3
+
+
+class ModelExport(TypedDict):
+    as_of: str
+    files: list[str]
 
 
 class Snapshot(NamedTuple):
     revision: int
     day: date
     files: dict[str, bytes]
-    digest: dict[str, Any]
+    digest: Digest
 
 
-def export_model(home: Home, as_of: date | None = None, model_dir: str | None = None) -> dict[str, Any]:
+def export_model(home: Home, as_of: date | None = None, model_dir: str | None = None) -> ModelExport:
     folder = os.path.abspath(model_dir or home.model)
     with connect(home) as db:
         snapshot = take_snapshot(db, as_of or clock.today())
@@ -44,8 +54,8 @@ def export_model(home: Home, as_of: date | None = None, model_dir: str | None = 
     return {"as_of": snapshot.day.isoformat(), "files": [os.path.join(folder, name) for name in snapshot.files]}
 
 
-def refresh(home: Home, db: sqlite3.Connection) -> dict[str, Any]:
-    """Export unless the last export still holds. Returns the digest."""
+def refresh(home: Home, db: sqlite3.Connection) -> Digest:
+    """Export unless the last export still holds, and return the digest."""
     current = last_export.current_digest(home, db)
     if current is None:
         snapshot = take_snapshot(db, clock.today())
@@ -63,7 +73,7 @@ def take_snapshot(db: sqlite3.Connection, as_of: date) -> Snapshot:
 
 
 def publish(home: Home, db: sqlite3.Connection, snapshot: Snapshot) -> None:
-    """The files are renamed under the write lock, so a slow exporter never replaces a newer export."""
+    """Write the snapshot's files. They are renamed under the write lock, so they never replace a newer export."""
     written: dict[str, str] = {}
     try:
         for name, data in snapshot.files.items():
@@ -81,31 +91,43 @@ def publish(home: Home, db: sqlite3.Connection, snapshot: Snapshot) -> None:
     files.remove_abandoned(home.model)
 
 
-def _digest(db: sqlite3.Connection, scored: model.Model, plan: Sequence[Question]) -> dict[str, Any]:
-    rules, last = digest.rules(scored), session_table.last_finalized(db)
-    shown_rules = take_within(
-        _RULES_CHARS, filter(_fits_rules, ({"id": rule.id, "text": rule.value} for rule in rules))
-    )
-    questions = [{"id": each.id, "facet": each.facet, "question": each.text} for each in plan[:_BRIEFED_QUESTIONS]]
-    head = {
-        "identity": {"name": meta.owner_name(db), "purpose": meta.get(db, MetaKey.PURPOSE)},
+def _digest(db: sqlite3.Connection, scored: model.Model, plan: Sequence[Question]) -> Digest:
+    identity: Identity = {"name": meta.owner_name(db), "purpose": meta.get(db, MetaKey.PURPOSE)}
+    rules: list[Rule] = [{"id": rule.id, "text": rule.value} for rule in digest.rules(scored)]
+    shown_rules = take_within(_RULES_CHARS, (rule for rule in rules if size(rule) < _RULES_CHARS))
+    questions: list[NextQuestion] = [
+        {"id": each.id, "facet": each.facet, "question": each.text} for each in plan[:_BRIEFED_QUESTIONS]
+    ]
+    last = session_table.last_finalized(db)
+
+    at_home: HomeDigest = {
+        "identity": identity,
         "first_conversation": last is None,
         "rules": shown_rules,
         "rules_not_shown": len(rules) - len(shown_rules),
         "readiness": scored.readiness,
         "strategy": scored.strategy,
         "observations": len(scored.active),
-        "last_session": last and {name: text and clip(str(text), 400) for name, text in last.items()},
+        "last_session": _shortened(last) if last else None,
         "declined_topics": take_within(500, gaps.declined(db, PUBLIC)),
         "next_questions": take_within(900, questions),
+        "model": {},
     }
-    room = last_export.DIGEST_CHARS - size({**head, "model": {}})
-    working = {name: head[name] for name in ("identity", "rules", "rules_not_shown")}
-    working["model"] = digest.best_of_each(
-        scored.told_to(OTHER_PROJECT), last_export.WORKING_DIGEST_CHARS - size(working)
-    )
-    return {**head, "model": digest.best_of_each(scored, room), "working": working}
+    at_home["model"] = digest.best_of_each(scored, last_export.DIGEST_CHARS - size(at_home))
+
+    head = {"identity": identity, "rules": shown_rules, "rules_not_shown": at_home["rules_not_shown"]}
+    working: WorkingDigest = {
+        "identity": identity,
+        "rules": shown_rules,
+        "rules_not_shown": at_home["rules_not_shown"],
+        "model": digest.best_of_each(scored.told_to(OTHER_PROJECT), last_export.WORKING_DIGEST_CHARS - size(head)),
+    }
+    return {**at_home, "working": working}
 
 
-def _fits_rules(rule: object) -> bool:
-    return size(rule) < _RULES_CHARS
+def _shortened(session: LastSession) -> LastSession:
+    return {
+        "id": clip(session["id"], _LAST_SESSION_CHARS),
+        "learned": session["learned"] and clip(session["learned"], _LAST_SESSION_CHARS),
+        "summary": session["summary"] and clip(session["summary"], _LAST_SESSION_CHARS),
+    }

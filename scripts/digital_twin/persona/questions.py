@@ -6,9 +6,19 @@ import json
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from digital_twin.persona.dimensions import DIMENSION_OF
+
+
+class QuestionView(TypedDict):
+    id: str
+    kind: str
+    dimension: str
+    facet: str
+    topic: str
+    question: str
+    reason: str
 
 
 class Question(NamedTuple):
@@ -20,7 +30,7 @@ class Question(NamedTuple):
     reason: str = ""
     observation_id: int | None = None  # the newer side of a contradiction
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> QuestionView:
         return {
             "id": self.id,
             "kind": self.kind,
@@ -66,13 +76,13 @@ _WORD = re.compile(r"[a-z]{4,}")
 
 @cache
 def bank() -> dict[str, Question]:
-    """Every question by id; within a facet, the best come first."""
+    """Return every question by id; within a facet, the best come first."""
     listed = json.loads(Path(__file__).with_name("questions.json").read_text(encoding="utf-8"))["questions"]
     return {question.id: question for question in (PURPOSE, SAMPLES, *(Question(**fields) for fields in listed))}
 
 
 def asked_in(replies: list[str]) -> list[Question]:
-    """Questions that the agent put in nearly the bank's words, whether or not it said so."""
+    """Return the questions that the agent put in nearly the bank's words, whether or not it said so."""
     said = [set(_WORD.findall(reply[-1000:].lower())) for reply in replies]
     asked = []
     for question in bank().values():

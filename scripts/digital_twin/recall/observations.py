@@ -5,25 +5,31 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from digital_twin.recall.conditions import ANY, numbers
 from digital_twin.recall.filters import OBSERVATION, Filters, SqlFilters
 from digital_twin.recall.index_tables import Tables
 from digital_twin.recall.query import Query
 
+if TYPE_CHECKING:
+    from digital_twin.sessions.messages import StoredMessage
+
 
 class ObservationSearch:
     def __init__(self, db: sqlite3.Connection, scope: SqlFilters, filters: Filters) -> None:
-        self._db, self._audience = db, filters.audience
+        self._db = db
+        self._audience = filters.audience
         self._evidence = scope._replace(kind=ANY).whole
         self._wanted = not filters.own and (filters.kinds is None or OBSERVATION in filters.kinds)
         self._is_mixed = filters.kinds is None
 
     def matching(self, tables: Tables, query: Query, count: int) -> dict[int, float]:
-        """The best, each with the summed weights of the terms that it has."""
+        """Return the best matches, each with the summed weights of the terms that it has."""
+        if not self._wanted:
+            return {}
         scores: dict[int, float] = {}
-        for term, (weight, _) in query.terms.items() if self._wanted else ():
+        for term, (weight, _) in query.terms.items():
             for key in tables.observations_matching(term):
                 scores[key] = scores.get(key, 0.0) + weight
         if scores and self._is_mixed:
@@ -52,7 +58,7 @@ class ObservationSearch:
         return [row[0] for row in self._db.execute(query)]
 
     def successors(self, ids: Iterable[int]) -> list[int]:
-        """What replaced them, directly or not, newest first, as far as the searcher may know of it."""
+        """Return what replaced them, directly or not, newest first, as far as the searcher may know of it."""
         rows = self._db.execute(
             f"WITH RECURSIVE later (id) AS (SELECT from_id FROM links WHERE kind = 'supersedes' AND to_id IN"
             f" {numbers(ids)} UNION SELECT from_id FROM links JOIN later ON to_id = later.id WHERE kind = 'supersedes')"
@@ -65,8 +71,8 @@ class ObservationSearch:
         query = "SELECT DISTINCT message_id FROM evidence WHERE observation_id = ? ORDER BY message_id DESC"
         return [row[0] for row in self._db.execute(query, (key,))]
 
-    def describe(self, key: int, owner: str) -> dict[str, Any]:
-        """In a message's shape, dated by its newest evidence. It is never `own`: the wording is not the owner's."""
+    def describe(self, key: int, owner: str) -> StoredMessage:
+        """Return it in a message's shape, dated by its newest evidence. Its wording is never the owner's own."""
         row = self._row(key)
         text = row["value"] + (f" ({row['context']})" if row["context"] else "")
         return {

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from datetime import date
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from digital_twin.recall import index, neighbours, query, ranking, shortlist
 from digital_twin.recall.conditions import between, one_of
@@ -21,8 +21,22 @@ from digital_twin.store import clock, meta
 from digital_twin.store.audience import Audience
 from digital_twin.store.database import reading
 
+if TYPE_CHECKING:
+    from digital_twin.sessions.messages import StoredMessage
+
+    class Hit(StoredMessage):
+        """A message, or an observation in a message's shape."""
+
+        score: float
+
+
 _UNFILTERED = Filters()
 _LISTED = 4.0  # above any score that words can earn
+
+
+class Surroundings(TypedDict):
+    messages: list[StoredMessage]
+    observations: list[StoredMessage]
 
 
 class _Item(NamedTuple):
@@ -32,51 +46,56 @@ class _Item(NamedTuple):
 
 def search(
     db: sqlite3.Connection, text: str, k: int = 10, filters: Filters = _UNFILTERED, *, today: date | None = None
-) -> list[dict[str, Any]]:
-    """The best k, each a described message or observation with a `score`. An empty query lists by time."""
+) -> list[Hit]:
+    """Return the best k messages and observations. An empty query lists by time."""
 
-    def read(tables: Tables) -> list[dict[str, Any]]:
+    def read(tables: Tables) -> list[Hit]:
         with nullcontext() if db.in_transaction else reading(db):
             return _Search(db, tables, filters, k, today or clock.today()).hits(text)
 
     return index.consult(index.home_of(db), read)
 
 
-def around(db: sqlite3.Connection, message_id: int, count: int, audience: Audience) -> dict[str, Any] | None:
-    """A message among up to `count` on each side, the observations resting on it, and those linked to them."""
+def around(db: sqlite3.Connection, message_id: int, count: int, audience: Audience) -> Surroundings | None:
+    """Return a message among up to `count` on each side, the observations on it, and those linked to them."""
     scope = SqlFilters(visible(audience))
     if not list(scope.admitted(db, [message_id])):
         return None
-    owner, beliefs = meta.owner_name(db), ObservationSearch(db, scope, Filters(audience=audience))
+    owner = meta.owner_name(db)
+    beliefs = ObservationSearch(db, scope, Filters(audience=audience))
     row = db.execute("SELECT id, session_id FROM messages WHERE id = ?", (message_id,)).fetchone()
     before, after = neighbours.beside(db, row, count, scope.visible)
     resting = list(beliefs.admitted(beliefs.resting_on([message_id])))
     related = dict.fromkeys([*beliefs.successors(resting), *resting, *beliefs.linked(resting)])
     return {
-        "messages": [_describe(db, each["id"], owner) for each in (*reversed(before), row, *after)],
+        "messages": [messages.get(db, each["id"], owner) for each in (*reversed(before), row, *after)],
         "observations": [beliefs.describe(key, owner or OWNER) for key in beliefs.admitted(related)],
     }
 
 
 class _Search:
     def __init__(self, db: sqlite3.Connection, tables: Tables, filters: Filters, k: int, today: date) -> None:
-        self._db, self._tables, self._filters, self._k, self._today = db, tables, filters, max(k, 0), today
+        self._db = db
+        self._tables = tables
+        self._filters = filters
+        self._k = max(k, 0)
+        self._today = today
         self._scope = resolve(db, tables, filters)
         self._beliefs = ObservationSearch(db, self._scope, filters)
 
-    def hits(self, text: str) -> list[dict[str, Any]]:
+    def hits(self, text: str) -> list[Hit]:
         scores = self._ranked(text) if text.strip() else dict.fromkeys(self._browsed(), 0.0)
-        owner, seen = meta.owner_name(self._db), set[_Item]()
+        owner = meta.owner_name(self._db)
+        seen: set[_Item] = set()
         placed = (
             (each, score) for item, score in scores.items() for each in self._after_successors(item, scores, seen)
         )
-        return [
-            {
-                **(self._beliefs.describe(key, owner or OWNER) if is_observation else _describe(self._db, key, owner)),
-                "score": round(score, 4),
-            }
-            for (is_observation, key), score in islice(placed, self._k)
-        ]
+        return [{**self._describe(item, owner), "score": round(score, 4)} for item, score in islice(placed, self._k)]
+
+    def _describe(self, item: _Item, owner: str | None) -> StoredMessage:
+        if item.is_observation:
+            return self._beliefs.describe(item.id, owner or OWNER)
+        return messages.get(self._db, item.id, owner)
 
     def _ranked(self, text: str) -> dict[_Item, float]:
         db, tables, audience = self._db, self._tables, self._filters.audience
@@ -142,11 +161,3 @@ class _Search:
             for each in (*(newer or said[:1]), *filter(scores.__contains__, said)):
                 yield from self._after_successors(each, scores, seen)
         yield item
-
-
-def _describe(db: sqlite3.Connection, message_id: int, owner: str | None) -> dict[str, Any]:
-    row = db.execute(
-        "SELECT m.*, s.name AS session FROM messages AS m JOIN sessions AS s ON s.id = m.session_id WHERE m.id = ?",
-        (message_id,),
-    ).fetchone()
-    return messages.describe(row, owner)

@@ -2,34 +2,98 @@
 
 from __future__ import annotations
 
-import json
-import sqlite3
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.persona import model, model_files, planner
 from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.review import verdicts
 from digital_twin.sessions import messages, session_table
-from digital_twin.store import clock, meta
+from digital_twin.store import audit, clock, meta
 from digital_twin.store.audience import OWNER
 from digital_twin.store.database import connect, reading
 from digital_twin.store.home import Home
 from digital_twin.tasks import approval_text, approvals
 
-Json = dict[str, Any]
 PAGE = 40
 VIEWS = ("current", "contradicted", "private", "history")
 _QUESTIONS = 3
 _MOST_EVIDENCE = 50
-_CONVERSATIONS = "key NOT GLOB 'knowledge:*'"
 
 
-def overview(home: Home) -> Json:
-    """Scores leave private items out, as they do in `twin status` and for every agent."""
+class FacetOverview(TypedDict):
+    name: str
+    score: float
+    observations: int
+
+
+class DimensionOverview(TypedDict):
+    name: str
+    score: float
+    best: str | None
+    facets: list[FacetOverview]
+
+
+class Overview(TypedDict):
+    owner: str | None
+    readiness: float
+    strategy: str
+    dimensions: list[DimensionOverview]
+    observations: int
+    contradictions: int
+    unseen: int
+    messages: int
+    sessions: int
+    questions: list[str]
+
+
+class LinkedObservation(model.StandaloneObservation):
+    kind: str
+
+
+class ObservationDetails(model.PlacedObservation):
+    links: list[LinkedObservation]
+    factors: dict[str, float]
+    evidence: list[model.EvidenceView]
+
+
+class AwaitingApproval(TypedDict):
+    id: int
+    kind: str
+    heading: str
+    text: str
+
+
+class _Paging(TypedDict):
+    total: int
+    offset: int
+    page: int  # how many items a full page has
+
+
+class ObservationsPage(_Paging):
+    items: list[model.StandaloneObservation]
+    dimensions: dict[str, tuple[str, ...]]
+
+
+class SessionsPage(_Paging):
+    items: list[session_table.SessionDetails]
+
+
+class MessagesPage(_Paging):
+    items: list[messages.StoredMessage]
+    session: session_table.SessionDetails
+
+
+class AuditPage(_Paging):
+    items: list[audit.AuditEntry]
+
+
+def overview(home: Home) -> Overview:
+    """Return the front page. Scores leave private items out, as they do in `twin status` and for every agent."""
     with connect(home) as db, reading(db):
         scored = model.load(db, clock.today())
-        figures, unseen = model_files.confidence(scored), verdicts.unreviewed(db)
+        figures = model_files.confidence(scored)
+        unseen = verdicts.unreviewed(db)
         return {
             "owner": meta.owner_name(db),
             "readiness": scored.readiness,
@@ -53,15 +117,14 @@ def overview(home: Home) -> Json:
             "observations": len(scored.active),
             "contradictions": len(scored.contradictions()),
             "unseen": sum(each.id in unseen for each in scored.active),
-            # Any condition on the rows would read the whole table, where this reads one index.
-            "messages": db.execute("SELECT count(*) FROM messages").fetchone()[0],
+            "messages": messages.count_all(db),
             "sessions": session_table.count(db),
             "questions": [each.text for each in planner.plan(db, scored, _QUESTIONS)],
         }
 
 
-def observations(home: Home, part: str = "", view: str = "current", offset: int = 0) -> Json:
-    """Best first. `part` is a dimension or a facet."""
+def observations(home: Home, part: str = "", view: str = "current", offset: int = 0) -> ObservationsPage:
+    """Return a page of observations, best first. `part` is a dimension or a facet."""
     if view not in VIEWS:
         raise TwinError(f"Observations can be listed as {', '.join(VIEWS)}.")
     listed = [
@@ -71,11 +134,11 @@ def observations(home: Home, part: str = "", view: str = "current", offset: int 
     ]
     listed.sort(key=model.rank)
     page = [each.describe_alone() for each in listed[offset : offset + PAGE]]
-    return {**_paged(page, len(listed), offset), "dimensions": DIMENSIONS}
+    return {"items": page, **_paging(len(listed), offset), "dimensions": DIMENSIONS}
 
 
-def observation(home: Home, observation_id: int) -> Json:
-    """With its receipts, and in full each observation that contradicts, replaced or was replaced by it."""
+def observation(home: Home, observation_id: int) -> ObservationDetails:
+    """Return an observation with its evidence, and in full each observation that is linked to it."""
     found = _everything(home).observations.get(observation_id)
     if found is None:
         raise TwinError(f"There is no observation {observation_id}. It may have been rejected or forgotten.")
@@ -87,8 +150,8 @@ def observation(home: Home, observation_id: int) -> Json:
     }
 
 
-def awaiting_approval(home: Home) -> list[Json]:
-    """The exact text of each, with escapes for whatever could hide or reorder it."""
+def awaiting_approval(home: Home) -> list[AwaitingApproval]:
+    """Return the exact text of all that awaits approval, with escapes for whatever could hide or reorder it."""
     return [
         {
             "id": each["id"],
@@ -100,38 +163,27 @@ def awaiting_approval(home: Home) -> list[Json]:
     ]
 
 
-def sessions(home: Home, offset: int = 0) -> Json:
-    """Newest first."""
+def sessions(home: Home, offset: int = 0) -> SessionsPage:
+    """Return a page of sessions, newest first."""
     with connect(home) as db, reading(db):
-        total = db.execute(f"SELECT count(*) FROM sessions WHERE {_CONVERSATIONS}").fetchone()[0]
-        rows = db.execute(
-            f"SELECT * FROM sessions WHERE {_CONVERSATIONS} ORDER BY started_at DESC, id DESC LIMIT ? OFFSET ?",
-            (PAGE, offset),
-        )
-        return _paged([_session(db, row) for row in rows.fetchall()], total, offset)
+        return {"items": session_table.page(db, PAGE, offset), **_paging(session_table.count(db), offset)}
 
 
-def session(home: Home, name: str, offset: int = 0) -> Json:
-    """Its messages in the order in which they were stored, which the index gives without sorting."""
+def session(home: Home, name: str, offset: int = 0) -> MessagesPage:
+    """Return a page of a session's messages, in the order in which they were stored."""
     with connect(home) as db, reading(db):
-        row = session_table.find(db, name)
-        if row is None:
+        session_id = session_table.id_of(db, name)
+        if session_id is None:
             raise TwinError(f"There is no session {name[:60]}. It may have been forgotten.")
-        about, owner = _session(db, row), meta.owner_name(db)
-        rows = db.execute(
-            "SELECT *, ? AS session FROM messages WHERE id IN"
-            " (SELECT id FROM messages WHERE session_id = ? ORDER BY id LIMIT ? OFFSET ?) ORDER BY id",
-            (row["name"], row["id"], PAGE, offset),
-        )
-        page = [messages.describe(each, owner) for each in rows]
-    return {**_paged(page, about["messages"], offset), "session": about}
+        details = session_table.details(db, session_id)
+        page = messages.page_of_session(db, session_id, PAGE, offset)
+    return {"items": page, **_paging(details["messages"], offset), "session": details}
 
 
-def audit_trail(home: Home, offset: int = 0, limit: int | None = PAGE) -> Json:
-    """Newest first."""
+def audit_trail(home: Home, offset: int = 0, limit: int | None = PAGE) -> AuditPage:
+    """Return a page of the audit trail, newest first."""
     with connect(home) as db, reading(db):
-        rows = db.execute("SELECT * FROM audit ORDER BY id DESC LIMIT ? OFFSET ?", (limit or -1, offset))
-        return _paged([dict(row) for row in rows], db.execute("SELECT count(*) FROM audit").fetchone()[0], offset)
+        return {"items": audit.page(db, limit, offset), **_paging(audit.count(db), offset)}
 
 
 def _everything(home: Home) -> model.Model:
@@ -147,16 +199,5 @@ def _is_in(view: str, observation: model.Observation) -> bool:
     return (observation.status == "active") == (view == "current")
 
 
-def _session(db: sqlite3.Connection, row: sqlite3.Row) -> Json:
-    return {
-        **{name: row[name] for name in ("name", "kind", "title", "mode", "status", "started_at")},
-        "messages": db.execute("SELECT count(*) FROM messages WHERE session_id = ?", (row["id"],)).fetchone()[0],
-        "learned": row["summary"],
-        "summary": row["agent_summary"],
-        "private": bool(row["agent_summary"] and row["agent_summary_private"]),
-        "tags": json.loads(row["tags"]),
-    }
-
-
-def _paged(items: list[Json], total: int, offset: int) -> Json:
-    return {"items": items, "total": total, "offset": offset, "page": PAGE}
+def _paging(total: int, offset: int) -> _Paging:
+    return {"total": total, "offset": offset, "page": PAGE}

@@ -1,9 +1,9 @@
-"""Read the twin: its state, its observations, and the receipts behind one of them."""
+"""Read the twin: its state, its observations, and the evidence behind one of them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import TypedDict
 
 from digital_twin.backup import settings
 from digital_twin.errors import TwinError
@@ -21,7 +21,42 @@ from digital_twin.text import suggestion, take_within
 _AGENT_REPLY_CHARS = 6000
 
 
-def status(home: Home) -> dict[str, Any]:
+class Status(model_files.Confidence):
+    owner: str | None
+    home: str
+    purpose: str | None
+    observations: dict[str, int]  # by dimension
+    contradictions: int
+    pending_candidates: int
+    messages: int
+    own_messages: int
+    sessions: int
+    backup: Mapping[str, str | None]
+
+
+class ModelListing(TypedDict):
+    dimensions: dict[str, dict[str, list[model.ObservationView]]]
+
+
+class Explanation(model.StandaloneObservation):
+    factors: dict[str, float]
+    evidence: list[model.EvidenceView]
+
+
+class ModelSummary(TypedDict):
+    readiness: float
+    per_dimension: dict[str, float]
+    rules: list[str]
+    model: dict[str, list[digest.Entry]]
+
+
+class ModelPage(TypedDict):
+    observations: list[digest.Entry]
+    total: int
+    next_offset: int | None
+
+
+def status(home: Home) -> Status:
     with connect(home) as db, reading(db):
         scored = model.load(db, clock.today())
         return {
@@ -38,15 +73,15 @@ def status(home: Home) -> dict[str, Any]:
         }
 
 
-def show(home: Home, part: str | None = None, audience: Audience = PUBLIC) -> dict[str, Any]:
-    """Observations by dimension and facet. `part` narrows it to one dimension or facet."""
+def show(home: Home, part: str | None = None, audience: Audience = PUBLIC) -> ModelListing:
+    """Return observations by dimension and facet. `part` narrows it to one dimension or facet."""
     wanted = _facets(part)
     everything = model_files.dimensions(_load(home, audience))
     narrowed = {name: {f: each for f, each in facets.items() if f in wanted} for name, facets in everything.items()}
     return {"dimensions": {name: facets for name, facets in narrowed.items() if facets}}
 
 
-def why(home: Home, observation_id: int, audience: Audience = PUBLIC) -> dict[str, Any]:
+def why(home: Home, observation_id: int, audience: Audience = PUBLIC) -> Explanation:
     observation = _load(home, audience).observations.get(observation_id)
     if observation is None:
         raise TwinError(
@@ -59,8 +94,8 @@ def why(home: Home, observation_id: int, audience: Audience = PUBLIC) -> dict[st
     }
 
 
-def read_model(caller: Caller, part: str | None = None, offset: int = 0) -> dict[str, Any]:
-    """A bounded view for the agent: the best of everything, or a page of one dimension, one facet or the rules."""
+def read_model(caller: Caller, part: str | None = None, offset: int = 0) -> ModelSummary | ModelPage:
+    """Return a bounded view for the agent: the best of everything, or a page of a dimension, a facet or the rules."""
     with connect(caller.home) as db, reading(db):
         scored = model.load(db, clock.today(), caller.audience)
     if part is None:
@@ -79,15 +114,15 @@ def read_model(caller: Caller, part: str | None = None, offset: int = 0) -> dict
     return {"observations": page, "total": len(listed), "next_offset": following if following < len(listed) else None}
 
 
-def list_messages(home: Home, *, own: bool = False, session: str | None = None) -> Iterator[dict[str, Any]]:
+def list_messages(home: Home, *, own: bool = False, session: str | None = None) -> Iterator[messages.StoredMessage]:
     with connect(home) as db:
-        row = session_table.find(db, session) if session else None
-        if session and row is None:
+        session_id = session_table.id_of(db, session) if session else None
+        if session and session_id is None:
             raise TwinError(f"There is no session {session}. `twin sessions` lists them.")
-        yield from messages.listing(db, own=own, session_id=row["id"] if row else None)
+        yield from messages.listing(db, own=own, session_id=session_id)
 
 
-def list_sessions(home: Home) -> list[dict[str, Any]]:
+def list_sessions(home: Home) -> list[session_table.ListedSession]:
     with connect(home) as db:
         return session_table.listing(db)
 

@@ -1,9 +1,9 @@
-"""What the owner's review does to an observation."""
+"""The owner's review: the observations that await it, and what each verdict does to one."""
 
 from __future__ import annotations
 
 import sqlite3
-from typing import Any
+from typing import NamedTuple, TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.learning import finalize
@@ -16,59 +16,35 @@ from digital_twin.store import audit, clock, meta
 from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MessageKind
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import squeeze
 from digital_twin.voice import measured
+
+ACTIONS = ("confirm", "edit", "reject", "private", "public", "seen")
+
+
+class Inbox(TypedDict):
+    total: int
+    observations: list[model.StandaloneObservation]
+
+
+class _UnderReview(NamedTuple):
+    id: int
+    value: str
+    status: str
+    private: bool
 
 
 def unreviewed(db: sqlite3.Connection) -> set[int]:
     return {row[0] for row in db.execute("SELECT id FROM observations WHERE reviewed_at IS NULL AND origin != 'owner'")}
 
 
-def begin(db: sqlite3.Connection, observation_id: int) -> sqlite3.Row:
-    """Mark it as seen, and return it."""
-    db.execute("UPDATE observations SET reviewed_at = ? WHERE id = ?", (clock.now(), observation_id))
-    row: sqlite3.Row | None = db.execute("SELECT * FROM observations WHERE id = ?", (observation_id,)).fetchone()
-    if row is None:
-        raise TwinError(f"There is no observation {observation_id}. `twin show --private` lists their ids.")
-    return row
-
-
-def adopt(db: sqlite3.Connection, observation_id: int, value: str) -> None:
-    """Neither the agent nor a later measurement may replace wording that the owner has vouched for."""
-    db.execute(
-        "UPDATE observations SET value = ?, origin = CASE origin WHEN 'owner' THEN 'owner' ELSE 'reviewed' END"
-        " WHERE id = ?",
-        (value, observation_id),
-    )
-
-
-def reject(db: sqlite3.Connection, observation_id: int) -> None:
-    """If it had wrongly replaced an older claim, that one stands again."""
-    db.execute("UPDATE observations SET status = 'rejected' WHERE id = ?", (observation_id,))
-    db.execute(
-        "UPDATE observations SET status = 'active' WHERE status = 'superseded'"
-        " AND id IN (SELECT to_id FROM links WHERE from_id = ? AND kind = 'supersedes')",
-        (observation_id,),
-    )
-
-
-def set_private(db: sqlite3.Connection, observation_id: int, private: bool) -> list[int]:
-    """Returns the messages that it quotes. A counted habit's examples say nothing of it, and are left out."""
-    db.execute("UPDATE observations SET private = ? WHERE id = ?", (private, observation_id))
-    rows = db.execute(
-        "SELECT message_id FROM evidence WHERE observation_id = ? AND kind != 'measured'", [observation_id]
-    )
-    return [message_id for (message_id,) in rows]
-
-
-ACTIONS = ("confirm", "edit", "reject", "private", "public", "seen")
-
-
-def inbox(home: Home, audience: Audience = PUBLIC, limit: int = 50) -> dict[str, Any]:
-    """Newly learned observations that the owner has not looked at, newest first, and counted habits last."""
+def inbox(home: Home, audience: Audience = PUBLIC, limit: int = 50) -> Inbox:
+    """Return the observations that the owner has not looked at, newest first, and counted habits last."""
     with connect(home) as db, reading(db):
-        unseen, known = unreviewed(db), model.load(db, clock.today(), audience)
+        unseen = unreviewed(db)
+        known = model.load(db, clock.today(), audience)
     listed = sorted(
         (each for each in known.active if each.id in unseen), key=lambda each: (each.origin == "measured", -each.id)
     )
@@ -84,13 +60,13 @@ def act(home: Home, observation_id: int, action: str, text: str = "") -> None:
     Ledger(home).refuse(value)
     with connect(home) as db:
         with writing(db):
-            row = begin(db, observation_id)
+            observation = _mark_seen(db, observation_id)
             if action in ("confirm", "edit"):
-                _vouch(db, row, value if action == "edit" else None)
+                _vouch(db, observation, value if action == "edit" else None)
             elif action == "reject":
-                reject(db, observation_id)
+                _reject(db, observation_id)
             elif action != "seen":
-                _set_private(db, set_private(db, observation_id, action == "private"), action == "private")
+                _set_private(db, observation_id, action == "private")
             for session_id in candidates.sessions_behind(db, observation_id):
                 session_table.set_summary(db, session_id, finalize.summarize(candidates.learned(db, session_id)))
             if action != "seen":
@@ -101,20 +77,55 @@ def act(home: Home, observation_id: int, action: str, text: str = "") -> None:
         publish.refresh(home, db)
 
 
-def _vouch(db: sqlite3.Connection, row: sqlite3.Row, rewritten: str | None) -> None:
-    """The act is a message, so that it has a receipt. Confirming the agent's wording does not make it the owner's."""
-    if row["status"] != "active":
-        raise TwinError(f"Observation {row['id']} is {row['status']}. State what holds now with `twin remember`.")
-    record = Record.create(
-        "correction" if rewritten else "choice", rewritten or row["value"], private=bool(row["private"]), mode="review"
+def _vouch(db: sqlite3.Connection, observation: _UnderReview, rewritten: str | None) -> None:
+    """Store the act as a message, which becomes evidence. Confirmed wording is still not the owner's own."""
+    if observation.status != "active":
+        raise TwinError(
+            f"Observation {observation.id} is {observation.status}. State what holds now with `twin remember`."
+        )
+    kind = MessageKind.CORRECTION if rewritten else MessageKind.CHOICE
+    record = Record.create(kind, rewritten or observation.value, private=observation.private, mode="review")
+    message_id = messages.insert_live(db, f"review-{record.time[:10]}", record)
+    add_evidence(db, observation.id, message_id, record.text, "owner")
+    _adopt(db, observation.id, record.text)
+
+
+def _mark_seen(db: sqlite3.Connection, observation_id: int) -> _UnderReview:
+    db.execute("UPDATE observations SET reviewed_at = ? WHERE id = ?", (clock.now(), observation_id))
+    row = db.execute("SELECT value, status, private FROM observations WHERE id = ?", (observation_id,)).fetchone()
+    if row is None:
+        raise TwinError(f"There is no observation {observation_id}. `twin show --private` lists their ids.")
+    return _UnderReview(observation_id, row["value"], row["status"], bool(row["private"]))
+
+
+def _adopt(db: sqlite3.Connection, observation_id: int, value: str) -> None:
+    """Neither the agent nor a later measurement may replace wording that the owner has vouched for."""
+    db.execute(
+        "UPDATE observations SET value = ?, origin = CASE origin WHEN 'owner' THEN 'owner' ELSE 'reviewed' END"
+        " WHERE id = ?",
+        (value, observation_id),
     )
-    add_evidence(db, row["id"], messages.insert_live(db, f"review-{record.time[:10]}", record), record.text, "owner")
-    adopt(db, row["id"], record.text)
 
 
-def _set_private(db: sqlite3.Connection, message_ids: list[int], private: bool) -> None:
-    """The messages that it quotes go with it, or search would still tell an agent the same thing."""
-    session_ids = messages.set_private(db, message_ids, private)
+def _reject(db: sqlite3.Connection, observation_id: int) -> None:
+    """If it had wrongly replaced an older claim, that one stands again."""
+    db.execute("UPDATE observations SET status = 'rejected' WHERE id = ?", (observation_id,))
+    db.execute(
+        "UPDATE observations SET status = 'active' WHERE status = 'superseded'"
+        " AND id IN (SELECT to_id FROM links WHERE from_id = ? AND kind = 'supersedes')",
+        (observation_id,),
+    )
+
+
+def _set_private(db: sqlite3.Connection, observation_id: int, private: bool) -> None:
+    """Hide or show an observation and the messages that it quotes, from which search would tell the same thing."""
+    db.execute("UPDATE observations SET private = ? WHERE id = ?", (private, observation_id))
+    # A counted habit's examples say nothing of it, and are left as they are.
+    quoted = db.execute(
+        "SELECT message_id FROM evidence WHERE observation_id = ? AND kind != 'measured'", [observation_id]
+    )
+    session_ids = messages.set_private(db, [message_id for (message_id,) in quoted], private)
     session_tags.store(db, session_tags.of_sessions(db, session_ids))
-    for session_id in session_ids if private else ():
-        session_table.hide_agent_summary(db, session_id)
+    if private:
+        for session_id in session_ids:
+            session_table.hide_agent_summary(db, session_id)

@@ -13,7 +13,25 @@ from digital_twin.store.kinds import MetaKey
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any
+    from typing import TypedDict
+
+    class StoredMessage(TypedDict):
+        id: int
+        speaker: str
+        own: bool
+        time: str | None
+        text: str
+        external_id: str | None
+        session: str
+        kind: str
+        private: bool
+
+    class MessageCounts(TypedDict):
+        messages: int
+        own_messages: int
+
+
+_WITH_SESSION = "SELECT m.*, s.name AS session FROM messages AS m JOIN sessions AS s ON s.id = m.session_id"
 
 
 def id_of(db: sqlite3.Connection, uuid: str) -> int | None:
@@ -32,8 +50,17 @@ def insert_live(db: sqlite3.Connection, key: str, record: Record) -> int:
         "INSERT INTO messages (id, uuid, session_id, kind, speaker, text, written_at, stored_at, own, voice, private)"
         " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
         (
-            *(message_id, record.uuid, session_id, record.kind, record.speaker, record.text),
-            *(record.time, clock.now(), record.own, record.voice, record.private),
+            message_id,
+            record.uuid,
+            session_id,
+            record.kind,
+            record.speaker,
+            record.text,
+            record.time,
+            clock.now(),
+            record.own,
+            record.voice,
+            record.private,
         ),
     )
     return message_id
@@ -44,33 +71,38 @@ def replies(db: sqlite3.Connection, session_id: int) -> list[str]:
     return [text for (text,) in rows]
 
 
-def listing(db: sqlite3.Connection, *, own: bool = False, session_id: int | None = None) -> Iterator[dict[str, Any]]:
-    """Oldest first; undated messages come before dated ones."""
+def get(db: sqlite3.Connection, message_id: int, owner: str | None) -> StoredMessage:
+    """Return a message that is known to exist, with `owner` as the name of the owner."""
+    return _describe(db.execute(f"{_WITH_SESSION} WHERE m.id = ?", (message_id,)).fetchone(), owner)
+
+
+def listing(db: sqlite3.Connection, *, own: bool = False, session_id: int | None = None) -> Iterator[StoredMessage]:
+    """Yield messages, oldest first. Undated ones come before dated ones."""
     owner = meta.owner_name(db)
     rows = db.execute(
-        "SELECT m.*, s.name AS session FROM messages AS m JOIN sessions AS s ON s.id = m.session_id"
-        " WHERE m.own >= ?1 AND (?2 IS NULL OR m.session_id = ?2) ORDER BY m.written_at, m.id",
+        f"{_WITH_SESSION} WHERE m.own >= ?1 AND (?2 IS NULL OR m.session_id = ?2) ORDER BY m.written_at, m.id",
         (own, session_id),
     )
-    return (describe(row, owner) for row in rows)
+    return (_describe(row, owner) for row in rows)
 
 
-def describe(row: sqlite3.Row, owner: str | None) -> dict[str, Any]:
-    """A message in its public shape."""
-    return {
-        "id": row["id"],
-        "speaker": (owner or OWNER) if row["speaker"] == OWNER else row["speaker"],
-        "own": bool(row["own"]),
-        "time": row["written_at"],
-        "text": row["text"],
-        "external_id": row["external_id"],
-        "session": row["session"],
-        "kind": row["kind"],
-        "private": bool(row["private"]),
-    }
+def page_of_session(db: sqlite3.Connection, session_id: int, limit: int, offset: int) -> list[StoredMessage]:
+    """Return some of a session's messages, in the order of storing, which the index gives without sorting."""
+    owner = meta.owner_name(db)
+    rows = db.execute(
+        f"{_WITH_SESSION} WHERE m.id IN"
+        " (SELECT id FROM messages WHERE session_id = ? ORDER BY id LIMIT ? OFFSET ?) ORDER BY m.id",
+        (session_id, limit, offset),
+    )
+    return [_describe(row, owner) for row in rows]
 
 
-def counts(db: sqlite3.Connection) -> dict[str, int]:
+def count_all(db: sqlite3.Connection) -> int:
+    """Count every row, knowledge included. A condition would read the whole table, where this reads one index."""
+    return int(db.execute("SELECT count(*) FROM messages").fetchone()[0])
+
+
+def counts(db: sqlite3.Connection) -> MessageCounts:
     total, own = db.execute("SELECT count(*), coalesce(sum(own), 0) FROM messages WHERE kind != 'knowledge'").fetchone()
     return {"messages": total, "own_messages": own}
 
@@ -81,7 +113,7 @@ def any_private(db: sqlite3.Connection, session_id: int | None) -> bool:
 
 
 def sample_of_session(db: sqlite3.Connection, session_id: int, count: int) -> list[str]:
-    """The starts of its latest messages, without private ones or the agent's."""
+    """Return the starts of a session's latest messages, without private ones or the agent's."""
     rows = db.execute(
         f"SELECT substr(text, 1, 1000) FROM messages WHERE session_id = ? AND {PUBLIC.sql()} AND speaker != 'assistant'"
         " ORDER BY id DESC LIMIT ?",
@@ -99,7 +131,21 @@ def just_before(db: sqlite3.Connection, message: sqlite3.Row) -> sqlite3.Row | N
 
 
 def set_private(db: sqlite3.Connection, message_ids: list[int], private: bool) -> set[int]:
-    """Returns their sessions."""
+    """Mark messages as private or public, and return the ids of their sessions."""
     db.executemany("UPDATE messages SET private = ? WHERE id = ?", ((private, each) for each in message_ids))
     meta.count_up(db, MetaKey.REWRITES)
     return {db.execute("SELECT session_id FROM messages WHERE id = ?", (each,)).fetchone()[0] for each in message_ids}
+
+
+def _describe(row: sqlite3.Row, owner: str | None) -> StoredMessage:
+    return {
+        "id": row["id"],
+        "speaker": (owner or OWNER) if row["speaker"] == OWNER else row["speaker"],
+        "own": bool(row["own"]),
+        "time": row["written_at"],
+        "text": row["text"],
+        "external_id": row["external_id"],
+        "session": row["session"],
+        "kind": row["kind"],
+        "private": bool(row["private"]),
+    }

@@ -10,7 +10,44 @@ from digital_twin.store.audience import PUBLIC
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
+
+    class LastSession(TypedDict):
+        id: str
+        learned: str | None
+        summary: str | None
+
+    class ListedSession(TypedDict):
+        id: str
+        client_id: str
+        kind: str
+        title: str | None
+        mode: str | None
+        status: str
+        started_at: str | None
+        active_at: str | None
+        messages: int
+        learned: str | None
+        summary: str | None
+        tags: list[str]
+
+    class SessionDetails(TypedDict):
+        """A session for the owner's page, with its summary even if that is private."""
+
+        name: str
+        kind: str
+        title: str | None
+        mode: str | None
+        status: str
+        started_at: str | None
+        messages: int
+        learned: str | None
+        summary: str | None
+        private: bool
+        tags: list[str]
+
+
+_IS_CONVERSATION = "key NOT GLOB 'knowledge:*'"
 
 
 def by_key(db: sqlite3.Connection, key: str) -> sqlite3.Row | None:
@@ -23,6 +60,11 @@ def find(db: sqlite3.Connection, key_or_name: str) -> sqlite3.Row | None:
         "SELECT * FROM sessions WHERE key = ?1 OR name = ?1 ORDER BY key != ?1", (key_or_name,)
     ).fetchone()
     return row
+
+
+def id_of(db: sqlite3.Connection, key_or_name: str) -> int | None:
+    row = find(db, key_or_name)
+    return None if row is None else int(row["id"])
 
 
 def open_live(db: sqlite3.Connection, key: str, time: str, mode: str | None = None) -> int:
@@ -45,14 +87,14 @@ def open_live(db: sqlite3.Connection, key: str, time: str, mode: str | None = No
 
 
 def is_name(text: str) -> bool:
-    """Whether it has the shape YYYY-MM-DD-NNN."""
+    """Return whether the text has the shape YYYY-MM-DD-NNN."""
     parts = text.split("-")
     widths = [len(part) for part in parts]
     return len(parts) == 4 and widths[:3] == [4, 2, 2] and widths[3] >= 3 and all(map(str.isdigit, parts))
 
 
 def likeliest_key(db: sqlite3.Connection, session_id: int | None = None) -> str | None:
-    """For a caller that names no session: the given one if it is live, else the open one that spoke last."""
+    """Choose a session for a caller that names none: the given one if live, else the open one that spoke last."""
     row = db.execute(
         "SELECT key FROM sessions WHERE kind = 'live' AND (id = ?1 OR status = 'open')"
         " ORDER BY id IS ?1 DESC, active_at DESC LIMIT 1",
@@ -76,7 +118,7 @@ def mark_finalized(db: sqlite3.Connection, session_id: int, time: str, summary: 
 
 
 def set_agent_summary(db: sqlite3.Connection, session_id: int, summary: str, *, private: bool) -> None:
-    """A summary may repeat anything said, so one private message makes it private."""
+    """Store the agent's summary. It may repeat anything said, so one private message makes it private."""
     db.execute(
         "UPDATE sessions SET agent_summary = ?2,"
         " agent_summary_private = ?3"
@@ -100,7 +142,7 @@ def hide_agent_summary(db: sqlite3.Connection, session_id: int) -> None:
 
 
 def rewrite(db: sqlite3.Connection, session_id: int, summary: str) -> None:
-    """After an erasure. A session with nothing left in it goes."""
+    """Replace a session's summary after an erasure, and delete the session if nothing is left in it."""
     set_summary(db, session_id, summary)
     db.execute(
         "DELETE FROM sessions WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM messages WHERE session_id = ?1)"
@@ -113,8 +155,8 @@ def set_tags(db: sqlite3.Connection, session_id: int, tags: list[str]) -> None:
     db.execute("UPDATE sessions SET tags = ? WHERE id = ?", (json.dumps(tags, ensure_ascii=False), session_id))
 
 
-def last_finalized(db: sqlite3.Connection) -> dict[str, object] | None:
-    """The newest finalized conversation in which the owner spoke on the record, without anything private."""
+def last_finalized(db: sqlite3.Connection) -> LastSession | None:
+    """Return the newest finalized conversation in which the owner spoke on the record. Nothing in it is private."""
     row = db.execute(
         "SELECT * FROM sessions AS s WHERE kind = 'live' AND finalized_at IS NOT NULL"
         f" AND EXISTS (SELECT 1 FROM messages WHERE session_id = s.id AND own AND {PUBLIC.sql()})"
@@ -127,18 +169,62 @@ def last_finalized(db: sqlite3.Connection) -> dict[str, object] | None:
 
 
 def count(db: sqlite3.Connection) -> int:
-    return int(db.execute("SELECT count(*) FROM sessions WHERE key NOT GLOB 'knowledge:*'").fetchone()[0])
+    return int(db.execute(f"SELECT count(*) FROM sessions WHERE {_IS_CONVERSATION}").fetchone()[0])
 
 
-def listing(db: sqlite3.Connection) -> list[dict[str, Any]]:
-    """Every session, oldest first, for the owner: the title of a private import is in it, but no private summary."""
+def listing(db: sqlite3.Connection) -> list[ListedSession]:
+    """Return every session, oldest first. The title of a private import is included, but no private summary."""
     rows = db.execute(
-        "SELECT name AS id, key AS client_id, kind, title, mode, status, started_at, active_at,"
-        " (SELECT count(*) FROM messages WHERE session_id = s.id) AS messages, summary AS learned,"
-        f" CASE WHEN {PUBLIC.summary_sql()} THEN agent_summary END AS summary, tags"
-        " FROM sessions AS s WHERE key NOT GLOB 'knowledge:*' ORDER BY started_at, s.id"
+        "SELECT *, (SELECT count(*) FROM messages WHERE session_id = s.id) AS messages,"
+        f" CASE WHEN {PUBLIC.summary_sql()} THEN agent_summary END AS public_summary"
+        f" FROM sessions AS s WHERE {_IS_CONVERSATION} ORDER BY started_at, s.id"
     )
-    return [{**row, "tags": json.loads(row["tags"])} for row in rows]
+    return [
+        {
+            "id": row["name"],
+            "client_id": row["key"],
+            "kind": row["kind"],
+            "title": row["title"],
+            "mode": row["mode"],
+            "status": row["status"],
+            "started_at": row["started_at"],
+            "active_at": row["active_at"],
+            "messages": row["messages"],
+            "learned": row["summary"],
+            "summary": row["public_summary"],
+            "tags": json.loads(row["tags"]),
+        }
+        for row in rows
+    ]
+
+
+def page(db: sqlite3.Connection, limit: int, offset: int) -> list[SessionDetails]:
+    """Return some of the sessions, newest first."""
+    rows = db.execute(
+        f"SELECT id FROM sessions WHERE {_IS_CONVERSATION} ORDER BY started_at DESC, id DESC LIMIT ? OFFSET ?",
+        (limit, offset),
+    )
+    return [details(db, session_id) for (session_id,) in rows.fetchall()]
+
+
+def details(db: sqlite3.Connection, session_id: int) -> SessionDetails:
+    row = db.execute(
+        "SELECT *, (SELECT count(*) FROM messages WHERE session_id = ?1) AS messages FROM sessions WHERE id = ?1",
+        (session_id,),
+    ).fetchone()
+    return {
+        "name": row["name"],
+        "kind": row["kind"],
+        "title": row["title"],
+        "mode": row["mode"],
+        "status": row["status"],
+        "started_at": row["started_at"],
+        "messages": row["messages"],
+        "learned": row["summary"],
+        "summary": row["agent_summary"],
+        "private": bool(row["agent_summary"] and row["agent_summary_private"]),
+        "tags": json.loads(row["tags"]),
+    }
 
 
 def _new_name(db: sqlite3.Connection, day: str) -> str:

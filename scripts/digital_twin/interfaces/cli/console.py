@@ -11,15 +11,19 @@ import sys
 import textwrap
 from collections.abc import Iterable
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING
 
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.views import Style, safe
 from digital_twin.store.home import checkout
+from digital_twin.store.kinds import MessageKind
 from digital_twin.text import whole_number
 
+if TYPE_CHECKING:
+    from digital_twin.sessions.messages import StoredMessage
+
 MAX_STDIN_BYTES = 32 * 2**20
-_UNMARKED_KINDS = ("chat", "typed", "reply")
+_UNMARKED_KINDS = (MessageKind.CHAT, MessageKind.TYPED, MessageKind.REPLY)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +60,7 @@ def print_json(value: object) -> None:
 
 
 def print_json_list(items: Iterable[object]) -> None:
-    """An item a line, without holding them all in memory."""
+    """Print an item a line, without holding them all in memory."""
     separator = "["
     for item in items:
         print(separator, json.dumps(item, ensure_ascii=False), sep="\n", end="")
@@ -69,11 +73,16 @@ def print_lines(lines: Iterable[str]) -> None:
         print(line)
 
 
-def print_message(message: dict[str, Any], text: str) -> None:
-    """A stored message, or an observation in that shape, with as much of its text as is given."""
-    look, kind = style(), message["kind"]
+def print_message(message: StoredMessage, text: str) -> None:
+    """Print a stored message, or an observation in that shape, with as much of its text as is given."""
+    look = style()
+    kind = message["kind"]
     label = f"#{message['id']}" if kind == "observation" else message["id"]
-    marks = ([] if kind in _UNMARKED_KINDS else [kind]) + (["private"] if message["private"] else [])
+    marks = []
+    if kind not in _UNMARKED_KINDS:
+        marks.append(kind)
+    if message["private"]:
+        marks.append("private")
     when = (message["time"] or "undated")[:16].replace("T", " ")
     speaker = look(safe(message["speaker"]), "cyan" if message["own"] else "bold")
     print(look(f"{label:>5}  {when}", "dim"), speaker, *(f"[{mark}]" for mark in marks))
@@ -89,7 +98,7 @@ def style() -> Style:
 
 
 def wrap(text: str, indent: str = "", first: str | None = None) -> str:
-    """Stored text, made safe and folded to the terminal's width."""
+    """Return stored text, made safe and folded to the terminal's width."""
     width = max(40, min(shutil.get_terminal_size().columns, 110) - 1)
     paragraphs = safe(text).splitlines() or [""]
     starts = [indent if first is None else first] + [indent] * len(paragraphs)
@@ -105,7 +114,7 @@ def is_interactive() -> bool:
 
 
 def twin_command() -> str:
-    """How the owner runs `twin` here."""
+    """Return how the owner runs `twin` here."""
     source = checkout()
     if source is None:
         return "twin"

@@ -7,17 +7,21 @@ import re
 import secrets
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, TypedDict
 
 from digital_twin.context import prepare, search
 from digital_twin.errors import TwinError
+from digital_twin.foreign_json import Json
 from digital_twin.ingest import push
-from digital_twin.interfaces.web.fields import Json, allow_only, flag, number, optional_text, text
+from digital_twin.interfaces.web.fields import allow_only, flag, number, optional_text, text
 from digital_twin.knowledge import knowledge_base
 from digital_twin.sessions.caller import Caller
 from digital_twin.store import files
 from digital_twin.store.audience import PUBLIC
 from digital_twin.store.home import Home
+
+if TYPE_CHECKING:
+    from digital_twin.recall.search import Hit
 
 TOKEN_FILE = "api-token"
 _FILTERS = ("speaker", "since", "until", "source", "kind")
@@ -25,12 +29,23 @@ _DEFAULT_HITS = 8
 _MAX_QUERY_CHARS = 20_000
 
 
+class _Hits(TypedDict):
+    hits: list[Hit]
+
+
+class _Stored(TypedDict):
+    own: int
+    others: int
+    known: int
+    skipped: dict[str, int]
+
+
 def token_path(home: Home) -> str:
     return os.path.join(home.db, TOKEN_FILE)
 
 
 def token(home: Home) -> str:
-    """Read for each request, so that deleting the file revokes it at once."""
+    """Return the token, making one if there is none. It is read for each request, so deleting it revokes it."""
     home.require()
     path = Path(token_path(home))
     with files.FileLock(f"{path}.lock"):
@@ -41,13 +56,13 @@ def token(home: Home) -> str:
     return stored
 
 
-def _context(home: Home, fields: Json) -> Json:
+def _context(home: Home, fields: Json) -> prepare.Prepared:
     allow_only(fields, "request", "skill", "budget")
     budget = number(fields, "budget", prepare.DEFAULT_BUDGET)
     return prepare.prepare(Caller(home), text(fields, "request", ""), optional_text(fields, "skill"), budget)
 
 
-def _recall(home: Home, fields: Json) -> Json:
+def _recall(home: Home, fields: Json) -> _Hits:
     allow_only(fields, "query", "k", *_FILTERS)
     query = text(fields, "query", "")
     if len(query) > _MAX_QUERY_CHARS:
@@ -57,8 +72,8 @@ def _recall(home: Home, fields: Json) -> Json:
     return {"hits": search.recall(home, query, number(fields, "k", _DEFAULT_HITS), wanted)}
 
 
-def _records(home: Home, fields: Json) -> Json:
-    """A batch under `records`, or one record by itself, which is what most automation tools send."""
+def _records(home: Home, fields: Json) -> _Stored:
+    """Store a batch under `records`, or one record by itself, which is what most automation tools send."""
     if "records" in fields:
         allow_only(fields, "records", "source", "private")
     source, private = optional_text(fields, "source") or "api", flag(fields, "private", False)
@@ -66,7 +81,7 @@ def _records(home: Home, fields: Json) -> Json:
     return {"own": report.own, "others": report.others, "known": report.known, "skipped": dict(report.skipped)}
 
 
-ROUTES: dict[tuple[str, str], Callable[[Home, Json], Any]] = {
+ROUTES: dict[tuple[str, str], Callable[[Home, Json], object]] = {
     ("GET", "/api/v1/context"): _context,
     ("POST", "/api/v1/context"): _context,
     ("GET", "/api/v1/recall"): _recall,

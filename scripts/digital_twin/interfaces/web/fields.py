@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from digital_twin.errors import TwinError
+from digital_twin.foreign_json import Json
 from digital_twin.text import clip, whole_number
-
-Json = dict[str, Any]
 
 
 def text(given: Json, name: str, default: str | None = None) -> str:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
 
 from digital_twin.calibration import rounds
 from digital_twin.context import search
 from digital_twin.errors import TwinError
+from digital_twin.foreign_json import Json
 from digital_twin.forgetting import erase
 from digital_twin.interfaces import views
-from digital_twin.interfaces.web.fields import Json, flag, number, optional_text, text
+from digital_twin.interfaces.web.fields import flag, number, optional_text, text
 from digital_twin.persona import merge
 from digital_twin.review import pages, sources_and_people, verdicts
 from digital_twin.sessions.caller import Caller
@@ -20,50 +20,51 @@ from digital_twin.tasks import approvals, goals
 from digital_twin.voice import voice_check
 from digital_twin.voice.likeness import Likeness
 
-_HITS, _PAIRS = 40, 10
+_HITS = 40
+_PAIRS = 10
 
 
-def _overview(home: Home, given: Json) -> Json:
+def _overview(home: Home, given: Json) -> Mapping[str, object]:
     waiting = len(approvals.list_pending(home))
     return {**pages.overview(home), "fidelity": rounds.fidelity(home), "approvals": waiting}
 
 
-def _observations(home: Home, given: Json) -> Json:
+def _observations(home: Home, given: Json) -> pages.ObservationsPage:
     part, view = text(given, "part", ""), text(given, "view", "current")
     return pages.observations(home, part, view, number(given, "offset", 0))
 
 
-def _review(home: Home, given: Json) -> Json:
+def _review(home: Home, given: Json) -> Mapping[str, object]:
     verdicts.act(home, number(given, "id"), text(given, "action"), text(given, "text", ""))
     return {}
 
 
-def _merge(home: Home, given: Json) -> Json:
+def _merge(home: Home, given: Json) -> Mapping[str, object]:
     merge.merge(home, [(number(given, "keep"), number(given, "absorb"))], by_owner=True)
     return {}
 
 
-def _inbox(home: Home, given: Json) -> Json:
+def _inbox(home: Home, given: Json) -> Mapping[str, object]:
     return {**verdicts.inbox(home, audience=OWNER), "approvals": pages.awaiting_approval(home)}
 
 
-def _decide(home: Home, given: Json) -> Json:
+def _decide(home: Home, given: Json) -> Mapping[str, object]:
     return {"result": approvals.decide(home, number(given, "id"), approve=flag(given, "approve"))}
 
 
-def _calibration(home: Home, given: Json) -> Json:
+def _calibration(home: Home, given: Json) -> Mapping[str, object]:
     question, figures = rounds.waiting(home), rounds.fidelity(home)
     last = rounds.round_result(home) if figures["rounds"] and not question else None
     return {"question": question, "fidelity": figures, "last_round": last}
 
 
-def _answer(home: Home, given: Json) -> Json:
+def _answer(home: Home, given: Json) -> Mapping[str, object]:
     if not rounds.answer(home, number(given, "trial_id"), text(given, "answer")):
         raise TwinError("That question is no longer waiting, or has no such option. Reload the page.")
     return {}
 
 
-def _retest(home: Home, given: Json) -> Json:
+def _retest(home: Home, given: Json) -> Mapping[str, object]:
     rounds.open_retests(home)
     return {"opened": rounds.waiting(home) is not None}
 
@@ -72,22 +73,22 @@ def _check_voice(home: Home, given: Json) -> Likeness:
     return voice_check.check(home, text(given, "text"), optional_text(given, "register"))
 
 
-def _search(home: Home, given: Json) -> Json:
+def _search(home: Home, given: Json) -> Mapping[str, object]:
     chosen = {name: optional_text(given, name) for name in ("speaker", "since", "until", "kind")}
     return {"hits": search.recall(home, text(given, "query", ""), _HITS, search.filters(**chosen, audience=OWNER))}
 
 
-def _set_source_voice(home: Home, given: Json) -> Json:
+def _set_source_voice(home: Home, given: Json) -> Mapping[str, object]:
     sources_and_people.set_voice(home, number(given, "id"), None, None, on=flag(given, "on"))
     return {}
 
 
-def _forget(home: Home, given: Json) -> Json:
+def _forget(home: Home, given: Json) -> Mapping[str, object]:
     report = erase.forget(home, text(given, "kind"), text(given, "value"))
     return {**report, "warning": None if report["complete"] else views.ERASURE_UNFINISHED}
 
 
-ROUTES: dict[tuple[str, str], Callable[[Home, Json], Any]] = {
+ROUTES: dict[tuple[str, str], Callable[[Home, Json], object]] = {
     ("GET", "/page/overview"): _overview,
     ("GET", "/page/observations"): _observations,
     ("GET", "/page/observation"): lambda home, given: pages.observation(home, number(given, "id")),

@@ -22,10 +22,11 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from digital_twin.errors import StoreUnavailable, TwinError, describe_os_error
+from digital_twin.foreign_json import Json
 from digital_twin.interfaces.web import api, page_routes
 from digital_twin.store.home import Home
 
-Route = Callable[[Home, dict[str, Any]], Any]
+Route = Callable[[Home, Json], object]
 
 ADDRESS = "127.0.0.1"
 MAX_BODY_BYTES = 8 * 2**20
@@ -69,7 +70,7 @@ class Server(socketserver.ThreadingTCPServer):
 
     @property
     def page_url(self) -> str:
-        """A browser keeps the fragment to itself, so the token is in no request line."""
+        """Return the page's address. A browser keeps the fragment to itself, so the token is in no request line."""
         return f"{self.origin}/#token={self.page_token}"
 
     def handle_error(self, request: object, client_address: object) -> None:
@@ -81,12 +82,14 @@ class Server(socketserver.ThreadingTCPServer):
 class _Refusal(Exception):
     def __init__(self, status: int, cause: str, headers: Mapping[str, str] | None = None) -> None:
         super().__init__(cause)
-        self.status, self.headers = status, headers
+        self.status = status
+        self.headers = headers
 
 
 class _UntilDeadline(io.RawIOBase):
     def __init__(self, connection: socket.socket, seconds: float) -> None:
-        self._connection, self._deadline = connection, time.monotonic() + seconds
+        self._connection = connection
+        self._deadline = time.monotonic() + seconds
 
     def readable(self) -> bool:
         return True
@@ -147,7 +150,7 @@ class _Handler(BaseHTTPRequestHandler):
         if any(origin != f"http://{hosts[0].lower()}" for origin in origins):
             raise _Refusal(403, "Requests from other sites are refused.")
 
-    def _call(self, path: str, query: str) -> Any:
+    def _call(self, path: str, query: str) -> object:
         try:
             route = self._authorised_route(path)
             return route(self.server.home, self._body() if self.command == "POST" else _fields(query))
@@ -182,7 +185,7 @@ class _Handler(BaseHTTPRequestHandler):
             raise _Refusal(405, f"This route takes {allowed}.", {"Allow": allowed})
         raise _Refusal(404, "There is no such route. docs/http-api.md lists them.")
 
-    def _body(self) -> dict[str, Any]:
+    def _body(self) -> Json:
         lengths = self.headers.get_all("Content-Length", ["0"])
         if "Transfer-Encoding" in self.headers:
             raise _Refusal(411, "Send the body whole, with a Content-Length.")
@@ -230,7 +233,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(data)
 
 
-def _fields(query: str) -> dict[str, Any]:
+def _fields(query: str) -> Json:
     # http.server reads the request line as Latin-1, and curl sends what was typed as UTF-8.
     return dict(parse_qsl(query.encode("latin-1").decode(errors="replace"), keep_blank_values=True))
 

@@ -19,7 +19,12 @@ def run(home: Home, options: argparse.Namespace) -> None:
         console.print_json_list(entries)
         return
     rows = [
-        (each["at"][:19].replace("T", " "), *(views.safe(each[name]) for name in ("actor", "action", "subject")))
+        (
+            each["at"][:19].replace("T", " "),
+            views.safe(each["actor"]),
+            views.safe(each["action"]),
+            views.safe(each["subject"]),
+        )
         for each in entries
     ]
     console.print_lines(views.table([("when (UTC)", "who", "did", "what"), *rows]) if rows else ["Nothing yet."])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
-from typing import Any
 
 from digital_twin.context import prepare
 from digital_twin.interfaces import views
@@ -33,7 +32,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
         console.print_lines(_lines(prepared, console.style()))
 
 
-def _lines(prepared: dict[str, Any], style: views.Style) -> Iterator[str]:
+def _lines(prepared: prepare.Prepared, style: views.Style) -> Iterator[str]:
     skill = prepared["skill"]
     yield style("skill", "bold") + f"  {views.safe(skill['name']) if skill else 'none fits'}"
     for name, items in prepared.items():

@@ -33,16 +33,21 @@ def run(home: Home, options: argparse.Namespace) -> None:
     action = options.action if options.edit is None else "edit"
     if (options.id is None) != (action is None):
         raise TwinError("Give an id together with --confirm, --edit, --reject, --private, --public or --seen.")
-    report = verdicts.inbox(home) if action is None else {"id": options.id, "action": action}
-    if action:
-        verdicts.act(home, options.id, action, options.edit or "")
+    if action is None:
+        _print_inbox(verdicts.inbox(home), as_json=options.json)
+        return
+    verdicts.act(home, options.id, action, options.edit or "")
     if options.json:
-        console.print_json(report)
-    elif action:
-        print(_ACTS[action][1] if action in _ACTS else "Edited.")
+        console.print_json({"id": options.id, "action": action})
     else:
-        for each in report["observations"]:
-            print(
-                console.wrap(f'{each["value"]}\n"{each["quotes"][0]}"', " " * 8, first=f"{'#' + str(each['id']):>6}  ")
-            )
-        print(f"{report['total']:,} new. `twin review ID --confirm`, --edit or --reject settles one.")
+        print(_ACTS[action][1] if action in _ACTS else "Edited.")
+
+
+def _print_inbox(inbox: verdicts.Inbox, *, as_json: bool) -> None:
+    if as_json:
+        console.print_json(inbox)
+        return
+    for each in inbox["observations"]:
+        label = f"#{each['id']}"
+        print(console.wrap(f'{each["value"]}\n"{each["quotes"][0]}"', " " * 8, first=f"{label:>6}  "))
+    print(f"{inbox['total']:,} new. `twin review ID --confirm`, --edit or --reject settles one.")

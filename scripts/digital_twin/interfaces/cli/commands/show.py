@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
-from typing import Any
 
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
+from digital_twin.persona.model import ObservationView
 from digital_twin.review import reports
 from digital_twin.store.audience import with_private
 from digital_twin.store.home import Home
@@ -30,7 +30,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
         console.print_lines(lines or [f"Nothing here yet. `{console.twin_command()} start` begins an interview."])
 
 
-def _lines(dimensions: dict[str, dict[str, list[Any]]], style: views.Style) -> Iterator[str]:
+def _lines(dimensions: dict[str, dict[str, list[ObservationView]]], style: views.Style) -> Iterator[str]:
     ids = [each["id"] for facets in dimensions.values() for listed in facets.values() for each in listed]
     width = len(str(max(ids, default=0))) + 1
     for dimension, facets in dimensions.items():
@@ -44,7 +44,7 @@ def _lines(dimensions: dict[str, dict[str, list[Any]]], style: views.Style) -> I
                 yield console.wrap(_sentence(each), " " * len(lead), first=lead)
 
 
-def _sentence(observation: dict[str, Any]) -> str:
+def _sentence(observation: ObservationView) -> str:
     label = "your rule" if observation["origin"] == "owner" else views.title(observation["trait"])
     notes = [observation["context"]] if observation["context"] else []
     notes += [f"{link['kind']} #{link['id']}" for link in observation["links"]]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
-from typing import Any
 
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
@@ -30,9 +29,9 @@ def run(home: Home, options: argparse.Namespace) -> None:
         console.print_lines(_lines(report, console.style()))
 
 
-def _lines(report: dict[str, Any], style: views.Style) -> Iterator[str]:
+def _lines(report: reports.Explanation, style: views.Style) -> Iterator[str]:
     yield style(console.wrap(f"#{report['id']}  {report['value']}"), "bold")
-    place = [" / ".join(report[name] for name in ("dimension", "facet", "trait")), report["status"], report["context"]]
+    place = [f"{report['dimension']} / {report['facet']} / {report['trait']}", report["status"], report["context"]]
     yield style(console.wrap(", ".join(filter(None, place))), "dim")
     yield ""
     for each in report["evidence"]:
