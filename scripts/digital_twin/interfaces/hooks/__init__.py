@@ -11,7 +11,8 @@ from digital_twin.store.home import SILENCE, Home, locate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from digital_twin.foreign_json import Json
+    from digital_twin.interfaces.hooks.answer import Answer
 
 MAX_PAYLOAD_BYTES = 32 * 2**20
 
@@ -34,7 +35,7 @@ def main() -> int:
     return 0
 
 
-def _answer(home: Home, data: bytes, scope: str) -> dict[str, Any]:
+def _answer(home: Home, data: bytes, scope: str) -> Answer:
     from digital_twin.interfaces.hooks import events
 
     event = None
@@ -61,7 +62,7 @@ def _status_line(home: Home, data: bytes) -> str:
     return f"twin | {mode} | {lamp} {session.describe()}"
 
 
-def _parse(data: bytes) -> dict[str, Any]:
+def _parse(data: bytes) -> Json:
     if len(data) > MAX_PAYLOAD_BYTES:
         raise TwinError(f"The hook's input is over {MAX_PAYLOAD_BYTES >> 20} MiB. Send long text in parts.")
     try:

@@ -13,13 +13,14 @@ from digital_twin.store.home import Home
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from digital_twin.foreign_json import Json
+    from digital_twin.interfaces.hooks.answer import Answer, EventOutput
     from digital_twin.sessions.outcome import Report
 
 _SCHEDULING_TOOLS = ("CronCreate", "ScheduleWakeup")
 
 
-def handle(home: Home, payload: Json, scope: str) -> Json:
-    """`scope` is home, or working or full for a client that `twin connect` has wired in every project."""
+def handle(home: Home, payload: Json, scope: str) -> Answer:
+    """Answer one event. `scope` is home, or working or full for a client that is connected in every project."""
     event = _text(payload, "hook_event_name")
     if event not in _HANDLERS and event != "SessionStart":
         return {}
@@ -39,7 +40,7 @@ def handle(home: Home, payload: Json, scope: str) -> Json:
     return _HANDLERS[event](home, key, payload)
 
 
-def failed(event: object, cause: str) -> Json:
+def failed(event: object, cause: str) -> Answer:
     """Recording fails open, and the gate fails closed."""
     if event == "PreToolUse":
         return _denial(f"The twin cannot tell whether this tool may run. {cause}")
@@ -47,7 +48,7 @@ def failed(event: object, cause: str) -> Json:
     return {"systemMessage": f"The twin {lead}. {cause}"}
 
 
-def _prompt(home: Home, key: str, payload: Json) -> Json:
+def _prompt(home: Home, key: str, payload: Json) -> Answer:
     text, turn = _text(payload, "prompt"), _turn(payload)
     _keep_interrupted_reply(home, key, payload, running=turn)
     outcome = conversation.receive_prompt(home, key, text, turn=turn, attended=_is_attended())
@@ -60,7 +61,7 @@ def _prompt(home: Home, key: str, payload: Json) -> Json:
     return _passing_on("UserPromptSubmit", outcome)
 
 
-def _stop(home: Home, key: str, payload: Json) -> Json:
+def _stop(home: Home, key: str, payload: Json) -> Answer:
     from digital_twin.interfaces.hooks.client_transcript import said_in_turn
 
     turn, last = _turn(payload), str(payload.get("last_assistant_message") or "")
@@ -73,12 +74,12 @@ def _stop(home: Home, key: str, payload: Json) -> Json:
     return _passing_on("Stop", conversation.receive_reply(home, key, text, turn=turn, scheduled=scheduled))
 
 
-def _stop_failure(home: Home, key: str, payload: Json) -> Json:
+def _stop_failure(home: Home, key: str, payload: Json) -> Answer:
     conversation.receive_reply(home, key, "", turn=_turn(payload))
     return {}
 
 
-def _before_tool(home: Home, key: str, payload: Json) -> Json:
+def _before_tool(home: Home, key: str, payload: Json) -> Answer:
     from digital_twin.live import tool_gate
 
     tool, tool_input = _text(payload, "tool_name"), payload.get("tool_input")
@@ -88,16 +89,16 @@ def _before_tool(home: Home, key: str, payload: Json) -> Json:
     if not tool_gate.is_twin_tool(tool):
         return {}
     # The MCP server's own idea of the session goes stale after /clear, so each call is told.
-    return _for_event("PreToolUse", updatedInput={**_object(tool_input), "session_id": key})
+    return _for_event("PreToolUse", {"updatedInput": {**_object(tool_input), "session_id": key}})
 
 
-def _display(home: Home, key: str, payload: Json) -> Json:
+def _display(home: Home, key: str, payload: Json) -> Answer:
     turn = str(payload.get("turn_id") or payload.get("message_id"))[:100]
     shown = conversation.displayed(home, key, _text(payload, "delta"), turn)
-    return {} if shown is None else _for_event("MessageDisplay", displayContent=shown)
+    return {} if shown is None else _for_event("MessageDisplay", {"displayContent": shown})
 
 
-def _after_tool(home: Home, key: str, payload: Json) -> Json:
+def _after_tool(home: Home, key: str, payload: Json) -> Answer:
     tool, outcome = _text(payload, "tool_name"), Outcome()
     if tool in _SCHEDULING_TOOLS:
         conversation.expect_scheduled(home, key, str(_object(payload.get("tool_input")).get("prompt")))
@@ -111,7 +112,7 @@ def _after_tool(home: Home, key: str, payload: Json) -> Json:
     return _passing_on("PostToolUse", outcome)
 
 
-def _session_end(home: Home, key: str, payload: Json) -> Json:
+def _session_end(home: Home, key: str, payload: Json) -> Answer:
     from digital_twin.learning import session_end
 
     _keep_interrupted_reply(home, key, payload, running=None)
@@ -134,17 +135,21 @@ def _is_attended() -> bool:
     return os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "cli" if attended is None else attended == "1"
 
 
-def _passing_on(event: str, outcome: Outcome) -> Json:
-    answer = _for_event(event, additionalContext="\n".join(outcome.context)) if outcome.context else {}
+def _passing_on(event: str, outcome: Outcome) -> Answer:
+    answer: Answer = {}
+    if outcome.context:
+        answer = _for_event(event, {"additionalContext": "\n".join(outcome.context)})
     told = [_rendered(outcome.report), *outcome.notices] if outcome.report else outcome.notices
-    return {**answer, "systemMessage": "\n".join(told)} if told else answer
+    if told:
+        answer["systemMessage"] = "\n".join(told)
+    return answer
 
 
-def _denial(reason: str) -> Json:
-    return _for_event("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
+def _denial(reason: str) -> Answer:
+    return _for_event("PreToolUse", {"permissionDecision": "deny", "permissionDecisionReason": reason})
 
 
-def _for_event(event: str, **fields: object) -> Json:
+def _for_event(event: str, fields: EventOutput) -> Answer:
     return {"hookSpecificOutput": {"hookEventName": event, **fields}}
 
 

@@ -5,22 +5,42 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.errors import TwinError
+from digital_twin.foreign_json import Json
 from digital_twin.text import whole_characters
 
-Schema = dict[str, Any]
+
+class _Typed(TypedDict):
+    type: str
+
+
+class Schema(_Typed, total=False):
+    enum: list[str]
+    minimum: int
+    maximum: int
+    items: Schema
+    properties: dict[str, Schema]
+    required: list[str]
+    description: str
 
 
 def text(description: str = "", *, one_of: Iterable[str] = ()) -> Schema:
-    return _described({"type": "string", **({"enum": list(one_of)} if one_of else {})}, description)
+    schema: Schema = {"type": "string"}
+    if one_of:
+        schema["enum"] = list(one_of)
+    return _described(schema, description)
 
 
 def integer(description: str = "", *, least: int | None = None, most: int | None = None) -> Schema:
     """Unless it says otherwise, a count or an id. Bounds that go without saying are not sent to the agent."""
-    bounds = {name: bound for name, bound in (("minimum", least), ("maximum", most)) if bound is not None}
-    return _described({"type": "integer", **bounds}, description)
+    schema: Schema = {"type": "integer"}
+    if least is not None:
+        schema["minimum"] = least
+    if most is not None:
+        schema["maximum"] = most
+    return _described(schema, description)
 
 
 def boolean(description: str = "") -> Schema:
@@ -36,7 +56,7 @@ def record(**properties: Schema) -> Schema:
     return {"type": "object", "properties": properties}
 
 
-def checked(arguments: Mapping[str, Any], parameters: Mapping[str, Schema], required: Sequence[str]) -> dict[str, Any]:
+def checked(arguments: Json, parameters: Mapping[str, Schema], required: Sequence[str]) -> Json:
     given = {name: value for name, value in arguments.items() if value is not None}
     if unknown := [name for name in given if name not in parameters]:
         raise TwinError(f"There is no argument {unknown[0][:60]!r}. The arguments are: {', '.join(parameters)}.")

@@ -6,7 +6,7 @@ import json
 import os
 import traceback
 from contextlib import suppress
-from typing import Any, BinaryIO
+from typing import BinaryIO, TypedDict
 
 from digital_twin import __version__
 from digital_twin.clients import capture
@@ -21,9 +21,29 @@ from digital_twin.text import compact
 
 PROTOCOL_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 MAX_LINE_BYTES = 4 * 2**20
-_PARSE_ERROR, _INVALID_REQUEST, _NO_SUCH_METHOD, _INVALID_PARAMS = -32700, -32600, -32601, -32602
+_PARSE_ERROR = -32700
+_INVALID_REQUEST = -32600
+_NO_SUCH_METHOD = -32601
+_INVALID_PARAMS = -32602
 
-Json = dict[str, Any]
+
+class _Response(TypedDict, total=False):
+    jsonrpc: str
+    id: object
+    result: object
+    error: dict[str, int | str]
+
+
+class _ToolResult(TypedDict):
+    content: list[dict[str, str]]
+    isError: bool
+
+
+class _Handshake(TypedDict):
+    protocolVersion: object
+    capabilities: object
+    serverInfo: dict[str, str]
+    instructions: str
 
 
 class Server:
@@ -56,7 +76,7 @@ class Server:
             return [reply for reply in map(self._answer, message) if reply]
         return self._answer(message)
 
-    def _answer(self, message: object) -> Json | None:
+    def _answer(self, message: object) -> _Response | None:
         if not isinstance(message, dict):
             return _error(None, _INVALID_REQUEST, "A request is a JSON object.")
         if "id" not in message or "result" in message or "error" in message:
@@ -65,7 +85,7 @@ class Server:
         if not isinstance(method, str) or not isinstance(params, dict):
             return _error(request_id, _INVALID_REQUEST, "A request has a method, and its params are an object.")
         if method == "initialize":
-            result = _handshake(params.get("protocolVersion"), self._instructions())
+            result: object = _handshake(params.get("protocolVersion"), self._instructions())
         elif method == "ping":
             result = {}
         elif method == "tools/list":
@@ -85,7 +105,7 @@ class Server:
                 return f"{INSTRUCTIONS} {brief.without_session(self._home, self._scope)}"
         return INSTRUCTIONS
 
-    def _call(self, name: str, arguments: object) -> Json:
+    def _call(self, name: str, arguments: object) -> _ToolResult:
         tool = self._tools[name]
         try:
             self._home.require()
@@ -107,7 +127,7 @@ class Server:
             return _text(f"The twin hit an unexpected {type(error).__name__}. Tell the owner.", failed=True)
 
 
-def _handshake(asked: object, instructions: str) -> Json:
+def _handshake(asked: object, instructions: str) -> _Handshake:
     return {
         "protocolVersion": asked if asked in PROTOCOL_VERSIONS else PROTOCOL_VERSIONS[-1],
         "capabilities": {"tools": {}},
@@ -116,9 +136,9 @@ def _handshake(asked: object, instructions: str) -> Json:
     }
 
 
-def _text(text: str, *, failed: bool) -> Json:
+def _text(text: str, *, failed: bool) -> _ToolResult:
     return {"content": [{"type": "text", "text": text}], "isError": failed}
 
 
-def _error(request_id: object, code: int, message: str) -> Json:
+def _error(request_id: object, code: int, message: str) -> _Response:
     return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}}

@@ -3,9 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from digital_twin.interfaces.mcp.schema import Schema, record
+
+
+class ToolListing(TypedDict):
+    name: str
+    description: str
+    inputSchema: Schema
+    annotations: dict[str, bool]
 
 
 class Tool(NamedTuple):
@@ -15,13 +22,13 @@ class Tool(NamedTuple):
     required: tuple[str, ...] = ()
     read_only: bool = False
 
-    def describe(self, name: str) -> dict[str, Any]:
+    def describe(self, name: str) -> ToolListing:
+        schema = record(**self.parameters)
+        if self.required:
+            schema["required"] = list(self.required)
         return {
             "name": name,
             "description": self.description,
-            "inputSchema": {
-                **record(**self.parameters),
-                **({"required": list(self.required)} if self.required else {}),
-            },
+            "inputSchema": schema,
             "annotations": {"readOnlyHint": True} if self.read_only else {"destructiveHint": False},
         }

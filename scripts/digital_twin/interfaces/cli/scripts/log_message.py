@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import argparse
 import json
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.interfaces import outcome_views
@@ -20,6 +20,17 @@ from digital_twin.store.home import Home
 
 EXAMPLE = 'echo "I grow tomatoes" | python3 scripts/log_message.py --session s1 --role user --content-stdin'
 _MAX_UUID_CHARS = 128
+
+
+class _Logged(TypedDict):
+    message_id: int | None
+    uuid: str | None
+    duplicate: bool
+    stored: bool
+
+
+class _LoggedAndAnswered(_Logged, total=False):
+    answer: str
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +52,7 @@ def run(home: Home, options: argparse.Namespace) -> int:
     return 0
 
 
-def _log(home: Home, key: str, role: str, content: str, uuid: str | None) -> dict[str, Any]:
+def _log(home: Home, key: str, role: str, content: str, uuid: str | None) -> _LoggedAndAnswered:
     if uuid is not None and not (0 < len(uuid) <= _MAX_UUID_CHARS and uuid.isprintable()):
         raise TwinError(f"--uuid takes 1 to {_MAX_UUID_CHARS} printable characters.")
     if role == "user":
@@ -53,13 +64,15 @@ def _log(home: Home, key: str, role: str, content: str, uuid: str | None) -> dic
     for notice in outcome.notices:
         console.warn(notice)
     kept = outcome.kept
-    return {
+    logged: _LoggedAndAnswered = {
         "message_id": kept.message_id if kept else None,
         "uuid": kept.record.uuid if kept else uuid,
         "duplicate": bool(kept and kept.duplicate),
         "stored": kept is not None,
-        **({"answer": outcome_views.render(outcome.report)} if outcome.report else {}),
     }
+    if outcome.report:
+        logged["answer"] = outcome_views.render(outcome.report)
+    return logged
 
 
 def _propose(home: Home, key: str, content: str) -> int:
