@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from digital_twin.calibration.rehearsal import Rating, SealedRehearsal
+    from digital_twin.context.brief import Brief
     from digital_twin.review.reports import Status
     from digital_twin.sessions.outcome import Report
     from digital_twin.sessions.state import State
@@ -36,18 +38,19 @@ def _commands(report: dict[str, str], style: Style) -> list[str]:
     return ["Start a message with one of these:", *views.table(list(report.items()), "  ")]
 
 
-def _banner(report: dict[str, Any], style: Style) -> list[str]:
-    heading = views.whose(report.get("identity", {}).get("name"))
-    if "readiness" in report:
-        heading += f": readiness {report['readiness']:.2f}, {counted(report['observations'], 'observation')}"
-    if report["paused"] == "fork":
+def _banner(report: tuple[Brief, State], style: Style) -> list[str]:
+    brief, session = report
+    heading = views.whose(brief["identity"]["name"] if "identity" in brief else None)
+    if "readiness" in brief:
+        heading += f": readiness {brief['readiness']:.2f}, {counted(brief['observations'], 'observation')}"
+    if session.paused == "fork":
         return [heading, "This fork starts off the record. Type #interview to record from there on."]
-    if report["paused"]:
-        return [heading, f"This session is {report['recording']}."]
+    if session.paused:
+        return [heading, f"This session is {session.describe()}."]
     return [heading, "Recording this conversation. #meta goes off the record; #commands lists the rest."]
 
 
-def _rehearsal(report: dict[str, Any], style: Style) -> list[str]:
+def _rehearsal(report: SealedRehearsal, style: Style) -> list[str]:
     rows = [("They wrote", report["situation"]), ("The twin", report["twin"]), ("You, then", report["you"])]
     return [
         *views.table([(who, views.safe(clip(text, 1500))) for who, text in rows if text]),
@@ -55,7 +58,7 @@ def _rehearsal(report: dict[str, Any], style: Style) -> list[str]:
     ]
 
 
-def _rating(report: dict[str, Any], style: Style) -> list[str]:
+def _rating(report: Rating, style: Style) -> list[str]:
     return [
         f"Rated {report['rating']} of 5." + (" The next interview will ask about it." if report["rating"] < 3 else "")
     ]

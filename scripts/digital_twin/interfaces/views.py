@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+    from digital_twin.learning.finalize import FinalizeResult
     from digital_twin.review.reports import Status
     from digital_twin.sessions.state import State
 
@@ -83,7 +84,7 @@ def status(report: Status, style: Style, session: State | None = None) -> list[s
     return [*lines, "", *table(rows, "  "), "", ", ".join(totals) + ".", *advice]
 
 
-def session_end(report: dict[str, Any], style: Style) -> list[str]:
+def session_end(report: FinalizeResult, style: Style) -> list[str]:
     if report["status"] == "busy":
         return ["Another process is finalizing this session. Nothing is lost."]
     if report["status"] == "empty":

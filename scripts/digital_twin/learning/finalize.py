@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 import time
 from collections import Counter
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.backup import daily
 from digital_twin.errors import ClaimLost, TwinError
@@ -25,8 +25,26 @@ _WAIT_FOR_HOLDER_SECONDS = 2.0
 _PAST_TENSE = {"new": "new", "confirm": "confirmed", "contradict": "contradicted", "supersede": "changed"}
 
 
-def finalize(home: Home, key: str, claim_timeout: float = finalize_claim.TIMEOUT_MINUTES) -> dict[str, Any]:
-    """Its `status` is finalized, already_finalized, busy (another process holds the claim) or empty."""
+class _Finalized(TypedDict):
+    session: str | None
+    status: str  # finalized, already_finalized, empty, or busy while another process holds the claim
+    replayed: int
+    applied: int
+    torn: int
+    learned: list[candidates.Learned]
+
+
+class FinalizeResult(_Finalized, total=False):
+    readiness: float
+
+
+class StaleResults(TypedDict):
+    sessions: list[FinalizeResult]
+    readiness: float
+
+
+def finalize(home: Home, key: str, claim_timeout: float = finalize_claim.TIMEOUT_MINUTES) -> FinalizeResult:
+    """Finalize one session, and export the model."""
     deadline = time.monotonic() + _WAIT_FOR_HOLDER_SECONDS
     with connect(home) as db:
         # The present holder may already be past what this caller came to have applied.
@@ -40,7 +58,7 @@ def finalize(home: Home, key: str, claim_timeout: float = finalize_claim.TIMEOUT
         return {**result, "readiness": publish.refresh(home, db)["readiness"]}
 
 
-def finalize_stale(home: Home, idle_minutes: float, claim_timeout: float) -> dict[str, Any]:
+def finalize_stale(home: Home, idle_minutes: float, claim_timeout: float) -> StaleResults:
     with connect(home) as db:
         results = finalize_each(home, db, unfinished.stale(home, db, idle_minutes), claim_timeout)
         return {"sessions": results, "readiness": publish.refresh(home, db)["readiness"]}
@@ -48,8 +66,8 @@ def finalize_stale(home: Home, idle_minutes: float, claim_timeout: float) -> dic
 
 def finalize_each(
     home: Home, db: sqlite3.Connection, keys: list[str], claim_timeout: float = finalize_claim.TIMEOUT_MINUTES
-) -> list[dict[str, Any]]:
-    """The caller exports, once for all of them."""
+) -> list[FinalizeResult]:
+    """Finalize those sessions. The caller exports, once for all of them."""
     results = [_finalize_one(home, db, key, claim_timeout) for key in keys]
     if results:
         measured.measure(home, db)
@@ -65,7 +83,7 @@ def summarize(learned: list[candidates.Learned]) -> str:
     return clip(f"{', '.join(f'{count} {verb}' for verb, count in counts.items())}: {', '.join(traits)}", 400)
 
 
-def _finalize_one(home: Home, db: sqlite3.Connection, key: str, claim_timeout: float) -> dict[str, Any]:
+def _finalize_one(home: Home, db: sqlite3.Connection, key: str, claim_timeout: float) -> FinalizeResult:
     data = transcript.read(home, key)
     records, torn = transcript.decode(data)
     row = session_table.by_key(db, key)
@@ -78,7 +96,14 @@ def _finalize_one(home: Home, db: sqlite3.Connection, key: str, claim_timeout: f
             raise TwinError(f"There is no session {key}. `twin sessions` lists them.")
         return {"session": None, "status": "empty", "replayed": 0, "applied": 0, "torn": 0, "learned": []}
 
-    result = {"session": row["name"], "status": "busy", "replayed": 0, "applied": 0, "torn": torn}
+    result: FinalizeResult = {
+        "session": row["name"],
+        "status": "busy",
+        "replayed": 0,
+        "applied": 0,
+        "torn": torn,
+        "learned": [],
+    }
     if row["status"] == "finalized" and row["replayed_bytes"] == len(data) and not row["claim_token"]:
         result["status"] = "already_finalized"
     elif claim := finalize_claim.take(db, row["id"], claim_timeout):

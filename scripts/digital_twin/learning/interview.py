@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Sequence
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.persona import gaps, model, planner, questions
-from digital_twin.persona.questions import Question
+from digital_twin.persona.questions import Question, QuestionView
 from digital_twin.sessions.caller import Caller
 from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import clock, meta
@@ -21,16 +21,25 @@ from digital_twin.text import clip
 _RECENT_PLAN = 50
 
 
+class _Plan(TypedDict):
+    strategy: str
+    questions: list[QuestionView]
+
+
+class NextQuestions(_Plan, total=False):
+    note: str
+
+
 def next_questions(
     caller: Caller, count: int = 1, asked: Sequence[str] = (), decline: Sequence[str] = (), purpose: str | None = None
-) -> dict[str, Any]:
-    """What is handed out counts as asked, so that it is not repeated even when the agent reports nothing."""
+) -> NextQuestions:
+    """Hand out questions. They count as asked, so that none is repeated even when the agent reports nothing."""
     if decline or purpose:
         caller.require_recorded()
     with connect(caller.home) as db:
         scored = _load(db)
         session_id = caller.session_id(db)
-        overheard = planner.already_covered(db, session_id, caller.state.briefed) if session_id else []
+        covered = planner.already_covered(db, session_id, caller.state.briefed) if session_id else []
         with writing(db):
             known = {**questions.bank(), **{each.id: each for each in planner.plan(db, scored, _RECENT_PLAN)}}
             if purpose:
@@ -38,16 +47,18 @@ def next_questions(
             for subject in decline:
                 _decline(db, known.get(subject, subject), private=caller.session_has_private(db))
             if caller.is_recorded:
-                gaps.mark(db, [*overheard, *(known[key] for key in asked if key in known)], "asked")
+                gaps.mark(db, [*covered, *(known[key] for key in asked if key in known)], "asked")
             plan = planner.plan(db, scored, count)
             if caller.is_recorded:
                 gaps.mark(db, plan, "asked")
-    reply = {"strategy": scored.strategy, "questions": [question.describe() for question in plan]}
-    return reply if plan else {**reply, "note": "The bank is used up. Ask your own, about the weakest facets."}
+    reply: NextQuestions = {"strategy": scored.strategy, "questions": [question.describe() for question in plan]}
+    if not plan:
+        reply["note"] = "The bank is used up. Ask your own, about the weakest facets."
+    return reply
 
 
 def upcoming(home: Home) -> Question | None:
-    """The next question. It stays the next until it is answered or passed over, so an interview can resume."""
+    """Return the next question. It stays so until it is answered or passed over, so an interview can resume."""
     with connect(home) as db:
         return next(iter(planner.plan(db, _load(db), 1)), None)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.learning import recording
@@ -25,8 +25,28 @@ _QUOTE_NOT_FOUND = (
 )
 
 
-def propose(caller: Caller, candidates: object) -> dict[str, Any]:
-    """Each candidate stands or falls alone."""
+class Verdict(TypedDict, total=False):
+    """What became of one candidate: its faults, or what it was queued as."""
+
+    accepted: bool
+    faults: list[str]
+    action: str
+    observation_id: int | None
+    confirms: str
+
+
+class Proposed(TypedDict):
+    accepted: int
+    refused: int
+    results: list[Verdict]
+
+
+class Saved(TypedDict):
+    saved: bool
+
+
+def propose(caller: Caller, candidates: object) -> Proposed:
+    """Check and queue one candidate or a list of them. Each stands or falls alone."""
     listed = candidates if isinstance(candidates, list) else [candidates]
     if not 0 < len(listed) <= MAX_CANDIDATES:
         raise TwinError(f"Send between 1 and {MAX_CANDIDATES} candidates at a time; this has {len(listed):,}.")
@@ -45,7 +65,7 @@ def propose(caller: Caller, candidates: object) -> dict[str, Any]:
     return {"accepted": accepted, "refused": len(results) - accepted, "results": results}
 
 
-def leave_summary(caller: Caller, summary: str) -> dict[str, Any]:
+def leave_summary(caller: Caller, summary: str) -> Saved:
     summary = squeeze(summary)
     if not 0 < len(summary) <= MAX_SUMMARY_CHARS:
         raise TwinError(f"A summary has 1 to {MAX_SUMMARY_CHARS:,} characters; this has {len(summary):,}.")
@@ -60,7 +80,7 @@ def leave_summary(caller: Caller, summary: str) -> dict[str, Any]:
     return {"saved": True}
 
 
-def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: proposals.Proposal) -> dict[str, Any]:
+def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: proposals.Proposal) -> Verdict:
     faults, receipts = list(proposal.faults), []
     audience = caller.audience.in_session(caller.session_id(db))
     if proposal.quote:
@@ -84,4 +104,8 @@ def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: 
         if faults:
             return {"accepted": False, "faults": faults}
         session_id = caller.open_session(db, receipts[0].session_id if receipts else None)
-        return {"accepted": True, **queue(db, session_id, resolved, receipts)}
+        queued = queue(db, session_id, resolved, receipts)
+    verdict: Verdict = {"accepted": True, "action": queued["action"], "observation_id": queued["observation_id"]}
+    if "confirms" in queued:
+        verdict["confirms"] = queued["confirms"]
+    return verdict

@@ -9,14 +9,14 @@ from digital_twin.store.home import Home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from digital_twin.learning.finalize import FinalizeResult
 
 
-def end(home: Home, key: str) -> dict[str, Any]:
+def end(home: Home, key: str) -> FinalizeResult:
     """Take back what the session was allowed, and finalize it. One that recorded nothing elsewhere leaves no trace."""
     if load(home, key).paused == OUTSIDE and not transcript.read(home, key):
         discard(home, key)
-        return {"status": "empty"}
+        return {"session": None, "status": "empty", "replayed": 0, "applied": 0, "torn": 0, "learned": []}
     from digital_twin.learning.finalize import finalize
 
     with Editing(home, key) as state:

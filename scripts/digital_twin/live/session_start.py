@@ -63,7 +63,7 @@ def start(home: Home, key: str, source: str, scope: str = "home") -> Outcome:
             state.briefed = [question["id"] for question in digest.get("next_questions", [])[:_OPENERS]]
     outcome.context.append(brief.compose(digest, state))
     if source != "compact" and state.paused != OUTSIDE:
-        outcome.report = "banner", {**digest, "recording": state.describe(), "paused": state.paused}
+        outcome.report = "banner", (digest, state)
     return outcome
 
 

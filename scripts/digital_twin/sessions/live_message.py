@@ -12,7 +12,7 @@ from digital_twin.text import whole_characters
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from digital_twin.foreign_json import Json
 
 MAX_MESSAGE_CHARS = 2_000_000
 OWNER = "owner"
@@ -39,7 +39,7 @@ class Record:
         return cls(kind, sanitize(text), uuid=uuid or new_uuid(), time=clock.now(), private=private, mode=mode)
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> Record:
+    def from_json(cls, fields: Json) -> Record:
         kind, text, uuid, time, private, mode = map(fields.__getitem__, _FIELDS)
         return cls(kind, text, uuid=uuid, time=time, private=private, mode=mode)
 
