@@ -8,7 +8,7 @@ import shutil
 import sqlite3
 from binascii import crc32
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from digital_twin.forgetting import select
 from digital_twin.forgetting.select import Selection
@@ -17,13 +17,11 @@ from digital_twin.learning.derived import refresh_derived
 from digital_twin.persona import candidates
 from digital_twin.recall import index, session_tags
 from digital_twin.sessions import session_table, transcript, unfinished
-from digital_twin.store import audit, files, meta, text_columns
-from digital_twin.store import ledger as forgotten
+from digital_twin.store import audit, files, ledger, meta, text_columns
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
 from digital_twin.store.ledger import Ledger
-from digital_twin.text import clip
 
 NOT_REACHED = (
     "your backups",
@@ -32,23 +30,34 @@ NOT_REACHED = (
     "the client's own transcripts and history, under ~/.claude/",
     "whatever a model's provider has kept",
 )
-_COUNTED = ("messages", "observations", "candidates", "gaps", "trials", "tasks", "sessions", "sources")
-_SAMPLES = 8
+_COUNTED_TABLES = ("messages", "observations", "candidates", "gaps", "trials", "tasks", "sessions", "sources")
 _READER_WAIT_MS = 3000
 
 
-def preview(home: Home, kind: str, value: str) -> dict[str, Any]:
+class ForgetPreview(TypedDict):
+    erases: dict[str, int]  # how many rows go, by table
+    samples: list[str]
+    kept_copies: list[str]  # what is in db/copies/, all of which goes too
+    not_reached: list[str]
+
+
+class ForgetReport(ForgetPreview):
+    complete: bool
+
+
+def preview(home: Home, kind: str, value: str) -> ForgetPreview:
+    """Return what forgetting it would erase."""
     with connect(home) as db:
-        return _described(home, db, _choose(home, db, kind, value))
+        return _preview(home, db, _choose(home, db, kind, value))
 
 
-def forget(home: Home, kind: str, value: str) -> dict[str, Any]:
-    """Returns the preview's report, with `complete` false if a reader kept the last step from finishing."""
+def forget(home: Home, kind: str, value: str) -> ForgetReport:
+    """Erase it everywhere, and return what went. `complete` is false if a reader kept the last step from finishing."""
     home.require()
     with _lock(home), connect(home) as db:
         _apply_journal(home, db)
         selection = _choose(home, db, kind, value)
-        report = _described(home, db, selection)
+        report = _preview(home, db, selection)
         _write_journal(home, selection, kind)
         return {**report, "complete": _apply_journal(home, db)}
 
@@ -71,9 +80,9 @@ def enforce(home: Home) -> bool:
 
 
 def schedule_reapply(home: Home) -> None:
-    """Call it before such a database is in place. If `enforce` is then never reached, the next command does it."""
+    """Have the next command do `enforce`, in case this one never gets there. Call it before the database is in place."""
     if Ledger(home):
-        files.write_atomically(forgotten.unfinished_path(home), b"")
+        files.write_atomically(ledger.unfinished_path(home), b"")
 
 
 def lift(home: Home) -> None:
@@ -82,7 +91,14 @@ def lift(home: Home) -> None:
         _apply_journal(home, db)
         with writing(db):
             audit.note(db, "owner", "forget", "lifted")
-        shutil.rmtree(forgotten.folder(home), ignore_errors=True)
+        shutil.rmtree(ledger.folder(home), ignore_errors=True)
+
+
+def erase_from_transcripts(home: Home) -> None:
+    """Take whatever the ledger knows as forgotten out of every fallback transcript."""
+    banned = Ledger(home)
+    for key in transcript.sizes(home):
+        transcript.erase(home, key, lambda record: recording.is_forgotten(banned, record))
 
 
 def _choose(home: Home, db: sqlite3.Connection, kind: str, value: str) -> Selection:
@@ -93,29 +109,28 @@ def _choose(home: Home, db: sqlite3.Connection, kind: str, value: str) -> Select
 
 
 def _write_journal(home: Home, selection: Selection, kind: str) -> None:
-    """From here on the erasure will be completed, whatever happens. The file holds ids and fingerprints, no text."""
+    """Commit to the erasure, which will now be completed whatever happens. The journal holds keys, and no text."""
     places = {place: sorted(keys) for place, keys in selection.places.items() if keys}
     # A gap's key can be a declined topic, so it is noted by its checksum.
     places["gaps"] = [crc32(key.encode()) for key in places.get("gaps", [])]
-    Ledger(home).add(selection.phrases, selection.items)
-    files.write_atomically(forgotten.unfinished_path(home), json.dumps({"kind": kind, "places": places}).encode())
+    Ledger(home).add(selection.banned_phrases, selection.banned_items)
+    files.write_atomically(ledger.unfinished_path(home), json.dumps({"kind": kind, "places": places}).encode())
 
 
 def _apply_journal(home: Home, db: sqlite3.Connection) -> bool:
-    if not forgotten.is_unfinished(home):
+    """Do what the journal still lists, and return whether the erasure is complete."""
+    if not ledger.is_unfinished(home):
         return True
     try:
-        noted = json.loads(Path(forgotten.unfinished_path(home)).read_bytes())
+        journal = json.loads(Path(ledger.unfinished_path(home)).read_bytes())
     except ValueError:  # It names no rows, so they are found by their fingerprints.
         with reading(db):
             _write_journal(home, select.by_ledger(db, Ledger(home)), "again, from the fingerprints")
         return _apply_journal(home, db)
-    if noted["places"] is not None:
-        _erase_rows(db, noted["kind"], noted["places"])
-        files.write_atomically(forgotten.unfinished_path(home), json.dumps({**noted, "places": None}).encode())
-    ledger = Ledger(home)
-    for key in transcript.sizes(home):
-        transcript.erase(home, key, lambda record: recording.is_forgotten(ledger, record))
+    if journal["places"] is not None:
+        _erase_rows(db, journal["kind"], journal["places"])
+        files.write_atomically(ledger.unfinished_path(home), json.dumps({**journal, "places": None}).encode())
+    erase_from_transcripts(home)
     index.discard(home)
     shutil.rmtree(home.copies, ignore_errors=True)
     refresh_derived(home, db)
@@ -126,27 +141,27 @@ def _apply_journal(home: Home, db: sqlite3.Connection) -> bool:
         return False
     if not _scrub(db) or os.path.exists(home.copies):
         return False
-    files.remove(forgotten.unfinished_path(home))
+    files.remove(ledger.unfinished_path(home))
     return True
 
 
 def _erase_rows(db: sqlite3.Connection, kind: str, places: dict[str, list[Any]]) -> None:
-    touched = places.get("sessions.agent_summary", [])
+    session_ids = places.get(select.SESSION_SUMMARIES, [])
     with writing(db):
         checksums = set(places["gaps"])
         gaps = [key for (key,) in db.execute("SELECT key FROM gaps") if crc32(key.encode()) in checksums]
         for place, keys in {**places, "gaps": gaps}.items():
             text_columns.erase(db, place, keys)
-        for session_id in touched:
+        for session_id in session_ids:
             session_table.rewrite(db, session_id, finalize.summarize(candidates.learned(db, session_id)))
-        session_tags.store(db, session_tags.of_sessions(db, touched))
+        session_tags.store(db, session_tags.of_sessions(db, session_ids))
         meta.count_up(db, MetaKey.REWRITES)
         meta.touch_model(db)
         audit.note(db, "owner", "forget", f"{kind}: {len(places.get('messages', []))} messages")
 
 
 def _scrub(db: sqlite3.Connection) -> bool:
-    """Deleted text lingers in the write-ahead log until it is emptied, which any open reader prevents."""
+    """Rewrite the file and empty its write-ahead log, where deleted text lingers. False if a reader prevents it."""
     db.execute(f"PRAGMA busy_timeout = {_READER_WAIT_MS}")
     try:
         db.execute("VACUUM")
@@ -157,15 +172,10 @@ def _scrub(db: sqlite3.Connection) -> bool:
     return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
 
-def _described(home: Home, db: sqlite3.Connection, selection: Selection) -> dict[str, Any]:
-    messages = select.rows_of(db, "messages", sorted(selection["messages"])[:_SAMPLES])
-    observations = select.rows_of(db, "observations", sorted(selection["observations"])[:_SAMPLES])
+def _preview(home: Home, db: sqlite3.Connection, selection: Selection) -> ForgetPreview:
     return {
-        "erases": {table: len(selection[table]) for table in _COUNTED},
-        "samples": [
-            *(f"message {row['id']}, {row['speaker']}: {clip(row['text'], 100)}" for row in messages),
-            *(f"observation {row['id']}: {clip(row['value'], 100)}" for row in observations),
-        ],
+        "erases": {table: len(selection[table]) for table in _COUNTED_TABLES},
+        "samples": select.samples(db, selection),
         "kept_copies": sorted(os.listdir(home.copies)) if os.path.isdir(home.copies) else [],
         "not_reached": list(NOT_REACHED),
     }

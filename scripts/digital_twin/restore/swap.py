@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from digital_twin.backup import scratch
-from digital_twin.learning import finalize, recording
+from digital_twin.forgetting import erase
+from digital_twin.learning import finalize
 from digital_twin.recall import index
 from digital_twin.restore import stage
-from digital_twin.sessions import keys, state, transcript, unfinished
+from digital_twin.sessions import keys, state, unfinished
 from digital_twin.setup import init
-from digital_twin.store import audit, files, snapshots
-from digital_twin.store import ledger as forgotten
+from digital_twin.store import audit, files, ledger, snapshots
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
 
@@ -25,14 +25,14 @@ _JOURNALS = ("-wal", "-shm", "-journal")
 @contextmanager
 def changing(home: Home, staged: Home, action: str) -> Iterator[None]:
     files.write_atomically(scratch.unfinished_path(home), action.encode())
-    forgotten.Ledger(home).absorb(forgotten.folder(staged))
+    ledger.Ledger(home).absorb(ledger.folder(staged))
     yield
     files.remove(scratch.unfinished_path(home))
 
 
 def replace_database(home: Home, staged: Home, kept: Home, *, intact: bool) -> bool:
     """Returns whether the old one was kept: a damaged database that an erasure did not finish with is not."""
-    erasing = forgotten.is_unfinished(home)
+    erasing = ledger.is_unfinished(home)
     keep = home.initialised and not erasing
     if erasing:
         _take_over_erasure(home, staged)
@@ -62,7 +62,7 @@ def settle(home: Home, action: str, subject: str) -> dict[str, int]:
         results = finalize.finalize_each(home, db, unfinished.stale(home, db, idle_minutes=0))
         messages = db.execute("SELECT count(*) FROM messages").fetchone()[0]
     init.initialise(home)
-    files.remove(forgotten.unfinished_path(home))
+    files.remove(ledger.unfinished_path(home))
     return {"messages": messages, "replayed": sum(each["replayed"] for each in results)}
 
 
@@ -88,10 +88,8 @@ def _overwrite(home: Home, staged: Home, kept: Home) -> None:
 
 def _take_over_erasure(home: Home, staged: Home) -> None:
     """Do what it had left to do outside the database. Its row ids mean nothing in the new one."""
-    files.write_atomically(forgotten.unfinished_path(home), json.dumps({"kind": "", "places": None}).encode())
-    ledger = forgotten.Ledger(home)
-    for key in transcript.sizes(home):
-        transcript.erase(home, key, lambda record: recording.is_forgotten(ledger, record))
+    files.write_atomically(ledger.unfinished_path(home), json.dumps({"kind": "", "places": None}).encode())
+    erase.erase_from_transcripts(home)
     for entry in os.scandir(home.copies):
         if entry.is_file():
             files.remove(entry.path)

@@ -19,7 +19,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-_PHRASES, _ITEMS = ".phrases", ".items"
+_PHRASES = ".phrases"
+_ITEMS = ".items"
 # Scripts that put no spaces between words, and Korean, which joins particles to them, go a character at a time.
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _LETTER = f"(?:[^\\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])"  # Vowel signs are no letters to `re`.
@@ -40,6 +41,7 @@ def unfinished_path(home: Home) -> str:
 
 
 def tokens(text: str) -> list[str]:
+    """Return the words of a text, as the ledger fingerprints them."""
     if not text.isascii():
         from unicodedata import normalize
 
@@ -48,12 +50,11 @@ def tokens(text: str) -> list[str]:
 
 
 class Ledger:
-    """An item is named by its parts, such as ("uuid", U). A phrase is recognised inside any text, word by word."""
+    """Recognises what was forgotten: an item by its parts, such as ("uuid", U), and a phrase inside any text."""
 
     def __init__(self, home: Home) -> None:
         self._folder = folder(home)
-        names = os.listdir(self._folder) if os.path.isdir(self._folder) else []
-        self._salts = sorted({name.partition(".")[0] for name in names if name.endswith((_PHRASES, _ITEMS))})
+        self._salts = sorted({name.partition(".")[0] for name in _file_names(self._folder)})
 
     def __bool__(self) -> bool:
         return bool(self._salts)
@@ -65,6 +66,7 @@ class Ledger:
         return bool(self) and any(self.has(*item) for item in message_items(uuid, time, text))
 
     def mentions(self, text: str | None) -> bool:
+        """Return whether the text holds a forgotten phrase."""
         if not text or not self or not self._phrases:
             return False
         words = tokens(text)
@@ -76,21 +78,20 @@ class Ledger:
         )
 
     def refuse(self, *texts: str) -> None:
+        """Raise if any of the texts holds a forgotten phrase."""
         if any(map(self.mentions, texts)):
             raise TwinError("That holds something that you had the twin forget. `twin forget --lift` allows it again.")
 
     def add(self, phrases: Iterable[str], items: Iterable[tuple[str, ...]]) -> None:
-        """The caller holds the erasure lock, and makes a new Ledger afterwards."""
+        """Ban phrases and items. The caller holds the erasure lock, and makes a new Ledger afterwards."""
         salt = self._salts[0] if self._salts else os.urandom(16).hex()
-        spelled = filter(None, map(tokens, phrases))
-        self._extend(salt + _PHRASES, (f"{len(w)} {_cue(salt, w[0])} {_fingerprint(salt, w)}" for w in spelled))
+        self._extend(salt + _PHRASES, (_phrase_line(salt, words) for words in map(tokens, phrases) if words))
         self._extend(salt + _ITEMS, (_fingerprint(salt, parts) for parts in items))
 
     def absorb(self, other_folder: str) -> None:
         """Take in another ledger's files, as from a backup."""
-        for name in os.listdir(other_folder) if os.path.isdir(other_folder) else []:
-            if name.endswith((_PHRASES, _ITEMS)):
-                self._extend(name, _lines(os.path.join(other_folder, name)))
+        for name in _file_names(other_folder):
+            self._extend(name, _lines(os.path.join(other_folder, name)))
 
     @cached_property
     def _items(self) -> set[str]:
@@ -98,13 +99,14 @@ class Ledger:
 
     @cached_property
     def _phrases(self) -> dict[str, dict[int, dict[int, set[str]]]]:
+        """The fingerprints of phrases: by salt, then by the cue of their first word, then by their number of words."""
         phrases: dict[str, dict[int, dict[int, set[str]]]] = {}
         for salt in self._salts:
             for line in _lines(os.path.join(self._folder, salt + _PHRASES)):
                 if found := re.fullmatch(r"(\d+) (\d+) (\w+)", line):
-                    phrases.setdefault(salt, {}).setdefault(int(found[2]), {}).setdefault(int(found[1]), set()).add(
-                        found[3]
-                    )
+                    length, cue, fingerprint = found.groups()
+                    by_length = phrases.setdefault(salt, {}).setdefault(int(cue), {})
+                    by_length.setdefault(int(length), set()).add(fingerprint)
         return phrases
 
     def _extend(self, name: str, lines: Iterable[str]) -> None:
@@ -114,10 +116,27 @@ class Ledger:
 
 
 def message_items(uuid: str, time: str | None, text: str) -> list[tuple[str, ...]]:
-    """A later export may give the message another UUID. Its time keeps a forgotten "ok" from banning every other."""
+    """Return the items by which a message is recognised.
+
+    A later export may give it another UUID, so it is also known by its time and words. That needs a time of day or a
+    long text, or else a forgotten "ok" would ban every other.
+    """
+    items: list[tuple[str, ...]] = [("uuid", uuid)]
+    time = time or ""
     words = " ".join(text.split())
-    is_telling = len(time or "") > 10 or len(words) > 40
-    return [("uuid", uuid), *([("said", (time or "")[:16], words)] if is_telling else [])]
+    if len(time) > len("YYYY-MM-DD") or len(words) > 40:
+        items.append(("said", time[: len("YYYY-MM-DDTHH:MM")], words))
+    return items
+
+
+def _file_names(ledger_folder: str) -> list[str]:
+    if not os.path.isdir(ledger_folder):
+        return []
+    return [name for name in os.listdir(ledger_folder) if name.endswith((_PHRASES, _ITEMS))]
+
+
+def _phrase_line(salt: str, words: list[str]) -> str:
+    return f"{len(words)} {_cue(salt, words[0])} {_fingerprint(salt, words)}"
 
 
 def _fingerprint(salt: str, parts: Iterable[str]) -> str:

@@ -33,66 +33,73 @@ FIELDS = {
     "sources": {"path": "'(forgotten ' || id || ')'", "options": "'{}'"},
     "audit": {"subject": "'(forgotten)'"},
 }
-SETTINGS = MetaKey.HOLDING_TEXT
-_ONLY_JSON = frozenset({"receipts", "options", "details", "recipients", "tags"})
-_JSON_COLUMNS = _ONLY_JSON | {"body"}  # A held call's body is JSON, and other tasks' is prose.
+_JSON_COLUMNS = frozenset({"receipts", "options", "details", "recipients", "tags"})
 
 
-def matching_rows(db: sqlite3.Connection, matches: Matcher) -> dict[str, set[Any]]:
-    """Each table's matching rows, by primary key."""
-    return {table: set(_matching(db, table, columns, matches)) for table, columns in ROWS.items()}
-
-
-def matching_fields(db: sqlite3.Connection, matches: Matcher) -> dict[str, set[Any]]:
-    """Matching rows by "table.column", and matching settings under "meta"."""
-    found = {
-        f"{table}.{column}": set(_matching(db, table, (column,), matches))
-        for table, columns in FIELDS.items()
-        for column in columns
-    }
-    settings = db.execute(f"SELECT key, value FROM meta WHERE key IN ({','.join('?' * len(SETTINGS))})", SETTINGS)
-    return {**found, "meta": {key for key, value in settings if matches(strings_in(value))}}
+def matching_places(db: sqlite3.Connection, matches: Matcher) -> dict[str, set[Any]]:
+    """Return the keys of what matches, by place: a table for whole rows, or "table.column" for one field."""
+    found = {table: set(_matching(db, table, columns, matches)) for table, columns in ROWS.items()}
+    for table, fields in FIELDS.items():
+        for column in fields:
+            found[f"{table}.{column}"] = set(_matching(db, table, (column,), matches))
+    settings = db.execute("SELECT key, value FROM meta")
+    found["meta"] = {key for key, value in settings if key in MetaKey.HOLDING_TEXT and matches(strings_in(value))}
+    return found
 
 
 def erase(db: sqlite3.Connection, place: str, keys: list[Any]) -> None:
+    """Delete the rows, or blank the fields, that `matching_places` found."""
     table, _, column = place.partition(".")
-    action = f"UPDATE {table} SET {column} = {FIELDS[table][column]}" if column else f"DELETE FROM {table}"
-    db.executemany(f"{action} WHERE {_key(table)} = ?", zip(keys))
+    if column:
+        blank = FIELDS[table][column]
+        db.executemany(f"UPDATE {table} SET {column} = {blank} WHERE {_key(table)} = ?", zip(keys))
+    else:
+        db.executemany(f"DELETE FROM {table} WHERE {_key(table)} = ?", zip(keys))
 
 
 def strings_in(serialised: str) -> str:
-    """JSON escapes line breaks and quotation marks, which would hide a phrase."""
-
-    def walk(value: object) -> Iterator[str]:
-        if isinstance(value, (list, dict)):
-            for item in value.values() if isinstance(value, dict) else value:
-                yield from walk(item)
-        elif isinstance(value, str):
-            yield value
-
+    """Return the strings of a JSON value, whose escapes would hide a phrase. Other text is returned as it is."""
+    if not serialised.startswith(("[", "{")):
+        return serialised
     try:
-        return "\n".join(walk(json.loads(serialised))) if serialised.startswith(("[", "{")) else serialised
+        return "\n".join(_strings(json.loads(serialised)))
     except (ValueError, RecursionError):
         return serialised
 
 
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        yield from _strings(list(value.values()))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _strings(item)
+
+
 def _matching(db: sqlite3.Connection, table: str, columns: tuple[str, ...], matches: Matcher) -> Iterator[Any]:
-    # Speakers repeat a great deal. That the owner or the agent spoke is no mention of them.
-    judged = dict.fromkeys(["owner", "assistant", "guest", "unknown"], False)
+    # Labels repeat a great deal, so each is judged once. That the owner or the agent spoke is no mention of them.
+    judged_labels = dict.fromkeys(["owner", "assistant", "guest", "unknown"], False)
+
+    def holds_match(column: str, value: str) -> bool:
+        if column not in ("speaker", "recipients"):
+            return _value_matches(column, value, matches)
+        if value not in judged_labels:
+            judged_labels[value] = _value_matches(column, value, matches)
+        return judged_labels[value]
+
     selected = ["CASE WHEN NOT own THEN speaker END" if column == "speaker" else column for column in columns]
     for key, *values in db.execute(f"SELECT {_key(table)}, {', '.join(selected)} FROM {table}"):
-        for column, value in zip(columns, values):
-            is_label = column in ("speaker", "recipients")
-            verdict = False if not value else judged.get(value) if is_label else None
-            if verdict is None:
-                verdict = (column in _JSON_COLUMNS and matches(strings_in(value))) or (
-                    column not in _ONLY_JSON and matches(value)
-                )
-                if is_label:
-                    judged[value] = verdict
-            if verdict:
-                yield key
-                break
+        if any(holds_match(column, value) for column, value in zip(columns, values) if value):
+            yield key
+
+
+def _value_matches(column: str, value: str, matches: Matcher) -> bool:
+    if column in _JSON_COLUMNS:
+        return matches(strings_in(value))
+    if column == "body":  # A held call's body is JSON, and other tasks' is prose.
+        return matches(strings_in(value)) or matches(value)
+    return matches(value)
 
 
 def _key(table: str) -> str:

@@ -16,12 +16,13 @@ from digital_twin.interfaces.cli.runner import text_argument
 from digital_twin.store.home import Home
 
 EXAMPLE = 'twin forget --text "the Hamburg offer" --yes'
+_METAVARS = {"text": "TEXT", "person": "NAME"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group(required=True)
     for kind in select.KINDS:
-        what.add_argument(f"--{kind}", type=text_argument, metavar={"text": "TEXT", "person": "NAME"}.get(kind, "ID"))
+        what.add_argument(f"--{kind}", type=text_argument, metavar=_METAVARS.get(kind, "ID"))
     what.add_argument("--lift", action="store_true", help="let all that was forgotten be learned again")
     parser.add_argument("--dry-run", action="store_true", help="only show what would go")
     confirmation.add_yes(parser)
@@ -47,7 +48,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
             raise TwinError(views.ERASURE_UNFINISHED)
 
 
-def _show(view: Callable[..., list[str]], report: dict[str, object], options: argparse.Namespace) -> None:
+def _show(view: Callable[..., list[str]], report: erase.ForgetPreview, options: argparse.Namespace) -> None:
     if options.json:
         console.print_json(report)
     else:
