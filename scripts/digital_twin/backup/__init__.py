@@ -1,1 +1,1 @@
-"""Back a home up, bring a backup back, and rebuild a damaged database."""
+"""Making backups: one archive of a home, on request or daily, encrypted if the owner wishes."""

@@ -13,7 +13,7 @@ import tarfile
 import time
 import zlib
 from collections.abc import Iterable
-from typing import IO, Any
+from typing import IO, NamedTuple, TypedDict
 
 from digital_twin.backup.scratch import make_folders
 from digital_twin.errors import TwinError
@@ -32,13 +32,31 @@ _CHUNK_BYTES = 2**20
 _MAX_MANIFEST_BYTES = 2**28
 
 
+class Facts(TypedDict):
+    """What the maker of an archive notes in its manifest."""
+
+    created: str
+    version: str
+    backup_folder: str
+    removed_skills: list[str]
+
+
+class Manifest(NamedTuple):
+    """What a restore needs from a manifest that has been checked."""
+
+    created: str
+    backup_folder: str
+    removed_skills: list[str]
+    files: list[str]
+
+
 class Unusable(TwinError):
     def __init__(self, cause: str) -> None:
         super().__init__(f"This backup cannot be used: {cause}. Nothing was changed. Try another one.")
         self.cause = cause
 
 
-class _Summed(io.BufferedReader):
+class _ChecksummingReader(io.BufferedReader):
     """Takes the checksum of exactly the bytes that are packed, though the file may be growing."""
 
     def __init__(self, path: str) -> None:
@@ -51,13 +69,13 @@ class _Summed(io.BufferedReader):
         return data
 
 
-def pack(output: IO[bytes], members: Iterable[tuple[str, str]], facts: dict[str, Any]) -> int:
-    """`members` are pairs of name and path. Returns how many were packed."""
+def pack(output: IO[bytes], members: Iterable[tuple[str, str]], facts: Facts) -> int:
+    """Write the archive, and return how many files were packed. `members` are pairs of name and path."""
     checksums = {}
     with gzip.GzipFile("", "wb", 3, output) as zipped, tarfile.open(fileobj=zipped, mode="w|") as tar:
         for name, path in members:
             try:
-                file = _Summed(path)
+                file = _ChecksummingReader(path)
             except FileNotFoundError:  # It was deleted after it was listed.
                 continue
             with file:
@@ -69,9 +87,9 @@ def pack(output: IO[bytes], members: Iterable[tuple[str, str]], facts: dict[str,
     return len(checksums)
 
 
-def unpack(path: str, folder: str) -> dict[str, Any]:
-    """Returns the manifest, once every file matches it. Raises Unusable otherwise."""
-    manifest: Any = None
+def unpack(path: str, folder: str) -> Manifest:
+    """Extract the archive into a folder, and return its manifest. Raises Unusable unless every file matches it."""
+    manifest: object = None
     checksums: dict[str, str] = {}
     try:
         with gzip.open(path) as zipped, tarfile.open(fileobj=zipped, mode="r|") as tar:
@@ -92,7 +110,7 @@ def unpack(path: str, folder: str) -> dict[str, Any]:
     return _checked(manifest, checksums)
 
 
-def _checked(manifest: Any, checksums: dict[str, str]) -> dict[str, Any]:
+def _checked(manifest: object, checksums: dict[str, str]) -> Manifest:
     if not isinstance(manifest, dict) or not isinstance(manifest.get("format"), int):
         raise Unusable("it has no manifest")
     if manifest["format"] > FORMAT:
@@ -102,7 +120,7 @@ def _checked(manifest: Any, checksums: dict[str, str]) -> dict[str, Any]:
     for name in sorted({*checksums, *manifest["files"]}):
         if checksums.get(name) != manifest["files"].get(name):
             raise Unusable(f"{name[:80]!r} does not match its checksum")
-    return manifest
+    return Manifest(manifest["created"], manifest["backup_folder"], manifest["removed_skills"], list(manifest["files"]))
 
 
 def _is_allowed(name: str) -> bool:
@@ -118,16 +136,16 @@ def _extract(member: tarfile.TarInfo, content: IO[bytes], path: str) -> str:
         while chunk := content.read(_CHUNK_BYTES):
             checksum.update(chunk)
             file.write(chunk)
-    os.chmod(path, _private(member.mode))
+    os.chmod(path, _private_mode(member.mode))
     os.utime(path, (member.mtime, member.mtime))
     return checksum.hexdigest()
 
 
 def _entry(name: str, size: int, changed: float, mode: int = 0) -> tarfile.TarInfo:
     entry = tarfile.TarInfo(name)
-    entry.size, entry.mtime, entry.mode = size, int(changed), _private(mode)
+    entry.size, entry.mtime, entry.mode = size, int(changed), _private_mode(mode)
     return entry
 
 
-def _private(mode: int) -> int:
+def _private_mode(mode: int) -> int:
     return files.PRIVATE_FILE | mode & 0o100

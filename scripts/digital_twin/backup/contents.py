@@ -19,17 +19,20 @@ _SHIPPED_FOLDERS = (".claude/rules", *(f".claude/skills/{name}" for name in SKIL
 
 
 def listing(home: Home, installed: dict[str, str]) -> tuple[list[str], list[str]]:
-    """The names to pack, and those left out as links or devices. `installed` has the checksums of init's files."""
+    """Return the names to pack, and those left out as links or devices.
+
+    `installed` has the checksums of the files that `init` wrote, which are packed only if they were edited.
+    """
     paths = [transcript.path(home, key) for key in sorted(transcript.sizes(home))]
     paths += [path for path in _under(home.states) if path.endswith(".json")]
     paths += [*_under(ledger.folder(home)), held_tools.path(home), *_under(home.workspace)]
     paths += [os.path.join(home.root, "CLAUDE.md"), *_under(os.path.join(home.root, ".claude"))]
     found = {Path(path).relative_to(home.root).as_posix(): path for path in paths if os.path.lexists(path)}
-    odd = [name for name, path in found.items() if os.path.islink(path) or not os.path.isfile(path)]
-    odd = [name for name in odd if os.path.lexists(found[name])]
+    not_plain = [name for name, path in found.items() if os.path.islink(path) or not os.path.isfile(path)]
+    not_plain = [name for name in not_plain if os.path.lexists(found[name])]  # Some may just have been deleted.
     unedited = _unedited_in_checkout(home, list(found)) if home.is_checkout else _unedited(home, installed)
-    unwanted = {*odd, *unedited, *(f"{name}.new" for name in installed)}
-    return [name for name in found if name not in unwanted], odd
+    unwanted = {*not_plain, *unedited, *(f"{name}.new" for name in installed)}
+    return [name for name in found if name not in unwanted], not_plain
 
 
 def _under(folder: str) -> Iterator[str]:
@@ -53,15 +56,16 @@ def _unedited(home: Home, installed: dict[str, str]) -> set[str]:
 
 
 def _unedited_in_checkout(home: Home, names: list[str]) -> set[str]:
-    """Only git knows what was shipped. Without it, every file that might have been edited is packed."""
+    """Return the shipped files that git knows to be unchanged. Without git there are none, so all are packed."""
     shipped = {
         name
         for name in names
         if name in ("CLAUDE.md", ".claude/settings.json") or name.rpartition("/")[0] in _SHIPPED_FOLDERS
     }
     with suppress(OSError, subprocess.SubprocessError):
-        tracked, edited = (_git(home, *command) for command in (["ls-files"], ["diff", "--name-only", "HEAD"]))
-        return shipped & tracked - edited
+        tracked = _git(home, "ls-files")
+        edited = _git(home, "diff", "--name-only", "HEAD")
+        return (shipped & tracked) - edited
     return set()
 
 

@@ -6,7 +6,7 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TypedDict
 
 from digital_twin import __version__
 from digital_twin.backup import archive, contents, encryption, integrity, scratch, settings
@@ -22,16 +22,34 @@ _PREFIX = "twin-backup"
 _ABANDONED_SECONDS = 3600
 
 
-def back_up(home: Home, to: str | None = None, lock: Lock | None = None, *, automatic: bool = False) -> dict[str, Any]:
-    """`to` is a folder or a new file. Without it the backup folder is used, and the encryption chosen for that."""
+class Packed(TypedDict):
+    messages: int
+    files: int
+    left_out: list[str]  # links and devices
+
+
+class BackupReport(Packed):
+    path: str
+    bytes: int
+    encrypted: str | None  # the tool that did it
+
+
+def back_up(home: Home, to: str | None = None, lock: Lock | None = None, *, automatic: bool = False) -> BackupReport:
+    """Make one archive at `to`, which is a folder or a new file.
+
+    Without `to` the backup folder is used, with the encryption that was chosen for it.
+    """
     home.require()
     chosen = settings.load(home)
     if not to and chosen.folder:
         if not os.path.isdir(chosen.folder):
             raise TwinError(f"The folder {chosen.folder} is not there. Connect its drive, or name another.")
-        to, lock = chosen.folder, lock or (Lock(chosen.tool, chosen.recipients) if chosen.tool else None)
+        to = chosen.folder
+        if lock is None and chosen.tool:
+            lock = Lock(chosen.tool, chosen.recipients)
     path = _destination(home, to, lock, automatic)
-    folder, started = os.path.dirname(path), clock.now()
+    folder = os.path.dirname(path)
+    started = clock.now()
     _remove_abandoned(folder)
     aside = files.write_aside(os.path.join(folder, _PREFIX), b"", sync=False)
     try:
@@ -53,26 +71,29 @@ def back_up(home: Home, to: str | None = None, lock: Lock | None = None, *, auto
     return {"path": path, "bytes": os.path.getsize(path), "encrypted": lock.tool if lock else None, **report}
 
 
-def name_folder(home: Home, folder: str, lock: Lock | None = None) -> dict[str, Any]:
-    """The folder is taken only once a first backup there has worked."""
+def name_folder(home: Home, folder: str, lock: Lock | None = None) -> BackupReport:
+    """Back up to a folder, and once that has worked, make it the folder for daily backups."""
     if lock and not lock.recipients:
         raise TwinError("Nobody is there to give a daily backup its passphrase. Encrypt to a key with --recipient.")
     folder = os.path.abspath(os.path.expanduser(folder))
     report = back_up(home, os.path.join(folder, ""), lock)
     with settings.editing(home) as chosen:
-        chosen.folder, chosen.tried, chosen.failure = folder, "", ""
-        chosen.tool, chosen.recipients = (lock.tool, list(lock.recipients)) if lock else ("", [])
+        chosen.folder = folder
+        chosen.tried = chosen.failure = ""
+        chosen.tool = lock.tool if lock else ""
+        chosen.recipients = list(lock.recipients) if lock else []
     return report
 
 
 def drop_folder(home: Home) -> None:
+    """Stop the daily backups."""
     home.require()
     with settings.editing(home) as chosen:
         chosen.folder = chosen.failure = chosen.tool = ""
         chosen.recipients = []
 
 
-def _write(home: Home, output: IO[bytes], lock: Lock | None, started: str) -> dict[str, Any]:
+def _write(home: Home, output: IO[bytes], lock: Lock | None, started: str) -> Packed:
     with scratch.exclusive(home) as staged:
         if ledger.is_unfinished(home):
             raise TwinError("An erasure is unfinished, and a backup would keep its traces. Run `twin doctor`.")
@@ -85,7 +106,7 @@ def _write(home: Home, output: IO[bytes], lock: Lock | None, started: str) -> di
             installed = meta.get(db, MetaKey.AGENT_FILES, {})
             messages = db.execute("SELECT count(*) FROM messages").fetchone()[0]
         names, left_out = contents.listing(home, installed)
-        facts = {
+        facts: archive.Facts = {
             "created": started,
             "version": __version__,
             "backup_folder": settings.load(home).folder,
@@ -98,11 +119,15 @@ def _write(home: Home, output: IO[bytes], lock: Lock | None, started: str) -> di
 
 
 def _destination(home: Home, to: str | None, lock: Lock | None, automatic: bool) -> str:
-    to = os.path.expanduser(
-        to or (os.path.dirname(home.root) if files.is_within(os.getcwd(), home.root) else os.getcwd())
-    )
+    if not to:
+        to = os.getcwd()
+        if files.is_within(to, home.root):
+            to = os.path.dirname(home.root)
+    to = os.path.expanduser(to)
     if os.path.isdir(to) or to.endswith(("/", os.sep)):
-        suffix = ("-daily" if automatic else "") + ".tar.gz" + (f".{lock.tool}" if lock else "")
+        suffix = "-daily.tar.gz" if automatic else ".tar.gz"
+        if lock:
+            suffix += f".{lock.tool}"
         to = os.path.join(to, f"{_PREFIX}-{snapshots.stamp()}{suffix}")
     path = os.path.abspath(to)
     if files.is_within(path, home.root):

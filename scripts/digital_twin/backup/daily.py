@@ -15,7 +15,10 @@ _WAIT_SECONDS = 3.0
 
 
 def start_if_due(home: Home) -> None:
-    """It runs as a process of its own, so that neither a large twin nor a dead drive holds up the caller."""
+    """Start today's backup, if there is a folder for it and it has not been tried.
+
+    It runs as a process of its own, so that neither a large twin nor a dead drive holds up the caller.
+    """
     with suppress(TwinError, OSError):
         if not _is_due(settings.load(home)) or scratch.unfinished(home):
             return
@@ -28,6 +31,7 @@ def start_if_due(home: Home) -> None:
 
 
 def run(home: Home) -> None:
+    """Make the daily backup and delete the oldest, or note why it failed."""
     from digital_twin.backup.create import back_up
 
     if not settings.load(home).folder:
@@ -57,7 +61,7 @@ def _launch(home: Home) -> None:
 
 
 def _prune(home: Home) -> None:
-    """Only archives that this home made by itself are deleted, so a folder can be shared."""
+    """Delete the oldest of the archives that this home made by itself. Others stay, so a folder can be shared."""
     chosen = settings.load(home)
     own = [each["path"] for each in chosen.archives if each["automatic"]]
     old = [path for path in own if os.path.dirname(path) == chosen.folder][:-KEPT]

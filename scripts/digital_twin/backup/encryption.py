@@ -33,19 +33,17 @@ class Key(NamedTuple):
 
 
 def choose(tool: str | None, recipients: Sequence[str], passphrase_file: str | None) -> Lock:
+    """Return how to encrypt. With no tool named, it is the one that fits the key, or else the one installed."""
     if passphrase_file and (recipients or tool == "age"):
         raise TwinError("--passphrase-file is for gpg without --recipient. age reads a passphrase from the terminal.")
-    if not tool and recipients:
-        tool = "age" if recipients[0].startswith(("age1", "ssh-")) else "gpg"
-    elif not tool:
-        tool = "gpg" if passphrase_file or (shutil.which("gpg") and not shutil.which("age")) else "age"
+    tool = tool or _fitting_tool(recipients, passphrase_file)
     _program(tool)
     return Lock(tool, recipients, passphrase_file)
 
 
 @contextmanager
 def encrypting(lock: Lock | None, output: IO[bytes]) -> Iterator[IO[bytes]]:
-    """What is written to the stream reaches `output` through a pipe, never as plain text."""
+    """Yield a stream whose bytes reach `output` encrypted. They go through a pipe, and never to disk as they are."""
     if lock is None:
         yield output
         return
@@ -55,8 +53,8 @@ def encrypting(lock: Lock | None, output: IO[bytes]) -> Iterator[IO[bytes]]:
     else:
         mode = ["--batch", "--encrypt", *recipients] if recipients else ["--symmetric"]
         command = [*_gpg(lock.passphrase_file), "--compress-algo=none", *mode]
-    with tempfile.TemporaryFile() as said:
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=said, env=_environment())
+    with tempfile.TemporaryFile() as stderr:
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=stderr, env=_environment())
         assert process.stdin
         is_whole = False
         try:
@@ -69,11 +67,12 @@ def encrypting(lock: Lock | None, output: IO[bytes]) -> Iterator[IO[bytes]]:
         finally:
             process.wait()
         if process.returncode or not is_whole:
-            said.seek(0)
-            raise TwinError(f"{lock.tool} could not encrypt, so no backup was made. It said: {_gist(said.read())}")
+            stderr.seek(0)
+            raise TwinError(f"{lock.tool} could not encrypt, so no backup was made. It said: {_gist(stderr.read())}")
 
 
 def tool_of(path: str) -> str | None:
+    """Return the tool that encrypted a file, or None if it is not encrypted."""
     with open(path, "rb") as file:
         start = file.read(40)
     if start.startswith((b"age-encryption.org/", b"-----BEGIN AGE")):
@@ -87,21 +86,33 @@ def decrypt(tool: str, path: str, key: Key, target: str) -> None:
     if not shutil.which(tool):
         raise CannotDecrypt(f"{path} is encrypted with {tool}, which is not on PATH. Install it.")
     if tool == "age":
-        command = [_program("age"), *([f"--identity={key.identity}"] if key.identity else [])]
-        mend = "Name its key with --identity FILE, or run this in a terminal to type its passphrase."
+        command = [_program("age")]
+        if key.identity:
+            command.append(f"--identity={key.identity}")
+        advice = "Name its key with --identity FILE, or run this in a terminal to type its passphrase."
     else:
         command = _gpg(key.passphrase_file)
-        mend = "Import its secret key into gpg, or give --passphrase-file FILE."
+        advice = "Import its secret key into gpg, or give --passphrase-file FILE."
     with open(target, "xb", opener=files.open_private) as output:
         done = subprocess.run([*command, "--decrypt", path], stdout=output, stderr=subprocess.PIPE, env=_environment())
     if done.returncode:
-        raise CannotDecrypt(f"{tool} could not decrypt {path}. {mend} It said: {_gist(done.stderr)}")
+        raise CannotDecrypt(f"{tool} could not decrypt {path}. {advice} It said: {_gist(done.stderr)}")
+
+
+def _fitting_tool(recipients: Sequence[str], passphrase_file: str | None) -> str:
+    if recipients:
+        return "age" if recipients[0].startswith(("age1", "ssh-")) else "gpg"
+    if passphrase_file or (shutil.which("gpg") and not shutil.which("age")):
+        return "gpg"
+    return "age"
 
 
 def _gpg(passphrase_file: str | None) -> list[str]:
     """Left to itself, gpg would look for an unknown recipient on the network."""
-    unattended = ["--batch", "--pinentry-mode=loopback", f"--passphrase-file={passphrase_file}"]
-    return [_program("gpg"), "--quiet", "--disable-dirmngr", "--output=-", *(unattended if passphrase_file else [])]
+    command = [_program("gpg"), "--quiet", "--disable-dirmngr", "--output=-"]
+    if passphrase_file:
+        command += ["--batch", "--pinentry-mode=loopback", f"--passphrase-file={passphrase_file}"]
+    return command
 
 
 def _program(tool: str) -> str:
@@ -118,5 +129,5 @@ def _environment() -> dict[str, str]:
     return dict(os.environ)
 
 
-def _gist(said: bytes) -> str:
-    return " ".join(said.decode(errors="replace").split())[:400] or "nothing"
+def _gist(stderr: bytes) -> str:
+    return " ".join(stderr.decode(errors="replace").split())[:400] or "nothing"

@@ -11,7 +11,10 @@ from digital_twin.store.migrations import has_expected_schema
 
 
 def is_intact(home: Home) -> bool:
-    """Raises StoreUnavailable when there is no telling: it is locked, too new, or on a failing disk."""
+    """Return whether the database is there and sound.
+
+    Raises StoreUnavailable when there is no telling: it is locked, too new, or on a failing disk.
+    """
     if not home.initialised:
         return False
     try:

@@ -13,7 +13,7 @@ from digital_twin.store.home import Home
 
 @contextmanager
 def exclusive(home: Home) -> Iterator[Home]:
-    """An empty home. While it lasts, no erasure and no other backup, restore or repair runs."""
+    """Yield an empty home. While it lasts, no erasure and no other backup, restore or repair runs."""
     staged = Home(_path(home))
     make_folders(home.db)
     with files.FileLock(home.erasure_lock):
@@ -44,7 +44,7 @@ def is_left_behind(home: Home) -> bool:
 
 
 def unfinished(home: Home) -> str | None:
-    """Which of restore and repair has begun to change the home and not finished, if either."""
+    """Return "restore" or "repair" if one has begun to change the home and not finished."""
     with suppress(FileNotFoundError), open(unfinished_path(home), "rb") as file:
         return "repair" if file.read() == b"repair" else "restore"
     return None

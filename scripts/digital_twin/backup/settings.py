@@ -7,10 +7,23 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.store import files
 from digital_twin.store.home import Home
+
+
+class Archive(TypedDict):
+    path: str
+    at: str
+    automatic: bool
+
+
+class BackupSummary(TypedDict):
+    folder: str | None
+    last: str | None
+    failure: str | None
+    advice: str
 
 
 class Settings:
@@ -21,7 +34,7 @@ class Settings:
         self.tried = ""  # the day of the last automatic backup
         self.failure = ""  # why that one came to nothing
         self.id_skips = 0  # how often the database's id counters were lost
-        self.archives: list[dict[str, Any]] = []  # {path, at, automatic}, the one to repair from last
+        self.archives: list[Archive] = []  # the one to repair from comes last
 
 
 def load(home: Home) -> Settings:
@@ -51,14 +64,16 @@ def note_archive(home: Home, path: str, at: str, *, automatic: bool = False) -> 
         settings.archives = [*others, {"path": path, "at": at, "automatic": automatic}]
 
 
-def summary(home: Home) -> dict[str, Any]:
-    """It does not look at the folder, which may be on a drive that does not answer."""
+def summary(home: Home) -> BackupSummary:
+    """Return the state of the backups, without looking at the folder, whose drive may not answer."""
     settings = load(home)
     last = max((each["at"] for each in settings.archives), default=None)
     if settings.failure:
         advice = f"The daily backup to {settings.folder} was not made. {settings.failure}"
+    elif settings.folder and last:
+        advice = f"Backed up daily to {settings.folder}, last on {last[:10]}."
     elif settings.folder:
-        advice = f"Backed up daily to {settings.folder}" + (f", last on {last[:10]}." if last else ".")
+        advice = f"Backed up daily to {settings.folder}."
     else:
         state = f"The last backup was made on {last[:10]}" if last else "There is no backup"
         advice = f"{state}. `twin backup --folder DIR` makes one every day."

@@ -19,6 +19,7 @@ _NETWORK = re.compile(r"nfs\d?|cifs|smb\w*|afpfs|afs|9p|ceph|webdav|davfs|(fuse\
 
 
 def hazard(root: str) -> str | None:
+    """Describe the synced folder or network drive that a path is on, or return None."""
     path = Path(root).resolve()
     for folder in (path, *path.parents):
         if _SYNCED.match(folder.name) or any(os.path.exists(folder / marker) for marker in _SYNC_MARKERS):
@@ -30,7 +31,7 @@ def hazard(root: str) -> str | None:
 
 
 def file_system(path: Path, mounts: str) -> str:
-    """`mounts` is what `mount` prints, on Linux or macOS."""
+    """Return the kind of file system that a path is on. `mounts` is what `mount` prints, on Linux or macOS."""
     found = re.findall(r"^.+? on (/.*?) (?:type |\()([\w.]+)", mounts, re.MULTILINE)
     above = [(place, kind) for place, kind in found if path.is_relative_to(place)]
     return str(max(reversed(above), key=lambda mount: len(mount[0]), default=("", ""))[1])

@@ -80,7 +80,7 @@ def enforce(home: Home) -> bool:
 
 
 def schedule_reapply(home: Home) -> None:
-    """Have the next command do `enforce`, in case this one never gets there. Call it before the database is in place."""
+    """Have the next command do `enforce`, should this one be killed. Call it before the database is in place."""
     if Ledger(home):
         files.write_atomically(ledger.unfinished_path(home), b"")
 

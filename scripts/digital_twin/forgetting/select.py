@@ -214,9 +214,9 @@ def _labels_of(db: sqlite3.Connection, name: str) -> set[str]:
     if not meant:
         raise TwinError(f"`twin people` lists no {name[:60]!r}. Try --text.")
     if len(meant) > 1:
-        options = "; ".join(correspondence.EXACTLY + person["name"] for person in meant[:10])
+        options = "; ".join(correspondence.EXACTLY + person.name for person in meant[:10])
         raise TwinError(f"Which one? {options}")
-    return set(meant[0]["labels"])
+    return set(meant[0].labels)
 
 
 def _add_replies_quoting(db: sqlite3.Connection, selection: Selection) -> None:

@@ -6,7 +6,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.decoding import decode
 from digital_twin.persona import identity_file
@@ -25,9 +25,14 @@ _LEDGER_LINES_PER_ITEM = 10_000
 _UNCLAIMED = {"claim_token": None, "heartbeat_at": None, "replayed_bytes": 0}  # The transcripts stay behind.
 
 
+class _LedgerPart(TypedDict):
+    file: str
+    lines: list[str]
+
+
 def write(home: Home, db: sqlite3.Connection, out: Write, audience: Audience) -> int:
-    """Returns how many rows were left out."""
-    screen = ExportRowFilter(db, audience)
+    """Write the dump, and return how many rows were left out."""
+    row_filter = ExportRowFilter(db, audience)
     counts: dict[str, int] = {}
     head = {
         "format": dump_format.FORMAT,
@@ -38,14 +43,15 @@ def write(home: Home, db: sqlite3.Connection, out: Write, audience: Audience) ->
     out(f'{as_json(head)[:-1]},\n"identity": {as_json(_identity(home))},\n"tables": {{')
     for table in dump_format.TABLES:
         out(f'{"," if counts else ""}\n"{table}": ')
-        counts[table] = write_list(out, filter(None, (screen.shown(table, row) for row in _rows(db, table))))
+        counts[table] = write_list(out, filter(None, (row_filter.exportable(table, row) for row in _rows(db, table))))
     out('},\n"forgotten": ')
     write_list(out, _ledger(home))
     out(f',\n"counts": {as_json(counts)}}}\n')
-    return screen.left_out
+    return row_filter.left_out
 
 
 def write_list(out: Write, items: Iterable[object]) -> int:
+    """Write a JSON list, an item a line, and return its length."""
     count = 0
     out("[")
     for count, item in enumerate(items, 1):
@@ -54,10 +60,13 @@ def write_list(out: Write, items: Iterable[object]) -> int:
     return count
 
 
-def _rows(db: sqlite3.Connection, table: str) -> Iterator[dict[str, Any]]:
+def _rows(db: sqlite3.Connection, table: str) -> Iterator[dump_format.TableRow]:
     for row in map(dict, db.execute(f"SELECT * FROM {table} ORDER BY 1, 2")):
-        if table != "meta" or row["key"] not in dump_format.LOCAL_SETTINGS:
-            yield {**row, **_UNCLAIMED} if table == "sessions" else row
+        if table == "meta" and row["key"] in dump_format.LOCAL_SETTINGS:
+            continue
+        if table == "sessions":
+            row.update(_UNCLAIMED)
+        yield row
 
 
 def _identity(home: Home) -> str | None:
@@ -65,8 +74,10 @@ def _identity(home: Home) -> str | None:
     return sanitize(decode(file.read_bytes())) if file.is_file() else None
 
 
-def _ledger(home: Home) -> Iterator[dict[str, Any]]:
+def _ledger(home: Home) -> Iterator[_LedgerPart]:
     for file in sorted(Path(ledger.folder(home)).glob("*")):
-        lines = file.read_text("ascii", "replace").splitlines() if dump_format.LEDGER_FILE.fullmatch(file.name) else []
+        if not dump_format.LEDGER_FILE.fullmatch(file.name):
+            continue
+        lines = file.read_text("ascii", "replace").splitlines()
         for start in range(0, len(lines), _LEDGER_LINES_PER_ITEM):
             yield {"file": file.name, "lines": lines[start : start + _LEDGER_LINES_PER_ITEM]}

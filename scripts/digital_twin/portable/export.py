@@ -20,7 +20,7 @@ FORMATS = (*_WRITERS, "prompt")
 
 
 def export(home: Home, format_name: str, out: dump.Write, audience: Audience = PUBLIC) -> int:
-    """Returns how many items were left out for being private, or for resting on what is."""
+    """Write the export, and return how many items were left out for being private or resting on what is."""
     if format_name == "prompt":
         return _prompt(home, out, audience)
     with connect(home) as db:
@@ -33,7 +33,7 @@ def export(home: Home, format_name: str, out: dump.Write, audience: Audience = P
 
 
 def export_to_file(home: Home, format_name: str, path: str, audience: Audience = PUBLIC) -> int:
-    """The file is the owner's alone, and appears whole or not at all."""
+    """Export to a file that is the owner's alone, and that appears whole or not at all."""
     home.require()
     target = os.path.realpath(os.path.expanduser(path))
     if any(files.is_within(target, each) for each in (home.db, home.model, home.transcripts)):

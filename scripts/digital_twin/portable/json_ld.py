@@ -6,8 +6,8 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
+from digital_twin.foreign_json import Json
 from digital_twin.persona import identity_file, model
 from digital_twin.portable.dump import Write, as_json, write_list
 from digital_twin.portable.row_filter import ExportRowFilter
@@ -37,8 +37,9 @@ _CONTEXT = {
 
 
 def write(home: Home, db: sqlite3.Connection, out: Write, audience: Audience) -> int:
-    """Returns how many observations and messages were left out."""
-    known, name = model.load(db, clock.today(), audience), meta.owner_name(db)
+    """Write the document, and return how many observations and messages were left out."""
+    known = model.load(db, clock.today(), audience)
+    name = meta.owner_name(db)
     person = {"id": _OWNER, "type": ["Person", "schema:Person"], "name": name, "schema:name": name}
     about = {"description": identity_file.read(home) or None, "readiness": known.readiness}
     nodes = chain([{**person, **about}], map(_claim, known.observations.values()), _notes(db, audience))
@@ -49,7 +50,7 @@ def write(home: Home, db: sqlite3.Connection, out: Write, audience: Audience) ->
     return ExportRowFilter(db, audience).count("observations") + int(hidden_notes)
 
 
-def _claim(each: model.Observation) -> dict[str, Any]:
+def _claim(each: model.Observation) -> Json:
     return {
         "id": f"_:observation-{each.id}",
         "type": "Claim",
@@ -67,9 +68,11 @@ def _claim(each: model.Observation) -> dict[str, Any]:
     }
 
 
-def _notes(db: sqlite3.Connection, audience: Audience) -> Iterator[dict[str, Any]]:
+def _notes(db: sqlite3.Connection, audience: Audience) -> Iterator[Json]:
     for row in db.execute(f"SELECT * FROM messages WHERE own AND {audience.sql()} ORDER BY id"):
         time = row["written_at"]
+        has_time_of_day = "T" in (time or "")
+        time_term = "published" if has_time_of_day else "dateCreated"
         yield {
             "id": f"_:message-{row['id']}",
             "type": "Note",
@@ -77,7 +80,7 @@ def _notes(db: sqlite3.Connection, audience: Audience) -> Iterator[dict[str, Any
             "name": row["heading"],
             "mediaType": "text/plain",  # Without it, content is HTML.
             "content": row["text"],
-            "published" if "T" in (time or "") else "dateCreated": time,
+            time_term: time,
             "to": [{"type": "Person", "name": name} for name in json.loads(row["recipients"] or "[]")],
             "private": bool(row["private"]) or None,
         }

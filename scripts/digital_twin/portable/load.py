@@ -9,7 +9,7 @@ import sqlite3
 import tempfile
 from collections import Counter
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.forgetting import erase
@@ -33,14 +33,24 @@ _JSON_COLUMNS = {"options", "tags", "recipients", "receipts", "codes", "details"
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
+class _Loaded(TypedDict):
+    loaded: dict[str, int]  # how many rows, by table
+    identity_kept: bool  # this home's identity.md had been written in, and stays as it was
+    dry_run: bool
+
+
+class LoadReport(_Loaded, total=False):
+    erasure_complete: bool  # absent from a dry run
+
+
 def is_dump(path: str) -> bool:
     with suppress(OSError):
         return os.path.isfile(os.path.expanduser(path)) and dump_format.opens_a_dump(_file(path).head)
     return False
 
 
-def load(home: Home, path: str, *, dry_run: bool = False) -> dict[str, Any]:
-    """`identity_kept` says that this home's identity.md had been written in, and stays as it was."""
+def load(home: Home, path: str, *, dry_run: bool = False) -> LoadReport:
+    """Load a dump, and erase from it whatever either home has forgotten."""
     with connect(home) as db:
         with writing(db):
             _require_empty(home, db)
@@ -50,7 +60,7 @@ def load(home: Home, path: str, *, dry_run: bool = False) -> dict[str, Any]:
             except BadFile as error:
                 raise TwinError(f"The dump was not loaded, and this home is unchanged. {error}") from None
             keeps_identity = bool(identity_file.read(home))
-            report = {"loaded": dict(loader.counts), "identity_kept": keeps_identity, "dry_run": dry_run}
+            report: LoadReport = {"loaded": dict(loader.counts), "identity_kept": keeps_identity, "dry_run": dry_run}
             if dry_run:
                 db.rollback()
                 return report
@@ -78,8 +88,10 @@ class _Loader:
         self.ledger: dict[str, list[str]] = {}
 
     def read(self, file: File) -> None:
-        db, said = self._db, {}
-        own_audit, revision = db.execute("SELECT * FROM audit ORDER BY id").fetchall(), meta.revision(db)
+        db = self._db
+        header = {}
+        own_audit = db.execute("SELECT * FROM audit ORDER BY id").fetchall()
+        revision = meta.revision(db)
         db.execute("DELETE FROM audit")
         db.execute("PRAGMA defer_foreign_keys = ON")
         for (part, *rest), value in json_stream.values(file, *_PARTS):
@@ -90,10 +102,10 @@ class _Loader:
             elif part == "forgotten":
                 self._note_forgotten(value)
             else:
-                said[part] = value
-        if "version" not in said or said.get("counts") != dict(self.counts):
+                header[part] = value
+        if "version" not in header or header.get("counts") != dict(self.counts):
             raise BadFile("Its tables do not hold the rows that its `counts` lists. Export it again.")
-        self.identity = said.get("identity")
+        self.identity = header.get("identity")
         if not isinstance(self.identity, (str, type(None))):
             raise BadFile("Its `identity` is not text.")
         if broken := db.execute("PRAGMA foreign_key_check").fetchone():
@@ -111,7 +123,8 @@ class _Loader:
     def _insert(self, table: str, row: object) -> None:
         """Only the schema's own names are written into SQL."""
         self.counts[table] += 1
-        columns, where = self._columns[table], f"Row {self.counts[table]:,} of {table}"
+        columns = self._columns[table]
+        where = f"Row {self.counts[table]:,} of {table}"
         if not isinstance(row, dict) or row.keys() != columns.keys():
             raise BadFile(f"{where} must have exactly the columns {', '.join(columns)}.")
         for name, value in row.items():
@@ -128,9 +141,8 @@ class _Loader:
 
     def _note_forgotten(self, item: Any) -> None:
         with suppress(*_MALFORMED):
-            if dump_format.LEDGER_FILE.fullmatch(item["file"]) and all(
-                re.fullmatch("[0-9a-f ]*", x) for x in item["lines"]
-            ):
+            are_fingerprints = all(re.fullmatch("[0-9a-f ]*", line) for line in item["lines"])
+            if are_fingerprints and dump_format.LEDGER_FILE.fullmatch(item["file"]):
                 self.ledger.setdefault(item["file"], []).extend(item["lines"])
                 return
         raise BadFile("Its list of what was forgotten is damaged.")

@@ -22,7 +22,7 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def write(home: Home, db: sqlite3.Connection, out: Write, audience: Audience) -> int:
-    """Returns how many observations were left out."""
+    """Write the profile, and return how many observations were left out."""
     known = model.load(db, clock.today(), audience)
     out("\n\n".join(_blocks(known, meta.owner_name(db), identity_file.read(home), audience)) + "\n")
     return ExportRowFilter(db, audience).count("observations")
@@ -51,8 +51,10 @@ def _blocks(known: model.Model, owner: str | None, own_account: str, audience: A
 
 def _lines(each: model.Observation) -> Iterator[str]:
     notes = [f"confidence {each.confidence:.2f}"]
-    notes += ["tentative"] if each.confidence < scoring.TENTATIVE_BELOW else []
-    notes += ["private"] if each.private else []
+    if each.confidence < scoring.TENTATIVE_BELOW:
+        notes.append("tentative")
+    if each.private:
+        notes.append("private")
     yield f"- {_plain(each.value)} ({', '.join(notes)})"
     if each.context:
         yield f"  - When: {_plain(each.context)}"

@@ -7,7 +7,9 @@ import sqlite3
 from collections import defaultdict
 from typing import Any
 
+from digital_twin.portable.dump_format import TableRow
 from digital_twin.store.audience import Audience
+from digital_twin.store.kinds import MetaKey
 
 # The table whose withheld rows take a row with them, by the column that points there.
 _RESTS_ON = {
@@ -18,7 +20,7 @@ _RESTS_ON = {
     "trials": {"message_id": "messages"},
 }
 _POINTS_TO = {"session_id": "sessions", "source_id": "sources"}
-_LEARNED_FROM_IMPORTS = ("signatures", "people")
+_LEARNED_FROM_IMPORTS = (MetaKey.SIGNATURES, MetaKey.PEOPLE)
 
 
 class ExportRowFilter:
@@ -38,13 +40,15 @@ class ExportRowFilter:
             f"SELECT session_id, count(source_id) FROM messages WHERE {audience.withheld_sql()} GROUP BY 1"
         ):
             self._partly_private.add(session_id)
-            self._withheld["meta"].update(_LEARNED_FROM_IMPORTS if imported else ())
+            if imported:
+                self._withheld["meta"].update(_LEARNED_FROM_IMPORTS)
 
     def count(self, table: str) -> int:
+        """Return how many rows of a table are withheld outright."""
         return len(self._withheld[table])
 
-    def shown(self, table: str, row: dict[str, Any]) -> dict[str, Any] | None:
-        """The row as it may leave, or None."""
+    def exportable(self, table: str, row: TableRow) -> TableRow | None:
+        """Return the row as it may leave, or None if it may not."""
         if self._audience.private:
             return row
         if self._withholds(table, row):
@@ -58,15 +62,16 @@ class ExportRowFilter:
             row.update(tags="[]")
         return row
 
-    def _withholds(self, table: str, row: dict[str, Any]) -> bool:
+    def _withholds(self, table: str, row: TableRow) -> bool:
         if not self._audience.allows(bool(row.get("private"))):
             return True
         if row.get("id", row.get("key")) in self._withheld[table]:
             return True
         if any(row[name] in self._withheld[target] for name, target in _RESTS_ON.get(table, {}).items()):
             return True
-        receipts = json.loads(row["receipts"]) if table == "candidates" else ()
-        return any(message_id in self._withheld["messages"] for message_id, _ in receipts)
+        if table == "candidates":
+            return any(message_id in self._withheld["messages"] for message_id, _ in json.loads(row["receipts"]))
+        return False
 
 
 def _withheld_queries(audience: Audience) -> dict[str, str]:

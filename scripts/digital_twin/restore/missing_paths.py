@@ -14,6 +14,7 @@ from digital_twin.store.home import Home
 
 
 def needed(home: Home, backup_folder: str) -> list[str]:
+    """Return the steps that the owner must take to reconnect the twin on this machine."""
     clients = [each["client"] for each in survey(home) if each["status"] == "needs reconnecting"]
     with connect(home) as db:
         sources = [row[0] for row in db.execute("SELECT path FROM sources WHERE kind = 'import' ORDER BY id")]

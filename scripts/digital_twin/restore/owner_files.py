@@ -8,8 +8,8 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
+from digital_twin.backup.archive import Manifest
 from digital_twin.clients.agent_files import point_here
 from digital_twin.errors import TwinError
 from digital_twin.restore.swap import put
@@ -22,23 +22,28 @@ from digital_twin.tasks import held_tools
 
 
 def among(names: Iterable[str]) -> list[str]:
+    """Return those of an archive's names that are the owner's files."""
     return [name for name in names if not name.startswith(("db/", "transcripts/"))]
 
 
-def prepare(home: Home, staged: Home, manifest: dict[str, Any], *, intact: bool) -> None:
-    """`init` takes a skill that it once wrote and cannot find for one that the owner removed."""
+def prepare(home: Home, staged: Home, manifest: Manifest, *, intact: bool) -> None:
+    """Fit the staged record of the agent's files, and the staged hooks, to this home.
+
+    `init` takes a skill that it once wrote and cannot find for one that the owner removed.
+    """
     present = {}
     if intact:
         with connect(home) as db:
             present = meta.get(db, MetaKey.AGENT_FILES, {})
     with connect(staged) as db, writing(db):
         installed = {**meta.get(db, MetaKey.AGENT_FILES, {}), **present}
-        known = [name for name in installed if name in manifest["removed_skills"] or Path(home.root, name).exists()]
+        known = [name for name in installed if name in manifest.removed_skills or Path(home.root, name).exists()]
         meta.put(db, MetaKey.AGENT_FILES, {name: installed[name] for name in known})
     _point_here(Path(staged.root, ".claude", "settings.json"))
 
 
 def bring_back(home: Home, staged: Home, kept: Home, names: list[str]) -> None:
+    """Put the staged files in place, and keep a copy of each one that they replace."""
     ledger = Ledger(home)
     for name in names:
         source, target = os.path.join(staged.root, name), os.path.join(home.root, name)
@@ -46,8 +51,10 @@ def bring_back(home: Home, staged: Home, kept: Home, names: list[str]) -> None:
             if filecmp.cmp(source, target, shallow=False):
                 continue
             # Forgetting leaves the owner's files alone, but promises that the copies hold nothing forgotten.
-            stays = bool(ledger) and ledger.mentions(Path(target).read_text(encoding="utf-8", errors="replace"))
-            put(target, f"{target}.{os.path.basename(kept.root)}" if stays else os.path.join(kept.root, name))
+            if ledger and ledger.mentions(Path(target).read_text(encoding="utf-8", errors="replace")):
+                put(target, f"{target}.{os.path.basename(kept.root)}")
+            else:
+                put(target, os.path.join(kept.root, name))
         put(source, target)
     _join_held_tools(home, staged)
 

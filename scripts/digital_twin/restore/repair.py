@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import Any
+from typing import Literal, TypedDict
 
 from digital_twin.backup import archive, integrity, scratch, settings
 from digital_twin.backup.encryption import CannotDecrypt, Key
@@ -20,8 +20,22 @@ _ONLY_IN_THE_DATABASE = (
 )
 
 
-def repair(home: Home, key: Key, *, use_backup: bool = True) -> dict[str, Any]:
-    """A database that is intact is left alone, and one that is locked or newer raises StoreUnavailable."""
+class LeftAlone(TypedDict):
+    repaired: Literal[False]
+
+
+class Repaired(swap.MessageCounts):
+    repaired: Literal[True]
+    backup: str | None
+    set_aside: str | None  # where the damaged database now is
+    not_recovered: list[str]
+
+
+def repair(home: Home, key: Key, *, use_backup: bool = True) -> Repaired | LeftAlone:
+    """Rebuild a damaged database, and say what could not be recovered.
+
+    One that is intact is left alone, and one that is locked or newer raises StoreUnavailable.
+    """
     if not transcript.sizes(home) and not settings.load(home).archives:
         home.require()
     with scratch.exclusive(home) as staged:
@@ -31,12 +45,15 @@ def repair(home: Home, key: Key, *, use_backup: bool = True) -> dict[str, Any]:
                     swap.settle(home, "repair", "completed")
             return {"repaired": False}
         lost: list[str] = []
-        path, created = _stage_newest(home, staged, key, lost) if use_backup else (None, None)
+        path = created = None
+        if use_backup:
+            path, created = _stage_newest(home, staged, key, lost)
         if path is None:
             files.write_atomically(staged.database, b"")
         if not stage.prepare(home, staged):
             lost.append(f"The last ids given out. New ones skip at least {stage.ID_GAP:,}, to stay clear of them.")
-        kept, existed = Home(os.path.join(home.copies, f"damaged-{snapshots.stamp()}")), home.initialised
+        kept = Home(os.path.join(home.copies, f"damaged-{snapshots.stamp()}"))
+        existed = home.initialised
         with swap.changing(home, staged, "repair"):
             _add_transcripts(home, staged)
             was_kept = swap.replace_database(home, staged, kept, intact=False)
@@ -52,12 +69,13 @@ def repair(home: Home, key: Key, *, use_backup: bool = True) -> dict[str, Any]:
 
 
 def _stage_newest(home: Home, staged: Home, key: Key, lost: list[str]) -> tuple[str | None, str | None]:
+    """Stage the newest usable backup, and return its path and time. Those passed over are noted in `lost`."""
     chosen = settings.load(home)
     if chosen.folder and not os.path.isdir(chosen.folder):
         raise TwinError(f"The backup folder {chosen.folder} is not there. Connect its drive, or add --no-backup.")
     for path in (each["path"] for each in reversed(chosen.archives)):
         try:
-            return path, stage.verify(path, key, staged)["created"]
+            return path, stage.verify(path, key, staged).created
         except CannotDecrypt as error:
             raise TwinError(f"{error} Nothing was changed. To rebuild without a backup, add --no-backup.") from error
         except archive.Unusable as error:

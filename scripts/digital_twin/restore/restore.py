@@ -6,9 +6,9 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from digital_twin.backup import integrity, scratch, settings
+from digital_twin.backup.archive import Manifest
 from digital_twin.backup.encryption import Key
 from digital_twin.errors import TwinError
 from digital_twin.restore import missing_paths, owner_files, stage, swap
@@ -19,8 +19,21 @@ from digital_twin.store.database import connect
 from digital_twin.store.home import Home
 
 
-def restore(home: Home, path: str, key: Key, confirm: Callable[[str], None]) -> dict[str, Any]:
-    """`confirm` is asked once the archive has proved sound, if anything would be replaced. It raises to refuse."""
+class Restored(swap.MessageCounts):
+    home: str
+    created: str  # when the backup was made
+    replaced: str | None  # the folder that keeps what was here before
+
+
+class RestoreReport(Restored):
+    reconnect: list[str]
+
+
+def restore(home: Home, path: str, key: Key, confirm: Callable[[str], None]) -> RestoreReport:
+    """Verify an archive, and put it in the home's place.
+
+    `confirm` is asked once the archive has proved sound, if anything would be replaced. It raises to refuse.
+    """
     path = os.path.abspath(os.path.expanduser(path))
     if not os.path.isfile(path):
         raise TwinError(f"There is no file {path}. Name an archive that `twin backup` made.")
@@ -35,10 +48,10 @@ def restore(home: Home, path: str, key: Key, confirm: Callable[[str], None]) -> 
     except BaseException:
         _leave_no_trace(home, made_here)
         raise
-    return {**report, "reconnect": missing_paths.needed(home, manifest["backup_folder"])}
+    return {**report, "reconnect": missing_paths.needed(home, manifest.backup_folder)}
 
 
-def _replace(home: Home, staged: Home, manifest: dict[str, Any], path: str) -> dict[str, Any]:
+def _replace(home: Home, staged: Home, manifest: Manifest, path: str) -> Restored:
     intact = integrity.is_intact(home)
     if intact and ledger.is_unfinished(home):
         raise TwinError("An erasure is unfinished. Close the other program that has the database open, and try again.")
@@ -48,12 +61,12 @@ def _replace(home: Home, staged: Home, manifest: dict[str, Any], path: str) -> d
     with swap.changing(home, staged, "restore"):
         _add_states(home, staged)
         swap.replace_database(home, staged, kept, intact=intact)
-        settings.note_archive(home, path, manifest["created"])
+        settings.note_archive(home, path, manifest.created)
         _replace_transcripts(home, staged, kept)
-        owner_files.bring_back(home, staged, kept, owner_files.among(manifest["files"]))
-        counts = swap.settle(home, "restore", f"backup of {manifest['created']}")
+        owner_files.bring_back(home, staged, kept, owner_files.among(manifest.files))
+        counts = swap.settle(home, "restore", f"backup of {manifest.created}")
     replaced = kept.root if os.path.exists(kept.root) else None
-    return {"home": home.root, "created": manifest["created"], **counts, "replaced": replaced}
+    return {"home": home.root, "created": manifest.created, **counts, "replaced": replaced}
 
 
 def _add_states(home: Home, staged: Home) -> None:
@@ -79,16 +92,16 @@ def _replace_transcripts(home: Home, staged: Home, kept: Home) -> None:
                 files.remove(path)
 
 
-def _is_occupied(home: Home, manifest: dict[str, Any]) -> bool:
-    clashes = (Path(home.root, name).exists() for name in owner_files.among(manifest["files"]))
+def _is_occupied(home: Home, manifest: Manifest) -> bool:
+    clashes = (Path(home.root, name).exists() for name in owner_files.among(manifest.files))
     return home.initialised or bool(transcript.sizes(home)) or any(clashes)
 
 
-def _described(staged: Home, manifest: dict[str, Any]) -> str:
+def _described(staged: Home, manifest: Manifest) -> str:
     with connect(staged) as db:
         owner = meta.owner_name(db)
-    day, time = manifest["created"][:10], manifest["created"][11:16]
-    return f"{f'the twin of {owner}' if owner else 'the twin'} as it was on {day} at {time} UTC"
+    twin = f"the twin of {owner}" if owner else "the twin"
+    return f"{twin} as it was on {manifest.created[:10]} at {manifest.created[11:16]} UTC"
 
 
 def _leave_no_trace(home: Home, made_here: list[str]) -> None:

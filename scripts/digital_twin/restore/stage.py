@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sqlite3
 from contextlib import suppress
-from typing import Any
 
 from digital_twin.backup import archive, encryption, integrity, settings
 from digital_twin.errors import StoreUnavailable, TwinError
@@ -24,7 +23,7 @@ _COUNTERS = (
 )
 
 
-def verify(path: str, key: encryption.Key, staged: Home) -> dict[str, Any]:
+def verify(path: str, key: encryption.Key, staged: Home) -> archive.Manifest:
     """Unpack the archive into `staged`, in this release's format, and return its manifest."""
     if tool := encryption.tool_of(path):
         plain = os.path.join(staged.root, "decrypted")
@@ -41,7 +40,7 @@ def verify(path: str, key: encryption.Key, staged: Home) -> dict[str, Any]:
 
 
 def prepare(home: Home, staged: Home) -> bool:
-    """Returns whether the home's counters could be read."""
+    """Give the staged twin this home's counters and erasures. Return whether the counters could be read."""
     counted = carry_counters(home, staged)
     with connect(staged) as db, writing(db):
         if not counted:
@@ -54,7 +53,10 @@ def prepare(home: Home, staged: Home) -> bool:
 
 
 def carry_counters(home: Home, staged: Home) -> bool:
-    """So that no id is given out twice, and nothing takes an older export or index for the present one."""
+    """Raise the staged counters to the home's, and return whether those could be read.
+
+    Then no id is given out twice, and nothing takes an older export or index for the present one.
+    """
     counters = _counters(home)
     with connect(staged) as db, writing(db):
         for name, value in (counters or {}).items():
@@ -73,7 +75,7 @@ def _counters(home: Home) -> dict[str, int] | None:
 
 
 def _skip_ids(home: Home, db: sqlite3.Connection) -> None:
-    """Further each time, since a second repair may start from the same backup as the first."""
+    """Jump every id counter ahead: further each time, since two repairs may start from the same backup."""
     with settings.editing(home) as chosen:
         chosen.id_skips += 1
     numbered = (

@@ -7,6 +7,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TypedDict
 
 from digital_twin.backup import scratch
 from digital_twin.forgetting import erase
@@ -22,8 +23,14 @@ from digital_twin.store.home import Home
 _JOURNALS = ("-wal", "-shm", "-journal")
 
 
+class MessageCounts(TypedDict):
+    messages: int
+    replayed: int  # how many of them came from the transcripts
+
+
 @contextmanager
 def changing(home: Home, staged: Home, action: str) -> Iterator[None]:
+    """Mark the home as being restored or repaired until the block ends well, and take in the staged ledger."""
     files.write_atomically(scratch.unfinished_path(home), action.encode())
     ledger.Ledger(home).absorb(ledger.folder(staged))
     yield
@@ -31,7 +38,10 @@ def changing(home: Home, staged: Home, action: str) -> Iterator[None]:
 
 
 def replace_database(home: Home, staged: Home, kept: Home, *, intact: bool) -> bool:
-    """Returns whether the old one was kept: a damaged database that an erasure did not finish with is not."""
+    """Put the staged database in place, and return whether the old one was kept.
+
+    A damaged database that an erasure did not finish with is not kept.
+    """
     erasing = ledger.is_unfinished(home)
     keep = home.initialised and not erasing
     if erasing:
@@ -43,9 +53,8 @@ def replace_database(home: Home, staged: Home, kept: Home, *, intact: bool) -> b
     if intact:
         _overwrite(home, staged, kept)
     else:
-        for suffix in ("", *_JOURNALS) if keep else ():
-            if os.path.exists(home.database + suffix):
-                put(home.database + suffix, kept.database + suffix)
+        if keep:
+            _copy_database_files(home, kept)
         for suffix in _JOURNALS:
             files.remove(home.database + suffix)
         put(staged.database, home.database)
@@ -53,7 +62,7 @@ def replace_database(home: Home, staged: Home, kept: Home, *, intact: bool) -> b
     return keep
 
 
-def settle(home: Home, action: str, subject: str) -> dict[str, int]:
+def settle(home: Home, action: str, subject: str) -> MessageCounts:
     """Point the agent's files here, and replay the transcripts. Returns how many messages there then are."""
     with connect(home) as db:
         with writing(db):
@@ -77,8 +86,14 @@ def put(source: str, target: str) -> None:
     files.sync_folder(os.path.dirname(target))
 
 
+def _copy_database_files(home: Home, kept: Home) -> None:
+    for suffix in ("", *_JOURNALS):
+        if os.path.exists(home.database + suffix):
+            put(home.database + suffix, kept.database + suffix)
+
+
 def _overwrite(home: Home, staged: Home, kept: Home) -> None:
-    """Through SQLite, since replacing the file under another process's connection would corrupt it."""
+    """Copy through SQLite, since replacing the file under another process's connection would corrupt it."""
     with connect(home) as db:
         snapshots.save(db, kept.database)
         stage.carry_counters(home, staged)
@@ -106,9 +121,10 @@ def _revoke_grants(home: Home) -> None:
 
 
 def revoke(session: state.State) -> None:
-    """What keeps a session private stays. What the owner allowed or was about to confirm does not."""
+    """Take back what the owner allowed in a session or was about to confirm. What keeps it private stays."""
     session.reset_consent()
-    session.awaiting, session.forgetting = [], 0
+    session.awaiting = []
+    session.forgetting = 0
 
 
 def state_keys(home: Home) -> list[str]:

@@ -6,7 +6,7 @@ import json
 import subprocess
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.clients.agent_files import launcher
 from digital_twin.errors import TwinError
@@ -14,11 +14,23 @@ from digital_twin.store import clock
 from digital_twin.store.home import Home
 
 
-def invented_person() -> dict[str, Any]:
-    return dict(json.loads(Path(__file__).with_suffix(".json").read_bytes()))
+class InventedPerson(TypedDict):
+    name: str
+    interview: list[str]
+    rules: list[str]
+    chat: list[list[str]]  # pairs of what a customer wrote and her answer
+    note: str
+    goal: str
+    steps: list[str]
+    request: str
 
 
-def build(demo: Home, person: dict[str, Any]) -> None:
+def invented_person() -> InventedPerson:
+    person: InventedPerson = json.loads(Path(__file__).with_suffix(".json").read_bytes())
+    return person
+
+
+def build(demo: Home, person: InventedPerson) -> None:
     run(demo, "init", "--name", person["name"])
     run(demo, "interview", stdin="\n".join(person["interview"]))
     for rule in person["rules"]:
@@ -36,6 +48,7 @@ def build(demo: Home, person: dict[str, Any]) -> None:
 
 
 def run(demo: Home, *arguments: str, stdin: str = "") -> str:
+    """Run a `twin` command on the demo home, and return what it printed."""
     command = [*launcher("cli"), *arguments, "--home", demo.root]
     done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
     if done.returncode:

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from digital_twin.backup import integrity, scratch, settings, synced_folders
 from digital_twin.errors import StoreUnavailable
@@ -20,7 +20,9 @@ from digital_twin.store.database import connect
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
-OK, NOTE, FAULT = "ok", "note", "fault"
+OK = "ok"
+NOTE = "note"
+FAULT = "fault"
 _HOOKED_EVENTS = (
     "SessionStart",
     "UserPromptSubmit",
@@ -39,7 +41,22 @@ class Finding(NamedTuple):
     detail: str
 
 
-def examine(home: Home) -> dict[str, Any]:
+class Check(TypedDict):
+    """A finding, as it is reported."""
+
+    check: str
+    status: str
+    detail: str
+
+
+class DoctorReport(TypedDict):
+    home: str
+    healthy: bool
+    checks: list[Check]
+
+
+def examine(home: Home) -> DoctorReport:
+    """Run every check. The home is healthy if none finds a fault."""
     home.require()
     findings = [
         Finding("versions", OK, f"Python {sys.version.split()[0]}, SQLite {sqlite3.sqlite_version}"),
@@ -50,11 +67,12 @@ def examine(home: Home) -> dict[str, Any]:
         _permissions(home),
         _location(home),
         _backup(home),
-        _wiring(home),
+        _hooks(home),
         _client(),
     ]
+    checks = [Check(check=check, status=status, detail=detail) for check, status, detail in findings]
     healthy = all(finding.status != FAULT for finding in findings)
-    return {"home": home.root, "healthy": healthy, "checks": [finding._asdict() for finding in findings]}
+    return {"home": home.root, "healthy": healthy, "checks": checks}
 
 
 def _database(home: Home) -> Iterator[Finding]:
@@ -67,7 +85,10 @@ def _database(home: Home) -> Iterator[Finding]:
             if waiting := unfinished.stale(home, db):
                 yield Finding("sessions", NOTE, f"{counted(len(waiting), 'session')} to finalize at the next start")
     except StoreUnavailable as error:
-        yield Finding("database", FAULT, f"It is damaged. {_WAY_BACK}" if "is damaged" in str(error) else str(error))
+        if "is damaged" in str(error):
+            yield Finding("database", FAULT, f"It is damaged. {_WAY_BACK}")
+        else:
+            yield Finding("database", FAULT, str(error))
 
 
 def _unfinished(home: Home) -> Iterator[Finding]:
@@ -98,7 +119,8 @@ def _location(home: Home) -> Finding:
 
 
 def _backup(home: Home) -> Finding:
-    summary, archives = settings.summary(home), settings.load(home).archives
+    summary = settings.summary(home)
+    archives = settings.load(home).archives
     if archives and not summary["failure"] and not os.path.exists(archives[-1]["path"]):
         return Finding("backup", NOTE, f"The newest, {archives[-1]['path']}, is not there. Run `twin backup`.")
     return Finding("backup", OK if summary["folder"] and not summary["failure"] else NOTE, summary["advice"])
@@ -123,7 +145,7 @@ def _permissions(home: Home) -> Finding:
     return Finding("permissions", OK, "readable by you alone")
 
 
-def _wiring(home: Home) -> Finding:
+def _hooks(home: Home) -> Finding:
     mend = "Restore it with git." if home.is_checkout else "Run `twin init`, and merge any .new file that it names."
     try:
         settings = json.loads(Path(home.root, ".claude", "settings.json").read_bytes())
@@ -143,4 +165,6 @@ def _wiring(home: Home) -> Finding:
 
 def _client() -> Finding:
     found = shutil.which("claude")
-    return Finding("Claude Code", OK if found else NOTE, found or "not on PATH; `twin interview` works without it")
+    if found:
+        return Finding("Claude Code", OK, found)
+    return Finding("Claude Code", NOTE, "not on PATH; `twin interview` works without it")

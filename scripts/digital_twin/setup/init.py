@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from digital_twin.clients import agent_files
 from digital_twin.errors import TwinError
@@ -21,7 +21,17 @@ from digital_twin.text import squeeze
 MAX_NAME_CHARS = 100
 
 
-def initialise(home: Home, name: str | None = None) -> dict[str, Any]:
+class InitReport(TypedDict):
+    home: str
+    created: bool
+    owner: str | None
+    in_checkout: bool
+    written: list[str]  # the agent's files that were written
+    kept: list[str]  # those that the owner had edited
+
+
+def initialise(home: Home, name: str | None = None) -> InitReport:
+    """Make whatever the home lacks, and set the owner's name if one is given."""
     if name is not None and not 0 < len(squeeze(name)) <= MAX_NAME_CHARS:
         raise TwinError(f"A name has 1 to {MAX_NAME_CHARS} characters. Give another with --name.")
     refuse_user_folder(home)
@@ -32,13 +42,24 @@ def initialise(home: Home, name: str | None = None) -> dict[str, Any]:
             with writing(db):
                 meta.put(db, MetaKey.OWNER_NAME, squeeze(sanitize(name)))
                 meta.touch_model(db)
-        changes = {"written": [], "kept": []} if home.is_checkout else agent_files.install(home, db)
+        written: list[str] = []
+        kept: list[str] = []
+        if not home.is_checkout:
+            changes = agent_files.install(home, db)
+            written, kept = changes["written"], changes["kept"]
         if created:
             # Transcripts without a database are what is left of a damaged one.
             finalize.finalize_each(home, db, unfinished.stale(home, db, idle_minutes=0))
         publish.refresh(home, db)
         owner = meta.owner_name(db)
-    return {"home": home.root, "created": created, "owner": owner, "in_checkout": home.is_checkout, **changes}
+    return {
+        "home": home.root,
+        "created": created,
+        "owner": owner,
+        "in_checkout": home.is_checkout,
+        "written": written,
+        "kept": kept,
+    }
 
 
 def refuse_user_folder(home: Home) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Mapping
 
 from digital_twin.backup import create, daily, encryption, settings
 from digital_twin.errors import TwinError
@@ -35,22 +36,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(home: Home, options: argparse.Namespace) -> None:
     if options.daily:
         daily.run(home)
-        return
-    if options.no_folder:
+    elif options.no_folder:
         create.drop_folder(home)
-        report, lines = {}, ["Daily backups are off. Those already made are where they were."]
+        _show(home, {}, ["Daily backups are off. Those already made are where they were."], options)
+    elif options.folder == "":
+        raise TwinError("--folder is empty. Name a folder, or stop the daily backups with --no-folder.")
+    elif options.folder:
+        report = create.name_folder(home, options.folder, _lock(options))
+        schedule = f"Each day's first finalization backs up there, and keeps the last {daily.KEPT}."
+        _show(home, report, [*_describe(report), schedule], options)
     else:
-        if options.folder == "":
-            raise TwinError("--folder is empty. Name a folder, or stop the daily backups with --no-folder.")
-        lock = _lock(options)
-        report = (
-            create.name_folder(home, options.folder, lock) if options.folder else create.back_up(home, options.to, lock)
-        )
-        state = f"encrypted with {report['encrypted']}" if report["encrypted"] else "not encrypted"
-        lines = [f"Backed up {counted(report['messages'], 'message')} to {report['path']} ({state})."]
-        lines += [f"Left out, as it is a link or not a plain file: {name}" for name in report["left_out"]]
-        if options.folder:
-            lines.append(f"Each day's first finalization backs up there, and keeps the last {daily.KEPT}.")
+        report = create.back_up(home, options.to, _lock(options))
+        _show(home, report, _describe(report), options)
+
+
+def _describe(report: create.BackupReport) -> list[str]:
+    state = f"encrypted with {report['encrypted']}" if report["encrypted"] else "not encrypted"
+    lines = [f"Backed up {counted(report['messages'], 'message')} to {report['path']} ({state})."]
+    lines += [f"Left out, as it is a link or not a plain file: {name}" for name in report["left_out"]]
+    return lines
+
+
+def _show(home: Home, report: Mapping[str, object], lines: list[str], options: argparse.Namespace) -> None:
     if options.json:
         console.print_json({**report, "folder": settings.summary(home)["folder"]})
     else:

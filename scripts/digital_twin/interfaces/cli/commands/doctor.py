@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import argparse
-from typing import Any
 
 from digital_twin.backup.encryption import Key
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.commands.restore import add_key
-from digital_twin.restore import repair as repairing
+from digital_twin.restore.repair import LeftAlone, Repaired, repair
 from digital_twin.setup import doctor
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
 EXAMPLE = "twin doctor --repair"
-_LOOKS = {doctor.OK: "green", doctor.NOTE: "yellow", doctor.FAULT: "red"}
+_COLOURS = {doctor.OK: "green", doctor.NOTE: "yellow", doctor.FAULT: "red"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,21 +25,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(home: Home, options: argparse.Namespace) -> int:
     key = Key(options.identity, options.passphrase_file)
-    repair = repairing.repair(home, key, use_backup=not options.no_backup) if options.repair else None
-    report, style = doctor.examine(home), console.style()
+    repaired = None
+    if options.repair:
+        repaired = repair(home, key, use_backup=not options.no_backup)
+    report = doctor.examine(home)
+    style = console.style()
     if options.json:
-        console.print_json({**report, "repair": repair} if repair else report)
+        console.print_json({**report, "repair": repaired} if repaired else report)
     else:
-        if repair:
-            print(*_repaired(repair), "", sep="\n")
+        if repaired:
+            print(*_describe_repair(repaired), "", sep="\n")
         for each in report["checks"]:
             detail = console.wrap(each["detail"], " " * 20).lstrip()
-            print(style(f"{each['status']:6}", _LOOKS[each["status"]]), f"{each['check']:12}", detail)
+            print(style(f"{each['status']:6}", _COLOURS[each["status"]]), f"{each['check']:12}", detail)
     return 0 if report["healthy"] else 1
 
 
-def _repaired(report: dict[str, Any]) -> list[str]:
-    if not report["repaired"]:
+def _describe_repair(report: Repaired | LeftAlone) -> list[str]:
+    if report["repaired"] is False:
         return ["The database is intact, and was left alone."]
     source = f"{report['backup']} and the transcripts" if report["backup"] else "the transcripts alone"
     lines = [f"Rebuilt the database from {source}: {counted(report['messages'], 'message')}."]

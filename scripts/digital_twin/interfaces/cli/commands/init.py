@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import argparse
 import shlex
-from typing import Any
 
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.setup.init import initialise
+from digital_twin.setup.init import InitReport, initialise
 from digital_twin.store.home import Home
 
 EXAMPLE = 'twin init --name "Mira Okafor" --home ~/digital-twin'
@@ -27,7 +26,8 @@ def run(home: Home, options: argparse.Namespace) -> None:
         console.print_lines([*describe(report), f"Next: {console.twin_command()} start{_home_flag(home, options)}"])
 
 
-def describe(report: dict[str, Any]) -> list[str]:
+def describe(report: InitReport) -> list[str]:
+    """Return the lines that tell the owner what was set up."""
     lines = [f"Your twin lives in {report['home']}: db/, model/, transcripts/ and workspace/, readable by you alone."]
     if report["in_checkout"]:
         lines.append("Git ignores that data, so `git clean -x` would erase it.")

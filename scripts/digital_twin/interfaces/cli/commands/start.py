@@ -39,7 +39,8 @@ def run(home: Home, options: argparse.Namespace) -> int:
         print("Claude Code is not on PATH, so the interview runs here.\n")
         interview.converse(home)
         return 0
-    command, environment = [os.path.abspath(client), "#interview"], {**os.environ, "TWIN_HOME": home.root}
+    command = [os.path.abspath(client), "#interview"]
+    environment = {**os.environ, "TWIN_HOME": home.root}
     sys.stdout.flush()
     os.chdir(home.root)
     if os.name == "posix":  # On Windows, exec would hand the console back to the shell.
