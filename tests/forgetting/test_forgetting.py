@@ -92,7 +92,7 @@ def test_a_reader_blocks_the_erasure_which_says_so_and_is_completed_next_time(so
 
 
 def test_a_kill_at_any_step_damages_nothing_and_is_completed_next_time(soaked, tmp_path):
-    """The process dies at its Nth rename or removal, for every N that it reaches."""
+    """The process dies at its Nth rename or removal, for every N that it reaches. Writing bytecode would add some."""
     dying = (
         f"import os, sys; sys.path.insert(0, {str(SCRIPTS)!r}); left = [int(sys.argv.pop(1))]\n"
         "def count(event, _):\n"
@@ -104,7 +104,7 @@ def test_a_kill_at_any_step_damages_nothing_and_is_completed_next_time(soaked, t
     for step in range(100):
         shutil.rmtree(soaked.path)
         shutil.copytree(tmp_path / "original", soaked.path)
-        command = [sys.executable, "-c", dying, str(step), "forget", "--text", PHRASE, "--yes"]
+        command = [sys.executable, "-B", "-c", dying, str(step), "forget", "--text", PHRASE, "--yes"]
         code = subprocess.run(command, env=soaked.env, capture_output=True).returncode
         assert erase.complete(soaked.home)
         assert soaked.sql("PRAGMA integrity_check") == [("ok",)]
