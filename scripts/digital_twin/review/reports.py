@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import TypedDict
 
 from digital_twin.backup import settings
@@ -31,7 +31,7 @@ class Status(model_files.Confidence):
     messages: int
     own_messages: int
     sessions: int
-    backup: Mapping[str, str | None]
+    backup: settings.BackupSummary
 
 
 class ModelListing(TypedDict):
