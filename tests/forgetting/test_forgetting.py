@@ -1,3 +1,4 @@
+import json
 import shutil
 import sqlite3
 import subprocess
@@ -172,6 +173,32 @@ def test_a_forgotten_person_takes_their_correspondence_and_spares_others(twin):
     twin.cli("import", twin.file("later.mbox", box + mail(me, "Again to him.", "e")))
     assert twin.texts() == ["To both.", "To her, tomorrow."]
     assert twin.files_holding("Reyes") == twin.files_holding("tomas@") == []
+
+
+def setting(twin, key):
+    return json.loads(twin.sql("SELECT value FROM meta WHERE key = ?", key)[0][0])
+
+
+def test_a_forgotten_name_leaves_the_other_merges_and_aliases_also_after_a_restore(twin):
+    twin.cli("import", twin.file("chat.txt", whatsapp("Tomas Reyes: hello", "Wen Zhao: hey", f"{OWNER}: hi")))
+    twin.cli("people", "--merge", "Tomas Reyes", "tommo", "treyes")
+    twin.cli("people", "--merge", "Wen Zhao", "wen@zhao.example", "Quillon Zhao")
+    twin.cli("people", "--me", "Zorblax Quintessa", "mira@okafor.example")
+    backup = twin.report("backup", twin.scratch / "before.tar.gz")["path"]
+    aliases = [alias for alias in setting(twin, "owner_aliases") if alias != "Zorblax Quintessa"]
+    assert "mira@okafor.example" in aliases
+
+    def check():
+        assert setting(twin, "people") == [["Wen Zhao", "wen@zhao.example"]]
+        assert setting(twin, "owner_aliases") == aliases
+        assert traces(twin) == twin.files_holding("tommo") == twin.files_holding("Quillon") == []
+
+    twin.cli("forget", "--person", "Tomas Reyes", "--yes")
+    twin.cli("forget", "--text", "Quillon", "--yes")
+    twin.cli("forget", "--text", PHRASE, "--yes")
+    check()
+    twin.cli("restore", backup, "--yes")
+    check()
 
 
 def test_the_directive_previews_and_erases_when_it_is_sent_again(twin):

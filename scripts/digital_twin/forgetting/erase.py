@@ -111,8 +111,9 @@ def _choose(home: Home, db: sqlite3.Connection, kind: str, value: str) -> Select
 def _write_journal(home: Home, selection: Selection, kind: str) -> None:
     """Commit to the erasure, which will now be completed whatever happens. The journal holds keys, and no text."""
     places = {place: sorted(keys) for place, keys in selection.places.items() if keys}
-    # A gap's key can be a declined topic, so it is noted by its checksum.
-    places["gaps"] = [crc32(key.encode()) for key in places.get("gaps", [])]
+    # A name is text, and a gap's key can be a declined topic, so these are noted by their checksums.
+    for place in ("gaps", text_columns.NAMES):
+        places[place] = [_checksum(key) for key in selection[place]]
     Ledger(home).add(selection.banned_phrases, selection.banned_items)
     files.write_atomically(ledger.unfinished_path(home), json.dumps({"kind": kind, "places": places}).encode())
 
@@ -148,9 +149,10 @@ def _apply_journal(home: Home, db: sqlite3.Connection) -> bool:
 def _erase_rows(db: sqlite3.Connection, kind: str, places: dict[str, list[Any]]) -> None:
     session_ids = places.get(select.SESSION_SUMMARIES, [])
     with writing(db):
-        checksums = set(places["gaps"])
-        gaps = [key for (key,) in db.execute("SELECT key FROM gaps") if crc32(key.encode()) in checksums]
-        for place, keys in {**places, "gaps": gaps}.items():
+        gap_keys = [key for (key,) in db.execute("SELECT key FROM gaps")]
+        gaps = _with_checksums(gap_keys, places["gaps"])
+        names = _with_checksums(text_columns.stored_names(db), places.get(text_columns.NAMES, []))
+        for place, keys in {**places, "gaps": gaps, text_columns.NAMES: names}.items():
             text_columns.erase(db, place, keys)
         for session_id in session_ids:
             session_table.rewrite(db, session_id, finalize.summarize(candidates.learned(db, session_id)))
@@ -158,6 +160,15 @@ def _erase_rows(db: sqlite3.Connection, kind: str, places: dict[str, list[Any]])
         meta.count_up(db, MetaKey.REWRITES)
         meta.touch_model(db)
         audit.note(db, "owner", "forget", f"{kind}: {len(places.get('messages', []))} messages")
+
+
+def _checksum(key: str) -> int:
+    return crc32(key.encode(errors="replace"))
+
+
+def _with_checksums(keys: list[str], checksums: list[int]) -> list[str]:
+    wanted = set(checksums)
+    return [key for key in keys if _checksum(key) in wanted]
 
 
 def _scrub(db: sqlite3.Connection) -> bool:

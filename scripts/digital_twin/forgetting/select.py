@@ -205,6 +205,9 @@ def _person(db: sqlite3.Connection, name: str) -> Selection:
     selection.banned_phrases += [identity for identity in identities if len(tokens(identity)) > 1]
     other_speakers = {speaker for (speaker,) in db.execute("SELECT DISTINCT speaker FROM messages")} - labels
     selection.add_matches(db, matching.names(identities, other_speakers))
+    for stored_name in text_columns.stored_names(db):
+        if people.handles(stored_name) & identities:
+            selection[text_columns.NAMES].add(stored_name)
     return selection
 
 

@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from digital_twin.store import meta
 from digital_twin.store.kinds import MetaKey
 
 Matcher = Callable[[str], bool]
@@ -33,24 +34,35 @@ FIELDS = {
     "sources": {"path": "'(forgotten ' || id || ')'", "options": "'{}'"},
     "audit": {"subject": "'(forgotten)'"},
 }
+# The place of the owner's aliases and of merged people. A name goes alone, and is its own key.
+NAMES = "names"
 _JSON_COLUMNS = frozenset({"receipts", "options", "details", "recipients", "tags"})
 
 
 def matching_places(db: sqlite3.Connection, matches: Matcher) -> dict[str, set[Any]]:
-    """Return the keys of what matches, by place: a table for whole rows, or "table.column" for one field."""
+    """Return the keys of what matches, by place: a table for whole rows, "table.column" for one field, or NAMES."""
     found = {table: set(_matching(db, table, columns, matches)) for table, columns in ROWS.items()}
     for table, fields in FIELDS.items():
         for column in fields:
             found[f"{table}.{column}"] = set(_matching(db, table, (column,), matches))
     settings = db.execute("SELECT key, value FROM meta")
     found["meta"] = {key for key, value in settings if key in MetaKey.HOLDING_TEXT and matches(strings_in(value))}
+    found[NAMES] = set(filter(matches, stored_names(db)))
     return found
 
 
+def stored_names(db: sqlite3.Connection) -> list[str]:
+    """Return the owner's aliases, and every name in a group of merged people."""
+    groups = [meta.get(db, MetaKey.OWNER_ALIASES, []), *meta.get(db, MetaKey.PEOPLE, [])]
+    return [name for group in groups for name in group]
+
+
 def erase(db: sqlite3.Connection, place: str, keys: list[Any]) -> None:
-    """Delete the rows, or blank the fields, that `matching_places` found."""
+    """Delete the rows or names, or blank the fields, that `matching_places` found."""
     table, _, column = place.partition(".")
-    if column:
+    if place == NAMES:
+        _erase_names(db, set(keys))
+    elif column:
         blank = FIELDS[table][column]
         db.executemany(f"UPDATE {table} SET {column} = {blank} WHERE {_key(table)} = ?", zip(keys))
     else:
@@ -65,6 +77,14 @@ def strings_in(serialised: str) -> str:
         return "\n".join(_strings(json.loads(serialised)))
     except (ValueError, RecursionError):
         return serialised
+
+
+def _erase_names(db: sqlite3.Connection, names: set[str]) -> None:
+    if aliases := meta.get(db, MetaKey.OWNER_ALIASES):
+        meta.put(db, MetaKey.OWNER_ALIASES, [alias for alias in aliases if alias not in names])
+    if groups := meta.get(db, MetaKey.PEOPLE):
+        remaining = [[name for name in group if name not in names] for group in groups]
+        meta.put(db, MetaKey.PEOPLE, [group for group in remaining if len(group) > 1])
 
 
 def _strings(value: object) -> Iterator[str]:
