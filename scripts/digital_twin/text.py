@@ -11,6 +11,20 @@ if TYPE_CHECKING:
 
     _Item = TypeVar("_Item")
 
+# The first and last characters of the scripts that put no spaces between words.
+_UNSPACED_SCRIPTS = (
+    ("\u0e00", "\u109f"),  # Thai, Lao, Tibetan and Burmese
+    ("\u1780", "\u17ff"),  # Khmer
+    ("\u3040", "\u30ff"),  # Japanese kana
+    ("\u3400", "\u9fff"),  # Chinese characters
+    ("\uff66", "\uff9f"),  # half-width kana
+)
+_RARE_IDEOGRAPHS = (
+    ("\uf900", "\ufaff"),
+    ("\U00020000", "\U0003134f"),
+)
+_KOREAN = ("\uac00", "\ud7a3")
+
 
 def squeeze(text: str) -> str:
     return " ".join(text.split())
@@ -40,16 +54,23 @@ def whole_number(text: str) -> int | None:
 
 
 def is_unspaced(character: str) -> bool:
-    """Whether its script puts no spaces between words: Thai, Lao, Tibetan, Burmese, Khmer, Japanese, Chinese."""
-    return (
-        "\u0e00" <= character <= "\u109f"
-        or "\u1780" <= character <= "\u17ff"
-        or "\u3040" <= character <= "\u30ff"
-        or "\u3400" <= character <= "\u9fff"
-        or "\uf900" <= character <= "\ufaff"
-        or "\uff66" <= character <= "\uff9f"
-        or "\U00020000" <= character <= "\U0003134f"
-    )
+    """Return whether its script puts no spaces between words. Korean has spaces, and does not count."""
+    if character.isascii():
+        return False
+    return any(first <= character <= last for first, last in _UNSPACED_SCRIPTS + _RARE_IDEOGRAPHS)
+
+
+def unspaced_ranges(*, korean: bool, rare_ideographs: bool = True) -> str:
+    """Return the unspaced scripts as ranges, to go between the brackets of a regular expression.
+
+    Korean has spaces, but joins particles to its words, so whatever looks for a word in a text needs it too.
+    """
+    ranges = list(_UNSPACED_SCRIPTS)
+    if rare_ideographs:
+        ranges += _RARE_IDEOGRAPHS
+    if korean:
+        ranges.append(_KOREAN)
+    return "".join(f"{first}-{last}" for first, last in ranges)
 
 
 def count_words(text: str) -> int:

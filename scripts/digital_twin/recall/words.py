@@ -1,4 +1,4 @@
-"""Text as the terms that are indexed and searched for. Changing them calls for a new `tables.VERSION`."""
+"""Text as the terms that are indexed and searched for. Changing them calls for a new `index_tables.VERSION`."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ import re
 import unicodedata
 
 from digital_twin.recall.english import stem, stems
+from digital_twin.text import unspaced_ranges
 
 _STOP = stems("stop")
-# Scripts that put no spaces between words, and Korean, which joins particles to them.
-_UNSPACED = "\u0e00-\u0eff\u0f40-\u109f\u1780-\u17d3\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
-_UNSPACED += "\U00020000-\U0003134f"
+_UNSPACED = unspaced_ranges(korean=True) + "\u3005"  # The last is the mark that repeats a Chinese character.
+# Tibetan, Khmer and Japanese punctuation, which lies within those ranges.
+_UNSPACED_PUNCTUATION = re.compile("[\u0f01-\u0f1f\u0f34-\u0f3f\u17d4-\u17db\u30a0\u30fb]")
 _EMOJI = "\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # Their vowel signs are not letters to `re`.
 _RUN = re.compile(f"[{_UNSPACED}]+")
@@ -36,7 +37,7 @@ def split(text: str, *, asking: bool = False) -> list[str]:
     if text.isascii():
         return _ASCII_WORD.findall(text)
     words = []
-    for word in _WORD.findall(text):
+    for word in _WORD.findall(_UNSPACED_PUNCTUATION.sub(" ", text)):
         if len(word) > 1 and _RUN.match(word):
             words += [word[at : at + 2] for at in range(len(word) - 1)] + ([] if asking else list(word))
         else:

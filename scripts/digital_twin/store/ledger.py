@@ -14,6 +14,7 @@ from functools import cached_property
 from digital_twin.errors import TwinError
 from digital_twin.store import files
 from digital_twin.store.home import Home
+from digital_twin.text import unspaced_ranges
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,8 +22,9 @@ if TYPE_CHECKING:
 
 _PHRASES = ".phrases"
 _ITEMS = ".items"
-# Scripts that put no spaces between words, and Korean, which joins particles to them, go a character at a time.
-_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
+# These go a character at a time. Stored fingerprints are made of tokens and cannot be made anew, so how a text is
+# split must never change: what was forgotten would no longer be recognised.
+_UNSPACED = unspaced_ranges(korean=True, rare_ideographs=False)
 _LETTER = f"(?:[^\\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])"  # Vowel signs are no letters to `re`.
 _TOKEN = f"[{_UNSPACED}]|[a-z](?:\\+\\+|#)|{_LETTER}+|[\u2600-\u27bf\U0001f000-\U0001faff]"
 _CUE_BITS = 0x3FF  # Enough to pass over most words unhashed, too few to give the first word away.
