@@ -145,7 +145,7 @@ def _pick_answered(db: sqlite3.Connection) -> _Exchange | None:
     ).fetchall()
     exchanges = []
     for answer in answers:
-        before = messages.just_before(db, answer)
+        before = messages.just_before(db, answer["id"])
         if before is not None and not before["own"] and PUBLIC.allows(before["private"]):
             exchanges.append(
                 _Exchange(before["speaker"], before["text"], answer["id"], answer["kind"], answer["written_at"])

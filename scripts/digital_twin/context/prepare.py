@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Sequence, Sized
 from contextlib import suppress
 from typing import TypedDict, TypeVar
 
 from digital_twin.errors import TwinError
 from digital_twin.knowledge import knowledge_base
+from digital_twin.knowledge.save import EarlierOutput
 from digital_twin.persona import digest, identity_file, model
 from digital_twin.recall import search
 from digital_twin.recall.excerpts import excerpt
@@ -17,6 +18,7 @@ from digital_twin.sessions.caller import Caller
 from digital_twin.store import clock
 from digital_twin.store.database import connect, reading
 from digital_twin.tasks import instruction_files, lessons, skills
+from digital_twin.tasks.lessons import Card
 from digital_twin.text import size, take_within
 
 DEFAULT_BUDGET = 8000
@@ -52,10 +54,10 @@ class Prepared(TypedDict, total=False):
     rules: list[str]
     identity: list[str]
     lessons: list[str]
-    task_cards: Sequence[Mapping[str, object]]
+    task_cards: list[Card]
     memory: list[digest.Entry]
-    earlier_outputs: Sequence[Mapping[str, object]]
-    knowledge: Sequence[Mapping[str, object]]
+    earlier_outputs: list[EarlierOutput]
+    knowledge: list[knowledge_base.KnowledgeHit]
     owner_wrote: list[OwnWords]
     left_out: int
 
@@ -76,7 +78,7 @@ def prepare(caller: Caller, request: str, skill: str | None = None, budget: int 
     identity = identity_file.read(caller.home)
     memory = [digest.entry(each, width=200) for each in relevant_observations(request, known.active)[:_HITS]]
     outputs = knowledge_base.earlier_outputs(caller.home, request, 3)
-    passages: Sequence[Mapping[str, object]] = []
+    passages: list[knowledge_base.KnowledgeHit] = []
     own_words: list[OwnWords] = []
     with suppress(TwinError):  # Without search, the rest is still worth having.
         passages = knowledge_base.search(caller.home, request, _HITS)

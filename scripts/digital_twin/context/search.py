@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from copy import copy
 from datetime import date
 from typing import TYPE_CHECKING, TypedDict, TypeVar
@@ -46,7 +46,7 @@ _ONLY_KNOWLEDGE = "Only the knowledge base is searched here. twin_draft has one 
 class AgentRecall(TypedDict, total=False):
     """It has `hits`, or else `messages` and `observations`."""
 
-    hits: Sequence[search.Hit] | Sequence[Mapping[str, object]]
+    hits: list[search.Hit] | list[knowledge_base.KnowledgeHit]
     messages: list[StoredMessage]
     observations: list[StoredMessage]
     note: str

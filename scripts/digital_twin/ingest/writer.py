@@ -123,7 +123,7 @@ class Writer:
             for message_id, each in enumerate(members, first):
                 if each.fact:
                     trait, value = json.loads(each.fact)
-                    observations.record(self._db, message_id, trait, value, private=each.message.private)
+                    observations.record(self._db, message_id, trait, value, store_private=each.message.private)
 
     def _drop_moved_events(self, key: str, present: set[str]) -> None:
         """Delete the stored events that the calendar no longer holds.

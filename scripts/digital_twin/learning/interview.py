@@ -96,4 +96,4 @@ def _set_purpose(db: sqlite3.Connection, purpose: str) -> None:
 def _decline(db: sqlite3.Connection, subject: Question | str, *, private: bool) -> None:
     named = subject.topic if isinstance(subject, Question) else subject
     if topic := clip(sanitize(named), 60).lower():
-        gaps.decline(db, topic, private=private)
+        gaps.decline(db, topic, store_private=private)

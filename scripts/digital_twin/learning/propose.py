@@ -75,7 +75,7 @@ def leave_summary(caller: Caller, summary: str) -> Saved:
             recording.catch_up(caller.home, db, caller.key)
         with writing(db):
             session_table.set_agent_summary(
-                db, caller.open_session(db), sanitize(summary), private=caller.stores_private
+                db, caller.open_session(db), sanitize(summary), store_private=caller.stores_private
             )
     return {"saved": True}
 
@@ -95,10 +95,10 @@ def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: 
     private = private or any(receipt.private for receipt in receipts)
     with writing(db):
         try:
-            resolved = resolution.resolve(db, proposal, audience, private=private)
+            resolved = resolution.resolve(db, proposal, audience, store_private=private)
             resolution.refuse_outdated(db, resolved, receipts)
-            resolution.refuse_forgotten(ledger, resolved.belief, receipts)
-            resolution.refuse_rejected(db, resolved.belief, receipts)
+            resolution.refuse_forgotten(ledger, resolved.claim, receipts)
+            resolution.refuse_rejected(db, resolved.claim, receipts)
         except resolution.Refused as refusal:
             faults.append(str(refusal))
         if faults:

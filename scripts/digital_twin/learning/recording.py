@@ -104,5 +104,5 @@ def _insert(db: sqlite3.Connection, key: str, record: Record) -> int:
     if record.kind == MessageKind.RULE:
         from digital_twin.persona.observations import remember
 
-        remember(db, message_id, record.text, private=record.private)
+        remember(db, message_id, record.text, store_private=record.private)
     return message_id

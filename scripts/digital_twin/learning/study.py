@@ -183,7 +183,7 @@ def _weakest_facets(db: sqlite3.Connection) -> list[str]:
 
 def _shown(db: sqlite3.Connection, row: sqlite3.Row, audience: Audience) -> ShownMessage:
     shown: ShownMessage = {"id": row["id"], "kind": row["kind"], "date": (row["written_at"] or "")[:10] or None}
-    before = messages.just_before(db, row)
+    before = messages.just_before(db, row["id"])
     if before is not None and not before["own"] and audience.allows(before["private"]):
         shown["answering"] = f"{clip(before['speaker'], 40)}: {clip(before['text'], _TURN_CHARS - 42)}"
     return {**shown, "owner_wrote": clip(row["text"], _MESSAGE_CHARS)}

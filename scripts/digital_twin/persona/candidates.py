@@ -35,9 +35,9 @@ class Learned(TypedDict):
     value: str
 
 
-def queue(db: sqlite3.Connection, session_id: int, resolution: Resolution, receipts: list[QuoteMatch]) -> Queued:
+def queue(db: sqlite3.Connection, session_id: int, resolution: Resolution, matches: list[QuoteMatch]) -> Queued:
     """Store a candidate. A new claim's id is reserved now, so that the agent can refer to it at once."""
-    action, belief, observation_id, target_id = resolution
+    action, claim, observation_id, target_id = resolution
     if observation_id is None and action != "uncertain":
         observation_id = meta.new_id(db, "observations")
     candidate_id = meta.new_id(db, "candidates")
@@ -51,20 +51,20 @@ def queue(db: sqlite3.Connection, session_id: int, resolution: Resolution, recei
             action,
             observation_id,
             target_id,
-            DIMENSION_OF[belief.facet],
-            *belief,
-            json.dumps([[each.message_id, each.quote] for each in receipts], ensure_ascii=False),
+            DIMENSION_OF[claim.facet],
+            *claim,
+            json.dumps([[each.message_id, each.quote] for each in matches], ensure_ascii=False),
             clock.now(),
         ),
     )
     queued: Queued = {"action": action, "observation_id": observation_id}
     if action == "confirm":
-        queued["confirms"] = clip(belief.value, 80)
+        queued["confirms"] = clip(claim.value, 80)
     return queued
 
 
 def apply_pending(db: sqlite3.Connection, session_id: int, limit: int) -> int:
-    """Apply up to `limit` of the session's candidates, in the order of their arrival. Returns how many."""
+    """Apply up to `limit` of the session's candidates, in the order of their arrival, and return how many."""
     rows = db.execute(
         "SELECT * FROM candidates WHERE session_id = ? AND status = 'pending' ORDER BY id LIMIT ?", (session_id, limit)
     ).fetchall()
@@ -110,29 +110,31 @@ def _apply(db: sqlite3.Connection, row: sqlite3.Row) -> None:
     if not taken.rowcount:
         return
     _apply_what_it_builds_on(db, row)
-    belief = ObservationFields.from_row(row)
+    claim = ObservationFields.from_row(row)
     observation_id = row["observation_id"]
     target_id = row["target_id"] if row["target_id"] and observations.status_of(db, row["target_id"]) else None
     if row["action"] == "uncertain":
-        gaps.open_doubt(db, gaps.doubt_key(row["id"]), belief, target_id, row["session_id"])
+        gaps.open_doubt(db, gaps.doubt_key(row["id"]), claim, target_id, row["session_id"])
         return
 
     status = observations.status_of(db, observation_id)
     # An import may have removed a quoted message since, or found that someone else wrote it.
-    receipts = [each for each in json.loads(row["receipts"]) if messages.is_own(db, each[0])]
-    if not receipts or status == "rejected" or (status is None and row["action"] == "confirm"):
+    matches = [each for each in json.loads(row["receipts"]) if messages.is_own(db, each[0])]
+    if not matches or status == "rejected" or (status is None and row["action"] == "confirm"):
         db.execute("UPDATE candidates SET status = 'dropped' WHERE id = ?", (row["id"],))
         return
     if status is None:
-        observations.insert(db, observation_id, belief)
-    elif belief.context:
-        observations.set_context(db, observation_id, belief.context, private=belief.private)
-    for message_id, quote in receipts:
+        observations.insert(db, observation_id, claim)
+    elif claim.context:
+        observations.set_context(db, observation_id, claim.context, store_private=claim.private)
+    for message_id, quote in matches:
         observations.add_evidence(db, observation_id, message_id, quote, "quote")
     if target_id is not None:
-        link = observations.supersede if row["action"] == "supersede" else observations.contradict
-        link(db, observation_id, target_id)
-    gaps.close_doubts(db, belief, row["target_id"] or observation_id)
+        if row["action"] == "supersede":
+            observations.supersede(db, observation_id, target_id)
+        else:
+            observations.contradict(db, observation_id, target_id)
+    gaps.close_doubts(db, claim, row["target_id"] or observation_id)
 
 
 def _apply_what_it_builds_on(db: sqlite3.Connection, row: sqlite3.Row) -> None:

@@ -8,6 +8,7 @@ from typing import TypedDict
 
 from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.persona.model import Model, Observation
+from digital_twin.store.kinds import Origin
 from digital_twin.text import clip, size, take_within
 
 _MOST_PER_DIMENSION = 20
@@ -62,7 +63,7 @@ def entry(observation: Observation, *, width: int) -> Entry:
 
 def rules(model: Model) -> list[Observation]:
     """Return what the owner stated outright, newest first."""
-    return sorted((each for each in model.active if each.origin == "owner"), key=lambda each: -each.id)
+    return sorted((each for each in model.active if each.origin == Origin.OWNER), key=lambda each: -each.id)
 
 
 def best_of_each(model: Model, budget: int) -> dict[str, list[Entry]]:
@@ -81,7 +82,7 @@ def best_of_each(model: Model, budget: int) -> dict[str, list[Entry]]:
 
 
 def _varied(model: Model, facets: Sequence[str]) -> list[Observation]:
-    inferred = [[each for each in model.facets[name].observations if each.origin != "owner"] for name in facets]
+    inferred = [[each for each in model.facets[name].observations if each.origin != Origin.OWNER] for name in facets]
     strongest_first = sorted(filter(None, inferred), key=lambda members: -members[0].confidence)
     return _taking_turns([members[:_MOST_PER_DIMENSION] for members in strongest_first])[:_MOST_PER_DIMENSION]
 

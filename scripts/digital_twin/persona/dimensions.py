@@ -4,16 +4,26 @@ from __future__ import annotations
 
 DIMENSIONS: dict[str, tuple[str, ...]] = {
     "communication_style": (
-        *("sentence_structure", "punctuation", "hedging", "formality"),
-        *("greetings", "message_length", "directness", "storytelling"),
+        "sentence_structure",
+        "punctuation",
+        "hedging",
+        "formality",
+        "greetings",
+        "message_length",
+        "directness",
+        "storytelling",
     ),
     "vocabulary_language": ("characteristic_words", "jargon", "metaphors", "avoidances", "fillers", "slang"),
     "humor_wit": ("type", "timing", "references", "what_lands"),
     "values_opinions": ("core_values", "stances", "hills_to_die_on", "flexibility", "preferences", "goals"),
     "knowledge_expertise": ("professional_domains", "hobbies", "cultural_knowledge", "life_history", "limits"),
     "emotional_relational": (
-        *("expression_style", "stress_responses", "empathy_style"),
-        *("conflict", "relationships", "boundaries"),
+        "expression_style",
+        "stress_responses",
+        "empathy_style",
+        "conflict",
+        "relationships",
+        "boundaries",
     ),
     "cognitive_decision_making": ("reasoning_style", "risk_tolerance", "changing_mind", "planning", "tradeoffs"),
 }
@@ -27,6 +37,8 @@ WORKING_FACETS = frozenset(
         *DIMENSIONS["communication_style"],
         *DIMENSIONS["vocabulary_language"],
         *DIMENSIONS["cognitive_decision_making"],
-        *("professional_domains", "limits", "preferences"),
+        "professional_domains",
+        "limits",
+        "preferences",
     }
 )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Iterable
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from digital_twin.persona.observations import ObservationFields
 from digital_twin.persona.questions import Question
@@ -12,6 +13,13 @@ from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC, Audience
 
 _CONTRADICTION_RESTS = timedelta(days=7)
+
+
+class Doubt(NamedTuple):
+    key: str
+    facet: str
+    trait: str
+    text: str
 
 
 def doubt_key(candidate_id: int) -> str:
@@ -27,29 +35,31 @@ def missed_rehearsal_key(trial_id: int) -> str:
 
 
 def open_doubt(
-    db: sqlite3.Connection, key: str, belief: ObservationFields, observation_id: int | None, session_id: int | None
+    db: sqlite3.Connection, key: str, claim: ObservationFields, observation_id: int | None, session_id: int | None
 ) -> None:
     db.execute(
         "INSERT INTO gaps (key, kind, facet, trait, text, observation_id, session_id, status, private, updated_at)"
         " SELECT ?1, 'doubt', ?2, ?3, ?4, ?5, ?6, 'open', ?7, ?8 WHERE NOT EXISTS (SELECT 1 FROM gaps"
         " WHERE kind = 'doubt' AND status = 'open' AND (facet, trait, text, private) = (?2, ?3, ?4, ?7))",
-        (key, belief.facet, belief.trait, belief.value, observation_id, session_id, belief.private, clock.now()),
+        (key, claim.facet, claim.trait, claim.value, observation_id, session_id, claim.private, clock.now()),
     )
     meta.touch_model(db)
 
 
-def close_doubts(db: sqlite3.Connection, belief: ObservationFields, observation_id: int) -> None:
+def close_doubts(db: sqlite3.Connection, claim: ObservationFields, observation_id: int) -> None:
     db.execute(
         "UPDATE gaps SET status = 'closed', updated_at = ? WHERE kind = 'doubt' AND status != 'closed'"
         " AND (observation_id = ? OR facet = ? AND trait = ?)",
-        (clock.now(), observation_id, belief.facet, belief.trait),
+        (clock.now(), observation_id, claim.facet, claim.trait),
     )
 
 
-def open_doubts(db: sqlite3.Connection) -> list[sqlite3.Row]:
-    return db.execute(
-        f"SELECT * FROM gaps WHERE kind = 'doubt' AND status = 'open' AND {PUBLIC.sql()} ORDER BY updated_at DESC, key"
-    ).fetchall()
+def open_doubts(db: sqlite3.Connection) -> list[Doubt]:
+    rows = db.execute(
+        f"SELECT key, facet, trait, text FROM gaps WHERE kind = 'doubt' AND status = 'open' AND {PUBLIC.sql()}"
+        " ORDER BY updated_at DESC, key"
+    )
+    return [Doubt(*row) for row in rows]
 
 
 def mark(db: sqlite3.Connection, questions: Iterable[Question], status: str) -> None:
@@ -64,7 +74,7 @@ def mark(db: sqlite3.Connection, questions: Iterable[Question], status: str) -> 
 
 
 def used(db: sqlite3.Connection, as_of: date) -> dict[str, str]:
-    """The facet of every question that was put, by its id. A contradiction that still stands comes up again."""
+    """Return the facet of every question that was put, by its id. A contradiction that remains comes up again."""
     rows = db.execute(
         "SELECT key, facet FROM gaps WHERE kind != 'topic' AND status != 'open'"
         " AND NOT (kind = 'contradiction' AND status = 'asked' AND updated_at < ?)",
@@ -73,11 +83,11 @@ def used(db: sqlite3.Connection, as_of: date) -> dict[str, str]:
     return dict(rows.fetchall())
 
 
-def decline(db: sqlite3.Connection, topic: str, *, private: bool) -> None:
+def decline(db: sqlite3.Connection, topic: str, *, store_private: bool) -> None:
     db.execute(
         "INSERT OR IGNORE INTO gaps (key, kind, text, status, private, updated_at)"
         " VALUES ('topic:' || ?1, 'topic', ?1, 'declined', ?2, ?3)",
-        (topic, private, clock.now()),
+        (topic, store_private, clock.now()),
     )
     meta.touch_model(db)
 

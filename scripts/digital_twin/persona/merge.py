@@ -15,6 +15,7 @@ from digital_twin.store import audit, clock
 from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import Origin
 from digital_twin.text import clip
 
 _ALIKE = 0.5
@@ -57,7 +58,7 @@ def pairs(model: Model) -> list[tuple[Observation, Observation]]:
     """Return inferred observations that look alike, the better supported of each pair first."""
     found: list[tuple[Observation, Observation]] = []
     for facet in model.facets.values():
-        inferred = [each for each in facet.observations if each.origin in ("agent", "interview")]
+        inferred = [each for each in facet.observations if each.origin in (Origin.AGENT, Origin.INTERVIEW)]
         newest = sorted(inferred, key=lambda each: -each.id)[:_NEWEST_PER_FACET]
         found += _alike(sorted(newest, key=lambda each: (-each.evidence_count, each.id)))
     return found

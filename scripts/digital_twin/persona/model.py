@@ -14,6 +14,7 @@ from typing import NamedTuple, TypedDict
 from digital_twin.persona import scoring
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS, WORKING_FACETS
 from digital_twin.store.audience import PUBLIC, Audience
+from digital_twin.store.kinds import Origin
 
 EXPORTED_QUOTES = 5
 
@@ -216,7 +217,7 @@ class Model:
 
 def rank(observation: Observation) -> tuple[bool, float, int]:
     """Return the key that sorts the best first. What the owner stated comes before anything inferred."""
-    return observation.origin != "owner", -observation.confidence, -observation.id
+    return observation.origin != Origin.OWNER, -observation.confidence, -observation.id
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from digital_twin.persona.dimensions import DIMENSION_OF
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC, with_private
+from digital_twin.store.kinds import Origin
 from digital_twin.text import clip, squeeze
 
 MAX_VALUE_CHARS = 1000
@@ -23,7 +24,7 @@ class ObservationFields(NamedTuple):
     value: str
     specificity: str
     context: str | None = None
-    origin: str = "agent"
+    origin: str = Origin.AGENT
     private: bool = False
 
     @classmethod
@@ -36,7 +37,7 @@ def comparable(text: str) -> str:
 
 
 def ledger_item(facet: str, trait: str) -> tuple[str, ...]:
-    """How the ledger of forgotten things knows an observation."""
+    """Return how the ledger of forgotten things knows an observation."""
     return "trait", facet, trait
 
 
@@ -45,11 +46,11 @@ def status_of(db: sqlite3.Connection, observation_id: int) -> str | None:
     return None if row is None else str(row[0])
 
 
-def insert(db: sqlite3.Connection, observation_id: int, belief: ObservationFields) -> None:
+def insert(db: sqlite3.Connection, observation_id: int, claim: ObservationFields) -> None:
     db.execute(
         "INSERT INTO observations (id, dimension, facet, trait, value, specificity, context, origin, private, status,"
         " created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'active', ?)",
-        (observation_id, DIMENSION_OF[belief.facet], *belief, clock.now()),
+        (observation_id, DIMENSION_OF[claim.facet], *claim, clock.now()),
     )
     meta.touch_model(db)
 
@@ -64,11 +65,12 @@ def add_evidence(db: sqlite3.Connection, observation_id: int, message_id: int, q
     meta.touch_model(db)
 
 
-def remember(db: sqlite3.Connection, message_id: int, text: str, *, private: bool) -> None:
+def remember(db: sqlite3.Connection, message_id: int, text: str, *, store_private: bool) -> None:
     """File what the owner stated outright. Stating it again adds evidence, not a second rule."""
+    its_readers = with_private(store_private)
     stated = db.execute(
         "SELECT id, value FROM observations"
-        f" WHERE facet = 'preferences' AND origin = 'owner' AND status = 'active' AND {with_private(private).sql()}"
+        f" WHERE facet = 'preferences' AND origin = 'owner' AND status = 'active' AND {its_readers.sql()}"
     ).fetchall()
     observation_id = next((row["id"] for row in stated if comparable(row["value"]) == comparable(text)), None)
     if observation_id is None:
@@ -77,14 +79,15 @@ def remember(db: sqlite3.Connection, message_id: int, text: str, *, private: boo
         insert(
             db,
             observation_id,
-            ObservationFields("preferences", trait, text, "precise", origin="owner", private=private),
+            ObservationFields("preferences", trait, text, "precise", origin=Origin.OWNER, private=store_private),
         )
     add_evidence(db, observation_id, message_id, text, "owner")
 
 
-def record(db: sqlite3.Connection, message_id: int, trait: str, value: str, *, private: bool) -> None:
+def record(db: sqlite3.Connection, message_id: int, trait: str, value: str, *, store_private: bool) -> None:
     """File a fact from a calendar or a health record. One that the owner rejected stays rejected."""
-    trait, value = "_".join(re.findall(r"\w+", trait.lower()))[:80], clip(value, MAX_VALUE_CHARS)
+    trait = "_".join(re.findall(r"\w+", trait.lower()))[:80]
+    value = clip(value, MAX_VALUE_CHARS)
     row = db.execute(
         "SELECT id FROM observations WHERE facet = 'life_history' AND trait = ? AND value = ? AND origin = 'record'",
         (trait, value),
@@ -94,14 +97,14 @@ def record(db: sqlite3.Connection, message_id: int, trait: str, value: str, *, p
         insert(
             db,
             observation_id,
-            ObservationFields("life_history", trait, value, "precise", origin="record", private=private),
+            ObservationFields("life_history", trait, value, "precise", origin=Origin.RECORD, private=store_private),
         )
     (text,) = db.execute("SELECT substr(text, 1, 300) FROM messages WHERE id = ?", (message_id,)).fetchone()
     add_evidence(db, observation_id, message_id, text, "record")
 
 
 def withdraw_evidence(db: sqlite3.Connection, message_id: int) -> None:
-    """The message turned out not to be the owner's."""
+    """Remove the evidence from a message that turned out not to be the owner's."""
     if db.execute("DELETE FROM evidence WHERE message_id = ?", (message_id,)).rowcount:
         prune(db)
 
@@ -129,7 +132,7 @@ def supersede(db: sqlite3.Connection, observation_id: int, old_id: int) -> None:
 
 
 def absorb(db: sqlite3.Connection, observation_id: int, duplicate_id: int) -> None:
-    """The duplicate's evidence and contradictions pass to the observation, and it stays as history."""
+    """Pass the duplicate's evidence and contradictions to the observation. The duplicate stays as history."""
     db.execute(
         "INSERT OR IGNORE INTO evidence (observation_id, message_id, kind, quote, text_hash)"
         " SELECT ?, message_id, kind, quote, text_hash FROM evidence WHERE observation_id = ?",
@@ -144,9 +147,9 @@ def absorb(db: sqlite3.Connection, observation_id: int, duplicate_id: int) -> No
     supersede(db, observation_id, duplicate_id)
 
 
-def set_context(db: sqlite3.Connection, observation_id: int, context: str, *, private: bool) -> None:
-    """A context learned in private is not written on an observation that is public."""
-    may_hold_it = PUBLIC.withheld_sql() if private else "1"
+def set_context(db: sqlite3.Connection, observation_id: int, context: str, *, store_private: bool) -> None:
+    """Say when an observation holds. A context learned in private is not written on a public one."""
+    may_hold_it = PUBLIC.withheld_sql() if store_private else "1"
     db.execute(f"UPDATE observations SET context = ? WHERE id = ? AND {may_hold_it}", (context, observation_id))
     _explain_contradictions(db, observation_id)
 

@@ -28,8 +28,9 @@ _LITTLE_WORDS = (
 
 
 def plan(db: sqlite3.Connection, model: Model, count: int) -> list[Question]:
-    """The next questions, most useful first. None was put before, and none touches a declined topic."""
-    used, declined = gaps.used(db, model.as_of), gaps.declined(db, OWNER)
+    """Return the next questions, most useful first. None was put before, and none touches a declined topic."""
+    used = gaps.used(db, model.as_of)
+    declined = gaps.declined(db, OWNER)
     purpose = meta.get(db, MetaKey.PURPOSE)
 
     def is_welcome(question: Question) -> bool:
@@ -52,8 +53,9 @@ def plan(db: sqlite3.Connection, model: Model, count: int) -> list[Question]:
 
 
 def already_covered(db: sqlite3.Connection, session_id: int, briefed: list[str]) -> list[Question]:
-    """Questions that a session has dealt with, though the agent did not say so."""
-    heard, bank = candidates.facets_heard(db, session_id), questions.bank()
+    """Return the questions that a session has dealt with, though the agent did not say so."""
+    heard = candidates.facets_heard(db, session_id)
+    bank = questions.bank()
     answered = [bank[key] for key in briefed if key in bank and bank[key].facet in heard]
     return answered + questions.asked_in(messages.replies(db, session_id))
 
@@ -88,8 +90,13 @@ def _by_need(fresh: list[Question], heard: Counter[str], model: Model, purpose: 
         fresh.remove(question)
         heard[question.facet] += 1
         dimension = DIMENSION_OF[question.facet]
-        reason = "serves the purpose" if dimension in wanted else "little evidence in this facet"
-        yield question._replace(reason="a weak dimension" if dimension in weak else reason)
+        if dimension in weak:
+            reason = "a weak dimension"
+        elif dimension in wanted:
+            reason = "serves the purpose"
+        else:
+            reason = "little evidence in this facet"
+        yield question._replace(reason=reason)
 
 
 def _contradictions(model: Model) -> Iterator[Question]:
@@ -107,7 +114,7 @@ def _contradictions(model: Model) -> Iterator[Question]:
 
 
 def _doubts(db: sqlite3.Connection) -> Iterator[Question]:
-    for row in gaps.open_doubts(db):
-        doubt = clip(row["text"] or row["trait"].replace("_", " "), 200)
-        text = f'I am unsure about this: "{doubt}". What is a real example, one way or the other?'
-        yield Question(row["key"], row["facet"], row["trait"] or row["facet"], text, "doubt", "an open doubt")
+    for doubt in gaps.open_doubts(db):
+        subject = clip(doubt.text or doubt.trait.replace("_", " "), 200)
+        text = f'I am unsure about this: "{subject}". What is a real example, one way or the other?'
+        yield Question(doubt.key, doubt.facet, doubt.trait or doubt.facet, text, "doubt", "an open doubt")

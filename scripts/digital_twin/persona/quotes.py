@@ -23,19 +23,19 @@ class QuoteMatch(NamedTuple):
 
 
 def find(db: sqlite3.Connection, quote: str, audience: Audience, message_ids: Sequence[int] = ()) -> list[QuoteMatch]:
-    """Those of `message_ids` that hold the quote; without any, the newest message that does."""
-    receipts = []
+    """Return those of `message_ids` that hold the quote; without any, the newest message that does."""
+    matches = []
     for row in _messages_to_try(db, quote, audience, message_ids):
         span = locate(quote, row["text"])
         if span is not None and count_words(span) >= MIN_WORDS:
-            receipts.append(QuoteMatch(row["id"], span, bool(row["private"]), row["session_id"]))
+            matches.append(QuoteMatch(row["id"], span, bool(row["private"]), row["session_id"]))
             if not message_ids:
                 break
-    return receipts
+    return matches
 
 
 def locate(quote: str, text: str) -> str | None:
-    """The quote as it stands in `text`, widened to whole words so that "like it" cannot hide in "dislike it"."""
+    """Return the quote as it is in `text`, widened to whole words so that "like it" cannot hide in "dislike it"."""
     wanted = _bare(quote)
     offset = _bare(text).find(wanted)
     if offset < 0 or not wanted:

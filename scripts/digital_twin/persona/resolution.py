@@ -11,6 +11,7 @@ from digital_twin.persona.proposals import Proposal
 from digital_twin.persona.quotes import QuoteMatch
 from digital_twin.store import clock
 from digital_twin.store.audience import PUBLIC, Audience, with_private
+from digital_twin.store.kinds import Origin
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import clip
 
@@ -32,89 +33,95 @@ class Refused(TwinError):
 
 class Known(NamedTuple):
     id: int
-    belief: ObservationFields
+    claim: ObservationFields
 
 
 class Resolution(NamedTuple):
     action: str
-    belief: ObservationFields
+    claim: ObservationFields
     supported: int | None = None  # None when the claim is new
     target: int | None = None
 
 
-def resolve(db: sqlite3.Connection, proposal: Proposal, audience: Audience, *, private: bool) -> Resolution:
-    """Raises Refused. An agent that may not see private claims is never told of one."""
+def resolve(db: sqlite3.Connection, proposal: Proposal, audience: Audience, *, store_private: bool) -> Resolution:
+    """Return what the proposal does, or raise Refused. An agent is never told of a claim that it may not see."""
     addressed = _addressed(db, proposal, audience)
-    facet = proposal.facet or (addressed.belief.facet if addressed else "")
-    trait = proposal.trait or (addressed.belief.trait if addressed else "")
-    belief = ObservationFields(
-        facet, trait, proposal.value, proposal.specificity, proposal.context or None, private=private
+    facet = proposal.facet
+    trait = proposal.trait
+    if addressed:
+        facet = facet or addressed.claim.facet
+        trait = trait or addressed.claim.trait
+    claim = ObservationFields(
+        facet, trait, proposal.value, proposal.specificity, proposal.context or None, private=store_private
     )
     siblings = _known(db, audience, "facet = ? AND trait = ?", facet, trait)
-    same = next((each for each in siblings if comparable(each.belief.value) == comparable(proposal.value)), None)
+    same = next((each for each in siblings if comparable(each.claim.value) == comparable(proposal.value)), None)
     others = [each for each in siblings if each != same]
 
     if proposal.action == "uncertain":
-        doubted = addressed.belief.private if addressed else False
-        return Resolution("uncertain", belief._replace(private=private or doubted), None, addressed and addressed.id)
+        doubted = addressed.claim.private if addressed else False
+        return Resolution(
+            "uncertain", claim._replace(private=store_private or doubted), None, addressed and addressed.id
+        )
     if proposal.action == "confirm":
-        return _confirmation(addressed or same or _only(others, belief), belief)
+        return _confirmation(addressed or same or _only(others, claim), claim)
     if proposal.action == "new":
         if same:
-            return _confirmation(same, belief)
+            return _confirmation(same, claim)
         if others:
             raise Refused(
                 f"{facet}/{trait} already says {_listed(others)}. Send it again with action confirm (the same claim), "
                 "contradict (both were said) or supersede (it has changed), or under another trait."
             )
-        return Resolution("new", belief)
+        return Resolution("new", claim)
 
-    if same and (addressed.id == same.id if addressed else not others):
+    is_only_target = addressed is None and not others
+    if same and (is_only_target or (addressed and addressed.id == same.id)):
         raise Refused(f"That is what #{same.id} already says. Use action confirm, or give the differing value.")
-    target = addressed or _only(others, belief)
-    if proposal.action == "supersede" and target.belief.origin in ("owner", "reviewed"):
+    target = addressed or _only(others, claim)
+    if proposal.action == "supersede" and target.claim.origin in (Origin.OWNER, Origin.REVIEWED):
         raise Refused(f"The owner stated #{target.id} outright. Use action contradict, and ask them which holds.")
-    return Resolution(proposal.action, same.belief if same else belief, same and same.id, target.id)
+    if same:
+        return Resolution(proposal.action, same.claim, same.id, target.id)
+    return Resolution(proposal.action, claim, None, target.id)
 
 
-def refuse_outdated(db: sqlite3.Connection, resolution: Resolution, receipts: list[QuoteMatch]) -> None:
-    """Old words, met while reading an import, must not replace what the owner has said since."""
-    if resolution.action != "supersede" or not receipts:
+def refuse_outdated(db: sqlite3.Connection, resolution: Resolution, matches: list[QuoteMatch]) -> None:
+    """Refuse to let old words, met while reading an import, replace what the owner has said since."""
+    if resolution.action != "supersede" or not matches:
         return
     newer = db.execute(
         "SELECT 1 FROM evidence AS e JOIN messages AS m ON m.id = e.message_id WHERE e.observation_id = ?"
         f" AND {PUBLIC.sql('m')} AND m.written_at > (SELECT written_at FROM messages WHERE id = ?)"
         " AND m.written_at <= ?",  # A later time was written before the clock was set back.
-        (resolution.target, receipts[0].message_id, clock.now()),
+        (resolution.target, matches[0].message_id, clock.now()),
     )
     if newer.fetchone():
         raise Refused(f"The quote is older than the evidence for #{resolution.target}. Use action contradict.")
 
 
-def refuse_rejected(db: sqlite3.Connection, belief: ObservationFields, receipts: list[QuoteMatch]) -> None:
-    """A claim that the owner rejected or hid may not come back under its trait, in its words, or from its quote."""
-    its_readers = with_private(belief.private)
+def refuse_rejected(db: sqlite3.Connection, claim: ObservationFields, matches: list[QuoteMatch]) -> None:
+    """Refuse a claim that the owner rejected or hid, whether under its trait, in its words, or from its quote."""
+    its_readers = with_private(claim.private)
     rejected = db.execute(
         "SELECT o.facet, o.trait, o.value, e.quote FROM observations AS o"
         " LEFT JOIN evidence AS e ON e.observation_id = o.id "
         f" WHERE o.status = 'rejected' OR ({its_readers.withheld_sql('o')} AND o.reviewed_at IS NOT NULL)"
     )
-    quotes = {receipt.quote for receipt in receipts}
+    quotes = {match.quote for match in matches}
     for facet, trait, value, quote in rejected:
-        if comparable(value) == comparable(belief.value) or (
-            facet == belief.facet and (trait == belief.trait or quote in quotes)
+        if comparable(value) == comparable(claim.value) or (
+            facet == claim.facet and (trait == claim.trait or quote in quotes)
         ):
             raise Refused(
                 "The owner rejected or withheld this claim. Leave it out; they can restate it with #remember."
             )
 
 
-def refuse_forgotten(ledger: Ledger, belief: ObservationFields, receipts: list[QuoteMatch]) -> None:
-    items = [ledger_item(belief.facet, belief.trait), ("claim", comparable(belief.value))]
-    items += [("quote", belief.facet, receipt.quote) for receipt in receipts]
-    if any(ledger.has(*item) for item in items) or any(
-        map(ledger.mentions, (belief.trait, belief.value, belief.context))
-    ):
+def refuse_forgotten(ledger: Ledger, claim: ObservationFields, matches: list[QuoteMatch]) -> None:
+    items = [ledger_item(claim.facet, claim.trait), ("claim", comparable(claim.value))]
+    items += [("quote", claim.facet, match.quote) for match in matches]
+    if any(ledger.has(*item) for item in items) or any(map(ledger.mentions, (claim.trait, claim.value, claim.context))):
         raise Refused("The owner had the twin forget this. Leave it out, here and in what you say.")
 
 
@@ -133,17 +140,17 @@ def _known(db: sqlite3.Connection, audience: Audience, condition: str, *values: 
 
 
 def _confirmation(known: Known, proposed: ObservationFields) -> Resolution:
-    private = known.belief.private or proposed.private
-    return Resolution("confirm", known.belief._replace(context=proposed.context, private=private), known.id)
+    private = known.claim.private or proposed.private
+    return Resolution("confirm", known.claim._replace(context=proposed.context, private=private), known.id)
 
 
-def _only(known: list[Known], belief: ObservationFields) -> Known:
+def _only(known: list[Known], claim: ObservationFields) -> Known:
     if not known:
-        raise Refused(f"Nothing is known under {belief.facet}/{belief.trait}. Use action new, or give observation_id.")
+        raise Refused(f"Nothing is known under {claim.facet}/{claim.trait}. Use action new, or give observation_id.")
     if len(known) > 1:
-        raise Refused(f"{belief.facet}/{belief.trait} says {_listed(known)}. Give the observation_id that you mean.")
+        raise Refused(f"{claim.facet}/{claim.trait} says {_listed(known)}. Give the observation_id that you mean.")
     return known[0]
 
 
 def _listed(known: list[Known]) -> str:
-    return " and ".join(f"#{each.id} {clip(each.belief.value, 120)!r}" for each in known[:5])
+    return " and ".join(f"#{each.id} {clip(each.claim.value, 120)!r}" for each in known[:5])

@@ -43,7 +43,7 @@ def factors(*, messages: int, owner_stated: bool, days: int, contradictions: int
 
 
 def facet_score(messages: int, observations: Sequence[Factors]) -> float:
-    """A facet pools its evidence, so that many traits seen once each still add up."""
+    """Score a facet. It pools its evidence, so that many traits seen once each still add up."""
     return sigmoid(messages) * mean([each.quality for each in observations])
 
 
@@ -52,7 +52,7 @@ def mean(values: Sequence[float]) -> float:
 
 
 def blocking_reasons(readiness: float, per_dimension: Mapping[str, float]) -> list[str]:
-    """Why impersonation is not yet advised."""
+    """Return why impersonation is not yet advised."""
     scores = [("overall readiness", readiness, IMPERSONATION_READINESS)]
     scores += [(dimension, score, IMPERSONATION_DIMENSION) for dimension, score in per_dimension.items()]
     return [f"{name} is {score:.4f}, below {needed:.2f}" for name, score, needed in scores if score < needed]

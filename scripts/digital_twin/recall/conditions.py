@@ -20,7 +20,7 @@ ANY = Condition("1")
 
 
 def numbers(ids: Iterable[int]) -> str:
-    """A list for IN. Whole numbers are written out, because SQLite may bind no more than 999 values."""
+    """Return a list for IN. The numbers are written out, because SQLite may bind no more than 999 values."""
     return "(" + ",".join(str(int(each)) for each in ids) + ")"
 
 
@@ -31,6 +31,6 @@ def one_of(column: str, choices: Collection[str]) -> Condition:
 
 
 def between(since: str | None, until: str | None) -> Condition:
-    """Both days are included: "~" sorts after any time of day."""
+    """Return the condition for a period, both days included: "~" sorts after any time of day."""
     start = Condition("m.written_at >= ?", (since,)) if since else ANY
     return start & (Condition("m.written_at < ?", (until + "~",)) if until else ANY)

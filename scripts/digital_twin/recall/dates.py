@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from digital_twin.recall.english import listed
 
-_MONTHS, _WEEKDAYS, _NUMBERS = listed("months"), listed("weekdays"), listed("numbers")
+_MONTHS = listed("months")
+_WEEKDAYS = listed("weekdays")
+_NUMBERS = listed("numbers")
 _FULL_MONTH = "|".join(_MONTHS)
 _MONTH = f"(?P<month>{_FULL_MONTH}|sept|{'|'.join(name[:3] for name in _MONTHS)})\\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
@@ -43,7 +45,7 @@ class Period(NamedTuple):
     any_year: bool = False  # The query gave none, so this year is a guess.
 
     def days_after(self, day: date) -> int:
-        """0 within the period, and negative before it."""
+        """Return how many days late a day is: 0 within the period, and negative before it."""
         since_first = (day - self.first).days
         if self.any_year:
             since_first = int(since_first % 365.25)
@@ -51,7 +53,7 @@ class Period(NamedTuple):
 
 
 def find(text: str, today: date, *, ahead: bool = False) -> tuple[Period | None, str]:
-    """The period that folded text names, and the text without it. `ahead` reads "on Friday" as the coming one."""
+    """Return the period that folded text names, and the rest. `ahead` reads "on Friday" as the coming one."""
     text = " ".join(text.split())
     found: list[tuple[re.Match[str], Period]] = []
     rest = text

@@ -33,7 +33,7 @@ def stems(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=2**18)
 def stem(word: str) -> str:
-    """What a folded word shares with its inflections and plain derivations. It need not be a word."""
+    """Return what a folded word shares with its inflections and plain derivations. It need not be a word."""
     word = _BASE_FORM.get(word, word)
     if len(word) < 3 or word in _WHOLE or not (word.isascii() and word.isalpha()):
         return word

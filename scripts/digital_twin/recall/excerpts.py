@@ -12,7 +12,7 @@ _PIECE = re.compile(r"\S.{0,39}(?:\S{0,20})")
 
 
 def excerpt(text: str, query: str, limit: int) -> str:
-    """One line of at most `limit` characters, from where the most of the query's terms are."""
+    """Return one line of at most `limit` characters, from where the most of the query's terms are."""
     line = squeeze(text)
     if len(line) <= limit:
         return line

@@ -15,7 +15,7 @@ from digital_twin.sessions import people
 from digital_twin.sessions.live_message import OWNER
 from digital_twin.store.audience import PUBLIC, Audience
 
-EVENT, HEALTH, OBSERVATION = "event", "health", "observation"
+OBSERVATION = "observation"  # the kind of a hit that is not a message
 MOST_LABELS = 200
 OWN = Condition("m.own")
 _CHECKED_AT_ONCE = 200
@@ -42,7 +42,7 @@ class SqlFilters(NamedTuple):
 
     @property
     def indexed(self) -> Condition:
-        """The part that the index can answer."""
+        """Return the part that the index can answer."""
         return self.place & self.kind & self.speaker
 
     @property
@@ -50,8 +50,9 @@ class SqlFilters(NamedTuple):
         return self.visible & self.indexed & (OWN if self.own else ANY)
 
     def admitted(self, db: sqlite3.Connection, ids: Iterable[int]) -> Iterator[int]:
-        """Those that twin.db has and that pass, in the order given."""
-        remaining, whole = iter(ids), self.whole
+        """Yield the ids that twin.db has and that pass, in the order given."""
+        remaining = iter(ids)
+        whole = self.whole
         while some := list(islice(remaining, _CHECKED_AT_ONCE)):
             rows = db.execute(f"SELECT id FROM messages AS m WHERE id IN {numbers(some)} AND {whole.sql}", whole.values)
             yield from filter({row[0] for row in rows}.__contains__, some)
@@ -66,17 +67,17 @@ def resolve(db: sqlite3.Connection, tables: Tables, filters: Filters) -> SqlFilt
     if filters.source:
         place &= Condition(f"m.source_id IN {numbers(_source_ids(db, filters.source))}")
     kind = ANY if filters.kinds is None else one_of("kind", filters.kinds)
-    scope = SqlFilters(visible(filters.audience), place, kind, own=filters.own)
+    sql_filters = SqlFilters(visible(filters.audience), place, kind, own=filters.own)
     if not filters.speaker:
-        return scope
+        return sql_filters
     if people.same_person(db, filters.speaker) & {"me", OWNER, *map(people.fold, people.owner_aliases(db))}:
-        return scope._replace(own=True)
+        return sql_filters._replace(own=True)
     known = tables.speakers(audience=filters.audience)
     labels = labels_of(db, filters.speaker, known)
     if not labels and _has_words(" ".join(people.owner_aliases(db)), filters.speaker):
-        return scope._replace(own=True)
+        return sql_filters._replace(own=True)
     labels = labels or [label for label in known if _has_words(label, filters.speaker)]
-    return scope._replace(speaker=one_of("speaker", labels[:MOST_LABELS]))
+    return sql_filters._replace(speaker=one_of("speaker", labels[:MOST_LABELS]))
 
 
 def labels_of(db: sqlite3.Connection, name: str, known: Iterable[str]) -> list[str]:
@@ -91,7 +92,8 @@ def _has_words(label: str, name: str) -> bool:
 
 
 def _source_ids(db: sqlite3.Connection, wanted: str) -> list[int]:
-    rows, folded = db.execute("SELECT id, format, path FROM sources").fetchall(), words.fold(wanted)
+    rows = db.execute("SELECT id, format, path FROM sources").fetchall()
+    folded = words.fold(wanted)
     return (
         [row["id"] for row in rows if str(row["id"]) == wanted]
         or [row["id"] for row in rows if folded in re.split(r"[,\s]+", row["format"] or "")]

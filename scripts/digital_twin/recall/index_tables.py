@@ -44,7 +44,7 @@ class Unusable(Exception):
 
 @contextmanager
 def blaming_the_index() -> Iterator[None]:
-    """Around statements on the index alone. Tells what a rebuild would mend from what it would not."""
+    """Tell errors that a rebuild would mend from the rest. Use it around statements on the index alone."""
     try:
         yield
     except (sqlite3.DatabaseError, StoreUnavailable, UnicodeDecodeError) as error:
@@ -82,16 +82,16 @@ class Tables:
         return rows[0]
 
     def size(self, *, audience: Audience) -> tuple[int, float]:
-        """How many messages there are, and their mean number of terms."""
+        """Return how many messages there are, and their mean number of terms."""
         messages, terms = self.state(f"{_count(audience)}, {_count(audience)}_terms")
         return messages, terms / messages if terms else 10.0
 
     def frequency(self, term: str, *, audience: Audience) -> int:
-        """In how many messages it occurs."""
+        """Return in how many messages it occurs."""
         return sum(n for (n,) in self.rows(f"SELECT {_count(audience)} FROM vocabulary WHERE term = ?", (term,)))
 
     def completions(self, term: str, most: int, *, audience: Audience) -> list[tuple[str, int]]:
-        """The commonest terms that begin with it, and their frequencies."""
+        """Return the commonest terms that begin with it, and their frequencies."""
         return list(
             self.rows(
                 f"SELECT term, {_count(audience)} AS n FROM vocabulary WHERE term > ?1 AND term < ?1 || '{{' AND n"
@@ -101,12 +101,12 @@ class Tables:
         )
 
     def speakers(self, first_term: str | None = None, *, audience: Audience) -> dict[str, int]:
-        """How many messages each wrote."""
+        """Return how many messages each wrote."""
         query = f"SELECT label, {_count(audience)} AS n FROM speakers WHERE n"
         return dict(self.rows(query) if first_term is None else self.rows(f"{query} AND first_term = ?", (first_term,)))
 
     def matching(self, expression: str, within: Condition = ANY) -> Iterator[int]:
-        """Ids of messages, the last stored first. They are read only as far as they are asked for."""
+        """Yield ids of messages, the last stored first. They are read only as far as they are asked for."""
         joined = "" if within == ANY else "CROSS JOIN messages AS m ON m.id = t.rowid"
         rows = self.rows(
             f"SELECT t.rowid FROM message_terms AS t {joined} WHERE message_terms MATCH ? AND {within.sql}"

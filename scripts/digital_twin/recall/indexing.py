@@ -55,7 +55,8 @@ def _continues(db: sqlite3.Connection, tables: Tables, last_id: int) -> bool:
 
 
 def _next_batch(db: sqlite3.Connection, last_id: int) -> tuple[list[sqlite3.Row], bool]:
-    batch, chars = [], 0
+    batch = []
+    chars = 0
     with closing(db.execute("SELECT * FROM messages WHERE id > ? ORDER BY id", (last_id,))) as rows:
         for row in rows:
             batch.append(row)
@@ -112,7 +113,8 @@ def _mirror_observations(index: sqlite3.Connection, texts: dict[int, str]) -> No
     """They change, and arrive out of order, so all are compared whenever the model's revision has moved."""
     current = {(key, _checksum(text)) for key, text in texts.items()}
     indexed = set(index.execute("SELECT id, checksum FROM observations"))
-    gone, new = [(key,) for key, _ in indexed - current], sorted(current - indexed)
+    gone = [(key,) for key, _ in indexed - current]
+    new = sorted(current - indexed)
     index.executemany("DELETE FROM observations WHERE id = ?", gone)
     index.executemany("DELETE FROM observation_terms WHERE rowid = ?", gone)
     index.executemany("INSERT INTO observations VALUES (?, ?)", new)

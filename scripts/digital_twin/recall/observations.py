@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 
 class ObservationSearch:
-    def __init__(self, db: sqlite3.Connection, scope: SqlFilters, filters: Filters) -> None:
+    def __init__(self, db: sqlite3.Connection, sql_filters: SqlFilters, filters: Filters) -> None:
         self._db = db
         self._audience = filters.audience
-        self._evidence = scope._replace(kind=ANY).whole
+        self._evidence = sql_filters._replace(kind=ANY).whole
         self._wanted = not filters.own and (filters.kinds is None or OBSERVATION in filters.kinds)
         self._is_mixed = filters.kinds is None
 

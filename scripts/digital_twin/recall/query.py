@@ -9,18 +9,20 @@ from datetime import date
 from typing import NamedTuple
 
 from digital_twin.recall import dates, english, words
-from digital_twin.recall.filters import EVENT, HEALTH, MOST_LABELS, labels_of
+from digital_twin.recall.filters import MOST_LABELS, labels_of
 from digital_twin.recall.index_tables import Tables
 from digital_twin.sessions import people
 from digital_twin.sessions.live_message import ASSISTANT, OWNER
 from digital_twin.store.audience import Audience
+from digital_twin.store.kinds import MessageKind
 
 _MOST_CHARS = 10_000
 _MOST_TERMS = 32
 _STOP = frozenset(english.listed("stop"))
 _FIRST_PERSON = frozenset(english.listed("first_person"))
-_FRAMING, _LISTING = english.stems("framing"), english.stems("listing")
-_KIND_TERMS = {kind: english.stems(kind) for kind in (EVENT, HEALTH)}
+_FRAMING = english.stems("framing")
+_LISTING = english.stems("listing")
+_KIND_TERMS = {kind: english.stems(kind) for kind in (MessageKind.EVENT, MessageKind.HEALTH)}
 _ASKS_WHEN = re.compile(r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date)\b")
 # Names, dates and words like "mention" say where to look more than what to look for.
 _ASIDE_WEIGHT = 0.2
@@ -50,7 +52,7 @@ def read(db: sqlite3.Connection, tables: Tables, text: str, today: date, *, audi
     every = words.split(text, asking=True)
     telling = _telling(every) or list(map(english.stem, every))
     kind = next((kind for kind, terms in _KIND_TERMS.items() if terms.intersection(telling)), None)
-    period, undated = dates.find(text, today, ahead=kind == EVENT)
+    period, undated = dates.find(text, today, ahead=kind == MessageKind.EVENT)
     frequencies = {term: tables.frequency(term, audience=audience) for term in dict.fromkeys(telling)}
     named = _named_speakers(db, tables, list(frequencies), audience)
     aliases = set(map(words.first_term, people.owner_aliases(db))).intersection(telling)
@@ -58,7 +60,7 @@ def read(db: sqlite3.Connection, tables: Tables, text: str, today: date, *, audi
     names = aliases | {term for term, wrote in named.items() if 2 * sum(wrote.values()) >= frequencies[term]}
     topic = set(_telling(words.split(undated, asking=True)) if period else telling) - names - _FRAMING
     if period and period.first > today and not topic:  # "What do I have next week?"
-        kind = kind or EVENT
+        kind = kind or MessageKind.EVENT
     weights = {term: 1.0 if term in topic or not topic else _ASIDE_WEIGHT for term in frequencies}
     return Query(
         terms=_weighed(tables, weights, frequencies, topic, audience),

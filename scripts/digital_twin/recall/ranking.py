@@ -10,23 +10,33 @@ from datetime import date
 
 from digital_twin.recall import english, neighbours, words
 from digital_twin.recall.conditions import numbers
-from digital_twin.recall.filters import EVENT, HEALTH, SqlFilters
+from digital_twin.recall.filters import SqlFilters
 from digital_twin.recall.query import Query
 from digital_twin.recall.shortlist import DAYS_OF_HINDSIGHT
+from digital_twin.store.kinds import MessageKind
 
-_K1, _B = 0.5, 0.5
+# BM25's two constants: how soon a repeated term stops counting, and how much length matters.
+_K1 = 0.5
+_B = 0.5
 _LENGTH_PRIOR = 0.1
 # What a term counts for in the messages after the one that has it, and in those before.
-_FORWARD, _BACKWARD, _ANSWER = (0.3, 0.2), (0.1, 0.1), 0.6
+_FORWARD = (0.3, 0.2)
+_BACKWARD = (0.1, 0.1)
+_ANSWER = 0.6  # in the message that follows a question
 _ACROSS_DAYS = 0.3
 _EPISODE_K1 = 1.5
 _UNDATED_EPISODE_MESSAGES = 50
 # Added to a text score whose best is 1.
-_EPISODE, _SPEAKER, _DATE, _HINDSIGHT, _TIME_WORD, _KIND = 0.3, 0.35, 0.8, 0.3, 0.2, 0.5
+_EPISODE = 0.3
+_SPEAKER = 0.35
+_DATE = 0.8
+_HINDSIGHT = 0.3
+_TIME_WORD = 0.2
+_KIND = 0.5
 _EVERY_TERM = 0.2  # Whoever remembers the words should get that message, not the talk around it.
 _OBSERVATION = 0.4  # It has no episode or neighbours to gain from.
 _TIME_TERMS = english.stems("time")
-_STANDING_ALONE = (EVENT, HEALTH, "table")
+_KINDS_WITHOUT_NEIGHBOURS = (MessageKind.EVENT, MessageKind.HEALTH, MessageKind.TABLE)
 
 
 class _Message:
@@ -45,15 +55,15 @@ class _Message:
 def scores(
     db: sqlite3.Connection,
     query: Query,
-    scope: SqlFilters,
+    sql_filters: SqlFilters,
     seeds: Iterable[int],
     observations: Mapping[int, float],
     mean_length: float,
 ) -> tuple[dict[int, float], dict[int, float]]:
-    """Of the messages that pass the filters, and of the observations, which come with their terms' weights summed."""
-    pool = _with_neighbours(db, query, scope, seeds)
+    """Score the messages that pass the filters, and the observations, which come with their terms' weights summed."""
+    pool = _with_neighbours(db, query, sql_filters, seeds)
     episodes = _episode_scores(query, pool.values())
-    texts = {key: _text_score(query, pool[key], mean_length) for key in scope.admitted(db, pool)}
+    texts = {key: _text_score(query, pool[key], mean_length) for key in sql_filters.admitted(db, pool)}
     best = max([*texts.values(), *observations.values()], default=0.0) or 1.0
     messages = {
         key: text / best + _EPISODE * episodes[pool[key].episode] + _circumstances(query, pool[key])
@@ -64,14 +74,14 @@ def scores(
 
 
 def _with_neighbours(
-    db: sqlite3.Connection, query: Query, scope: SqlFilters, seeds: Iterable[int]
+    db: sqlite3.Connection, query: Query, sql_filters: SqlFilters, seeds: Iterable[int]
 ) -> dict[int, _Message]:
     rows = db.execute(f"SELECT * FROM messages WHERE id IN {numbers(seeds)} ORDER BY id")
     pool = {row["id"]: _Message(row, query) for row in rows}
     for seed in list(pool.values()):
-        if not seed.counts or seed.row["kind"] in _STANDING_ALONE:
+        if not seed.counts or seed.row["kind"] in _KINDS_WITHOUT_NEIGHBOURS:
             continue
-        before, after = neighbours.beside(db, seed.row, len(_FORWARD), scope.visible)
+        before, after = neighbours.beside(db, seed.row, len(_FORWARD), sql_filters.visible)
         asks = any(mark in seed.row["text"] for mark in "?？")
         forward = (_ANSWER, *_FORWARD[1:]) if asks else _FORWARD
         for row, share in (*zip(before, _BACKWARD), *zip(after, forward)):
@@ -79,7 +89,7 @@ def _with_neighbours(
                 pool[row["id"]] = _Message(row, query)
             neighbour = pool[row["id"]]
             # Mail is answered days later; a chat that resumes has usually moved on.
-            if neighbour.day != seed.day and row["kind"] != "mail":
+            if neighbour.day != seed.day and row["kind"] != MessageKind.MAIL:
                 share *= _ACROSS_DAYS
             for term, count in seed.counts.items():
                 neighbour.heard[term] = neighbour.heard.get(term, 0.0) + share * min(count, 1)
@@ -118,5 +128,7 @@ def _circumstances(query: Query, message: _Message) -> float:
     bonus += _EVERY_TERM * (query.has_topic and query.topic <= message.counts.keys())
     if query.period and message.day:
         late = query.period.days_after(date.fromisoformat(message.day))
-        bonus += _DATE if late == 0 else _HINDSIGHT * (0 < late <= DAYS_OF_HINDSIGHT and row["kind"] != EVENT)
+        bonus += (
+            _DATE if late == 0 else _HINDSIGHT * (0 < late <= DAYS_OF_HINDSIGHT and row["kind"] != MessageKind.EVENT)
+        )
     return bonus

@@ -6,13 +6,16 @@ from collections.abc import Iterable
 
 from digital_twin.persona.model import Observation, rank
 from digital_twin.recall.words import topic
+from digital_twin.store.kinds import Origin
 
 
 def relevant_observations(request: str, observations: Iterable[Observation]) -> list[Observation]:
-    """Most shared words first. The owner's rules are left out, since they are given whatever the request."""
+    """Return those that share words with the request, most first. Rules are left out: every request gets them."""
     wanted = topic(request)
     shared = [
-        (len(wanted & topic(f"{each.trait} {each.value}")), each) for each in observations if each.origin != "owner"
+        (len(wanted & topic(f"{each.trait} {each.value}")), each)
+        for each in observations
+        if each.origin != Origin.OWNER
     ]
     ranked = sorted(shared, key=lambda pair: (-pair[0], rank(pair[1])))
     return [each for count, each in ranked if count]

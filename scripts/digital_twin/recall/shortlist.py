@@ -8,9 +8,10 @@ from datetime import date, timedelta
 from itertools import chain, islice
 
 from digital_twin.recall.conditions import ANY, Condition, between, one_of
-from digital_twin.recall.filters import EVENT, SqlFilters
+from digital_twin.recall.filters import SqlFilters
 from digital_twin.recall.index_tables import Tables, all_of, any_of
 from digital_twin.recall.query import Query
+from digital_twin.store.kinds import MessageKind
 
 _SEEDS = 150
 _EXTRA_SEEDS = 50
@@ -19,47 +20,49 @@ _MOST_COMMON_TERMS = 4
 DAYS_OF_HINDSIGHT = 7  # People tell of a day in the week after it.
 
 
-def seeds(db: sqlite3.Connection, tables: Tables, query: Query, scope: SqlFilters, k: int) -> set[int]:
-    """The best matches overall, and the best among those that ranking will favour for more than their words."""
+def seeds(db: sqlite3.Connection, tables: Tables, query: Query, sql_filters: SqlFilters, k: int) -> set[int]:
+    """Return the best matches overall, and the best among those that ranking will favour for more than their words."""
 
     def best(among: SqlFilters, count: int = _EXTRA_SEEDS, *, or_any: bool = False) -> list[int]:
         rest = tables.by_time(among.indexed) if or_any else iter(())
         return list(islice(among.admitted(db, _once(chain(_matches(tables, query, among.indexed), rest))), count))
 
-    found = best(scope, max(_SEEDS, k))
+    found = best(sql_filters, max(_SEEDS, k))
     was_cut = len(found) >= _SEEDS
-    if scope.own or scope.speaker != ANY:
-        found += best(scope._replace(own=False, speaker=ANY))  # what they were answering
+    if sql_filters.own or sql_filters.speaker != ANY:
+        found += best(sql_filters._replace(own=False, speaker=ANY))  # what they were answering
     if query.speakers and (was_cut or not query.has_topic):
-        named = scope.speaker & one_of("speaker", query.speakers)
-        found += best(scope._replace(speaker=named), or_any=not query.has_topic)
+        named = sql_filters.speaker & one_of("speaker", query.speakers)
+        found += best(sql_filters._replace(speaker=named), or_any=not query.has_topic)
     if query.names_owner and was_cut:
-        found += best(scope._replace(own=True))
+        found += best(sql_filters._replace(own=True))
     if query.kind:
-        found += best(scope._replace(kind=scope.kind & one_of("kind", [query.kind])))
+        found += best(sql_filters._replace(kind=sql_filters.kind & one_of("kind", [query.kind])))
     if query.period:
         first, last = query.period.first, query.period.last
         for until in (last, last + timedelta(DAYS_OF_HINDSIGHT)):
-            during = scope.place & between(first.isoformat(), until.isoformat())
-            found += best(scope._replace(place=during), or_any=until == last)
+            during = sql_filters.place & between(first.isoformat(), until.isoformat())
+            found += best(sql_filters._replace(place=during), or_any=until == last)
     return set(found)
 
 
-def latest(db: sqlite3.Connection, tables: Tables, scope: SqlFilters, k: int) -> list[int]:
-    return list(islice(scope.admitted(db, tables.by_time(scope.indexed)), k))
+def latest(db: sqlite3.Connection, tables: Tables, sql_filters: SqlFilters, k: int) -> list[int]:
+    return list(islice(sql_filters.admitted(db, tables.by_time(sql_filters.indexed)), k))
 
 
-def agenda(db: sqlite3.Connection, tables: Tables, scope: SqlFilters, k: int, start: date) -> list[int]:
-    """Events from that day on, soonest first; then the earlier ones, latest first."""
-    events = one_of("kind", [EVENT]) & scope.indexed
+def agenda(db: sqlite3.Connection, tables: Tables, sql_filters: SqlFilters, k: int, start: date) -> list[int]:
+    """Return events from that day on, soonest first; then the earlier ones, latest first."""
+    events = one_of("kind", [MessageKind.EVENT]) & sql_filters.indexed
     coming = tables.by_time(events & between(start.isoformat(), None), newest_first=False)
     past = tables.by_time(events & Condition("coalesce(m.written_at, '') < ?", (start.isoformat(),)))
-    return list(islice(scope.admitted(db, chain(coming, past)), k))
+    return list(islice(sql_filters.admitted(db, chain(coming, past)), k))
 
 
 def _matches(tables: Tables, query: Query, within: Condition) -> Iterator[int]:
     """Every message with any of the terms, roughly the best first, so that no filter is left with too few."""
-    rare, common, budget = [], [], _POSTINGS_BUDGET
+    rare = []
+    common = []
+    budget = _POSTINGS_BUDGET
     for term, (_, frequency) in query.terms.items():
         if frequency <= budget:
             rare.append(term)

@@ -16,7 +16,7 @@ from digital_twin.store import audit, clock, meta
 from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
-from digital_twin.store.kinds import MessageKind
+from digital_twin.store.kinds import MessageKind, Origin
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import squeeze
 from digital_twin.voice import measured
@@ -46,7 +46,8 @@ def inbox(home: Home, audience: Audience = PUBLIC, limit: int = 50) -> Inbox:
         unseen = unreviewed(db)
         known = model.load(db, clock.today(), audience)
     listed = sorted(
-        (each for each in known.active if each.id in unseen), key=lambda each: (each.origin == "measured", -each.id)
+        (each for each in known.active if each.id in unseen),
+        key=lambda each: (each.origin == Origin.MEASURED, -each.id),
     )
     return {"total": len(listed), "observations": [each.describe_alone() for each in listed[:limit]]}
 

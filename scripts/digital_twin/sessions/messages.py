@@ -122,12 +122,14 @@ def sample_of_session(db: sqlite3.Connection, session_id: int, count: int) -> li
     return [text for (text,) in rows]
 
 
-def just_before(db: sqlite3.Connection, message: sqlite3.Row) -> sqlite3.Row | None:
-    row: sqlite3.Row | None = db.execute(
-        "SELECT * FROM messages WHERE session_id = ? AND id < ? ORDER BY id DESC LIMIT 1",
-        (message["session_id"], message["id"]),
+def just_before(db: sqlite3.Connection, message_id: int) -> StoredMessage | None:
+    """Return the message that was stored before this one in its session, even if that is private."""
+    row = db.execute(
+        f"{_WITH_SESSION} WHERE m.session_id = (SELECT session_id FROM messages WHERE id = ?1) AND m.id < ?1"
+        " ORDER BY m.id DESC LIMIT 1",
+        (message_id,),
     ).fetchone()
-    return row
+    return None if row is None else _describe(row, None)
 
 
 def set_private(db: sqlite3.Connection, message_ids: list[int], private: bool) -> set[int]:

@@ -117,14 +117,14 @@ def mark_finalized(db: sqlite3.Connection, session_id: int, time: str, summary: 
     meta.touch_model(db)
 
 
-def set_agent_summary(db: sqlite3.Connection, session_id: int, summary: str, *, private: bool) -> None:
+def set_agent_summary(db: sqlite3.Connection, session_id: int, summary: str, *, store_private: bool) -> None:
     """Store the agent's summary. It may repeat anything said, so one private message makes it private."""
     db.execute(
         "UPDATE sessions SET agent_summary = ?2,"
         " agent_summary_private = ?3"
         f" OR EXISTS (SELECT 1 FROM messages WHERE session_id = ?1 AND {PUBLIC.withheld_sql()})"
         " WHERE id = ?1",
-        (session_id, summary, private),
+        (session_id, summary, store_private),
     )
     meta.touch_model(db)
 

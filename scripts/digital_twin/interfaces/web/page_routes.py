@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, TypedDict
 
 from digital_twin.calibration import rounds
 from digital_twin.context import search
@@ -20,11 +21,45 @@ from digital_twin.tasks import approvals, goals
 from digital_twin.voice import voice_check
 from digital_twin.voice.likeness import Likeness
 
+if TYPE_CHECKING:
+    from digital_twin.recall.search import Hit
+
 _HITS = 40
 _PAIRS = 10
 
 
-def _overview(home: Home, given: Json) -> Mapping[str, object]:
+class _Done(TypedDict):
+    """The reply to an act that has nothing to report."""
+
+
+class _Overview(pages.Overview):
+    fidelity: rounds.FidelityReport
+    approvals: int
+
+
+class _Inbox(verdicts.Inbox):
+    approvals: list[pages.AwaitingApproval]
+
+
+class _Decision(TypedDict):
+    result: str
+
+
+class _Calibration(TypedDict):
+    question: rounds.WaitingQuestion | None
+    fidelity: rounds.FidelityReport
+    last_round: rounds.RoundResult | None
+
+
+class _Retest(TypedDict):
+    opened: bool
+
+
+class _Hits(TypedDict):
+    hits: list[Hit]
+
+
+def _overview(home: Home, given: Json) -> _Overview:
     waiting = len(approvals.list_pending(home))
     return {**pages.overview(home), "fidelity": rounds.fidelity(home), "approvals": waiting}
 
@@ -34,37 +69,38 @@ def _observations(home: Home, given: Json) -> pages.ObservationsPage:
     return pages.observations(home, part, view, number(given, "offset", 0))
 
 
-def _review(home: Home, given: Json) -> Mapping[str, object]:
+def _review(home: Home, given: Json) -> _Done:
     verdicts.act(home, number(given, "id"), text(given, "action"), text(given, "text", ""))
     return {}
 
 
-def _merge(home: Home, given: Json) -> Mapping[str, object]:
+def _merge(home: Home, given: Json) -> _Done:
     merge.merge(home, [(number(given, "keep"), number(given, "absorb"))], by_owner=True)
     return {}
 
 
-def _inbox(home: Home, given: Json) -> Mapping[str, object]:
+def _inbox(home: Home, given: Json) -> _Inbox:
     return {**verdicts.inbox(home, audience=OWNER), "approvals": pages.awaiting_approval(home)}
 
 
-def _decide(home: Home, given: Json) -> Mapping[str, object]:
+def _decide(home: Home, given: Json) -> _Decision:
     return {"result": approvals.decide(home, number(given, "id"), approve=flag(given, "approve"))}
 
 
-def _calibration(home: Home, given: Json) -> Mapping[str, object]:
-    question, figures = rounds.waiting(home), rounds.fidelity(home)
+def _calibration(home: Home, given: Json) -> _Calibration:
+    question = rounds.waiting(home)
+    figures = rounds.fidelity(home)
     last = rounds.round_result(home) if figures["rounds"] and not question else None
     return {"question": question, "fidelity": figures, "last_round": last}
 
 
-def _answer(home: Home, given: Json) -> Mapping[str, object]:
+def _answer(home: Home, given: Json) -> _Done:
     if not rounds.answer(home, number(given, "trial_id"), text(given, "answer")):
         raise TwinError("That question is no longer waiting, or has no such option. Reload the page.")
     return {}
 
 
-def _retest(home: Home, given: Json) -> Mapping[str, object]:
+def _retest(home: Home, given: Json) -> _Retest:
     rounds.open_retests(home)
     return {"opened": rounds.waiting(home) is not None}
 
@@ -73,12 +109,12 @@ def _check_voice(home: Home, given: Json) -> Likeness:
     return voice_check.check(home, text(given, "text"), optional_text(given, "register"))
 
 
-def _search(home: Home, given: Json) -> Mapping[str, object]:
+def _search(home: Home, given: Json) -> _Hits:
     chosen = {name: optional_text(given, name) for name in ("speaker", "since", "until", "kind")}
     return {"hits": search.recall(home, text(given, "query", ""), _HITS, search.filters(**chosen, audience=OWNER))}
 
 
-def _set_source_voice(home: Home, given: Json) -> Mapping[str, object]:
+def _set_source_voice(home: Home, given: Json) -> _Done:
     sources_and_people.set_voice(home, number(given, "id"), None, None, on=flag(given, "on"))
     return {}
 

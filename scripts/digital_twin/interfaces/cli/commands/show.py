@@ -46,6 +46,8 @@ def _lines(dimensions: dict[str, dict[str, list[ObservationView]]], style: views
 
 def _sentence(observation: ObservationView) -> str:
     label = "your rule" if observation["origin"] == "owner" else views.title(observation["trait"])
-    notes = [observation["context"]] if observation["context"] else []
+    notes = []
+    if observation["context"]:
+        notes.append(observation["context"])
     notes += [f"{link['kind']} #{link['id']}" for link in observation["links"]]
     return f"{label}: {observation['value']}" + (f" ({'; '.join(notes)})" if notes else "")
