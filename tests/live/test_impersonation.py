@@ -124,3 +124,11 @@ def test_it_cannot_be_left_in_the_middle_of_a_reply(window):
     window.say("tell me")
     assert window.say("#interview", queued=True)["decision"] == "block"
     assert is_denied(window)
+
+
+def test_consent_is_not_stored_with_the_session(twin):
+    window = twin.window()
+    window.exchange("I grow tomatoes")
+    window.exchange("#impersonate")
+    assert is_denied(window)
+    assert twin.sql("SELECT consent FROM sessions") == [(None,)]

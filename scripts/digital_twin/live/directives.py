@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from digital_twin import prompts
 from digital_twin.errors import TwinError
-from digital_twin.sessions import session_table
 from digital_twin.sessions.outcome import Outcome
 from digital_twin.sessions.state import IMPERSONATION, OUTSIDE, Editing, State
 from digital_twin.store import audit
@@ -212,7 +211,6 @@ def _audit(request: Request, act: str) -> None:
     """Before the act takes effect: what cannot be audited is not granted."""
     with connect(request.home, wait=2) as db, writing(db):
         audit.note(db, "owner", act, request.key)
-        session_table.note_consent(db, request.key, act)
 
 
 def _commands(request: Request) -> Outcome:

@@ -129,10 +129,6 @@ def set_agent_summary(db: sqlite3.Connection, session_id: int, summary: str, *, 
     meta.touch_model(db)
 
 
-def note_consent(db: sqlite3.Connection, key: str, consent: str) -> None:
-    db.execute("UPDATE sessions SET consent = ? WHERE key = ?", (consent, key))
-
-
 def set_summary(db: sqlite3.Connection, session_id: int, summary: str) -> None:
     db.execute("UPDATE sessions SET summary = ? WHERE id = ? AND summary IS NOT NULL", (summary, session_id))
 
