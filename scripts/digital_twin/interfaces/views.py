@@ -80,7 +80,7 @@ def status(report: Status, style: Style, session: State | None = None) -> list[s
         totals.append(f"{counted(report['pending_candidates'], 'candidate')} waiting for a session to end")
     if report["contradictions"]:
         totals.append(counted(report["contradictions"], "unexplained contradiction"))
-    advice = [safe(report["backup"]["advice"] or ""), f"Next: {_ADVICE[report['strategy']]}."]
+    advice = [safe(report["backup"]["advice"]), f"Next: {_ADVICE[report['strategy']]}."]
     return [*lines, "", *table(rows, "  "), "", ", ".join(totals) + ".", *advice]
 
 

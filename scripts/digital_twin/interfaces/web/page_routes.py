@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TYPE_CHECKING, TypedDict
 
 from digital_twin.calibration import rounds
@@ -53,6 +53,10 @@ class _Calibration(TypedDict):
 
 class _Retest(TypedDict):
     opened: bool
+
+
+class _Forgotten(erase.ForgetReport):
+    warning: str | None
 
 
 class _Hits(TypedDict):
@@ -119,7 +123,7 @@ def _set_source_voice(home: Home, given: Json) -> _Done:
     return {}
 
 
-def _forget(home: Home, given: Json) -> Mapping[str, object]:
+def _forget(home: Home, given: Json) -> _Forgotten:
     report = erase.forget(home, text(given, "kind"), text(given, "value"))
     return {**report, "warning": None if report["complete"] else views.ERASURE_UNFINISHED}
 
