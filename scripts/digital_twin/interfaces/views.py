@@ -7,8 +7,8 @@ from digital_twin.text import clip, counted
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
 
+    from digital_twin.forgetting.erase import ForgetPreview, ForgetReport
     from digital_twin.learning.finalize import FinalizeResult
     from digital_twin.review.reports import Status
     from digital_twin.sessions.state import State
@@ -100,23 +100,23 @@ def session_end(report: FinalizeResult, style: Style) -> list[str]:
     ]
 
 
-def forget_preview(report: dict[str, Any], style: Style) -> list[str]:
+def forget_preview(report: ForgetPreview, style: Style) -> list[str]:
     samples = [f"  {safe(sample)}" for sample in report["samples"]]
     copies = [f"The copies in db/copies/ go too: {', '.join(report['kept_copies'])}."] if report["kept_copies"] else []
     return [style(f"This would erase {_erased(report)}.", "bold"), *samples, *copies, _not_reached(report)]
 
 
-def forgotten(report: dict[str, Any], style: Style) -> list[str]:
+def forgotten(report: ForgetReport, style: Style) -> list[str]:
     unfinished = [] if report["complete"] else [ERASURE_UNFINISHED]
     return [style(f"Erased {_erased(report)}.", "bold"), *unfinished, _not_reached(report)]
 
 
-def _erased(report: dict[str, Any]) -> str:
+def _erased(report: ForgetPreview) -> str:
     counts = [counted(count, name.removesuffix("s")) for name, count in report["erases"].items() if count]
     return ", ".join(counts) or "nothing that is stored now"
 
 
-def _not_reached(report: dict[str, Any]) -> str:
+def _not_reached(report: ForgetPreview) -> str:
     return f"Out of reach: {'; '.join(report['not_reached'])}."
 
 
