@@ -79,6 +79,16 @@ def test_gpg_to_a_recipient(twin, elsewhere):
     assert elsewhere.texts() == [SAID]
 
 
+@pytest.mark.usefixtures("elsewhere")
+def test_gpg_takes_a_freshly_imported_key_by_its_fingerprint_and_says_so(twin):
+    tool(twin, "gpg", "--batch", "--passphrase", "", "--quick-generate-key", "Mira Okafor", "future-default")
+    listed = tool(twin, "gpg", "--with-colons", "--fingerprint")
+    fingerprint = next(line.split(":")[9] for line in listed.splitlines() if line.startswith("fpr:"))
+    tool(twin, "gpg", "--import-ownertrust", twin.file("trust.txt", f"{fingerprint}:2:\n"))  # as after an import
+    assert "whole fingerprint" in twin.refusal("backup", "--recipient", "Mira Okafor")
+    assert twin.report("backup", "--recipient", fingerprint)["encrypted"] == "gpg"
+
+
 def test_gpg_with_a_passphrase(twin, elsewhere):
     right, wrong = twin.file("right", "correct horse\n"), twin.file("wrong", "battery staple\n")
     path = twin.report("backup", "--encrypt", "gpg", "--passphrase-file", right)["path"]

@@ -56,7 +56,7 @@ def back_up(home: Home, to: str | None = None, lock: Lock | None = None, *, auto
         with open(aside, "wb") as output:
             report = _write(home, output, lock, started)
             output.flush()
-            os.fsync(output.fileno())
+            files.sync_file(output.fileno())
         with connect(home) as db, writing(db):
             audit.note(db, "twin" if automatic else "owner", "backup", whole_characters(path))
         os.replace(aside, path)

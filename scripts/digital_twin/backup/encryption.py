@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,11 @@ from digital_twin.errors import TwinError
 from digital_twin.store import files
 
 TOOLS = ("age", "gpg")
+_FINGERPRINT = re.compile(r"(0x)?([0-9A-Fa-f]{40}|[0-9A-Fa-f]{64})!?")
+_GPG_KEY_ADVICE = (
+    " gpg takes a name only for a key that it has and trusts. Import the key, then give --recipient its whole"
+    " fingerprint (`gpg --fingerprint` shows it), or trust it with `gpg --edit-key NAME trust`."
+)
 
 
 class CannotDecrypt(TwinError):
@@ -52,6 +58,8 @@ def encrypting(lock: Lock | None, output: IO[bytes]) -> Iterator[IO[bytes]]:
         command = [_program("age"), *(recipients or ["--passphrase"])]
     else:
         mode = ["--batch", "--encrypt", *recipients] if recipients else ["--symmetric"]
+        if recipients and all(_FINGERPRINT.fullmatch(each.replace(" ", "")) for each in lock.recipients):
+            mode.append("--trust-model=always")  # Trust ties a name to a key, and here the owner named the key itself.
         command = [*_gpg(lock.passphrase_file), "--compress-algo=none", *mode]
     with tempfile.TemporaryFile() as stderr:
         process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=stderr, env=_environment())
@@ -68,7 +76,9 @@ def encrypting(lock: Lock | None, output: IO[bytes]) -> Iterator[IO[bytes]]:
             process.wait()
         if process.returncode or not is_whole:
             stderr.seek(0)
-            raise TwinError(f"{lock.tool} could not encrypt, so no backup was made. It said: {_gist(stderr.read())}")
+            advice = _GPG_KEY_ADVICE if lock.tool == "gpg" and recipients else ""
+            said = _gist(stderr.read())
+            raise TwinError(f"{lock.tool} could not encrypt, so no backup was made.{advice} It said: {said}")
 
 
 def tool_of(path: str) -> str | None:

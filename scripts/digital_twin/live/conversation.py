@@ -6,7 +6,7 @@ from digital_twin import prompts
 from digital_twin.learning.recording import keep_parts
 from digital_twin.sessions import transcript
 from digital_twin.sessions.outcome import Outcome
-from digital_twin.sessions.state import OFF, OPEN, PRIVATE, Editing, State, load
+from digital_twin.sessions.state import INTERRUPTED, OFF, OPEN, PRIVATE, Editing, State, load
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import MessageKind
 
@@ -117,7 +117,7 @@ def expect_scheduled(home: Home, key: str, prompt: str) -> None:
 
 def _obey(home: Home, key: str, state: State, prompt: prompts.Prompt, turn: str, attended: bool) -> Outcome:
     outcome = Outcome()
-    if state.impersonating and prompt.directive in ("end", "interview"):
+    if state.may_have_guest and prompt.directive in ("end", "interview"):
         if state.is_queued(turn):
             return Outcome(refusal="Let this reply finish first, so that it keeps its label and its tool gate.")
         if prompt.directive == "end" and attended:
@@ -147,6 +147,12 @@ def _begin_turn(state: State, prompt: prompts.Prompt, turn: str, outcome: Outcom
     if state.privacy(state.exchange, deliberate=prompt.is_deliberate) == OFF:
         if state.paused == "damaged":
             outcome.notices.append("This session's state is unreadable, so it is not recorded. #interview resumes.")
+        elif state.paused == INTERRUPTED:
+            outcome.notices.append(
+                "A restore or repair ended the impersonation. Nothing is recorded, and tools are held, "
+                "until the owner types #interview."
+            )
+            outcome.context.append("Impersonation has ended, and a guest may be typing. Stop speaking as the owner.")
         elif level != OFF and (not state.paused or prompt.directive in ("mine", "remember", "private")):
             outcome.notices = ["Not stored: " + (state.describe() if state.paused else "still off the record") + "."]
             outcome.context = ["This message was not stored."]

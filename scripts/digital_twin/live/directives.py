@@ -63,7 +63,7 @@ def obey(request: Request) -> Outcome:
     directive = DIRECTIVES[name]
     if directive.owner_only and not request.attended:
         return Outcome(refusal=f"#{name} counts only when you type it yourself, in an interactive session.")
-    if request.state.impersonating and not directive.open_to_guests:
+    if request.state.may_have_guest and not directive.open_to_guests:
         return Outcome(refusal=f"#{name} does not work during impersonation. #end or #interview leaves it.")
     if request.state.away and directive.home_only:
         return Outcome(refusal=f"#{name} works only in the twin's home. `twin start` opens it.")
@@ -103,7 +103,7 @@ def _interview(request: Request) -> Outcome:
         return Outcome(refusal="Nothing is recorded in this project. Use `twin start`, or `twin capture on` here.")
     if request.state.paused == "dev":
         return Outcome(refusal="A #dev session is never recorded. Type /clear and then #interview.")
-    if (request.state.impersonating or request.state.paused == "damaged") and not request.attended:
+    if (request.state.may_have_guest or request.state.paused == "damaged") and not request.attended:
         return Outcome(refusal="#interview would lift this session's tool gate, so you must type it yourself.")
     resumed = bool(request.state.paused) or request.state.impersonating
     request.state.paused, request.state.mode = "", "interview"
@@ -233,7 +233,7 @@ def _forget(request: Request) -> Outcome:
     """Preview what would go, and hand the prompt back. Erase it when the same line comes again."""
     from digital_twin.forgetting import erase, select
 
-    if not request.attended or request.state.impersonating:
+    if not request.attended or request.state.may_have_guest:
         return Outcome(refusal="#forget counts only when you type it yourself, outside impersonation.")
     typed = " ".join([request.prompt.typed, *request.prompt.pasted]).strip()
     kind, _, value = typed.partition(" ")

@@ -9,10 +9,12 @@ from digital_twin.store.home import Home
 from digital_twin.tasks import held_tools
 
 
-def check(home: Home, key: str, tool: str, tool_input: object) -> Outcome:
+def check(home: Home, key: str, tool: str, tool_input: object, *, away: bool = False) -> Outcome:
     """Decide on one call. The outcome's refusal is for the agent, and is empty if the call may go ahead."""
     session = state.load_for_gate(home, key)
-    if reason := refusal(session, tool.removeprefix(held_tools.TWIN_TOOLS) if is_twin_tool(tool) else None):
+    reason = refusal(session, tool.removeprefix(held_tools.TWIN_TOOLS) if is_twin_tool(tool) else None)
+    # Nobody impersonates away from the home, so there a state that a full disk spoiled hides no guest.
+    if reason and not (away and session.paused == "damaged"):
         return Outcome(refusal=reason)
     if not held_tools.is_held(home, tool):
         return Outcome()

@@ -10,13 +10,14 @@ from typing import TypedDict
 
 from digital_twin.decoding import decode
 from digital_twin.persona import identity_file
-from digital_twin.portable import dump_format
+from digital_twin.portable import dump_format, session_states
 from digital_twin.portable.row_filter import ExportRowFilter
 from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import clock, ledger
 from digital_twin.store.audience import Audience
 from digital_twin.store.home import Home
 from digital_twin.store.sqlite_file import FORMAT_VERSION
+from digital_twin.tasks import held_tools
 
 Write = Callable[[str], object]
 
@@ -33,6 +34,7 @@ class _LedgerPart(TypedDict):
 def write(home: Home, db: sqlite3.Connection, out: Write, audience: Audience) -> int:
     """Write the dump, and return how many rows were left out."""
     row_filter = ExportRowFilter(db, audience)
+    held = held_tools.entries(home)
     counts: dict[str, int] = {}
     head = {
         "format": dump_format.FORMAT,
@@ -46,6 +48,8 @@ def write(home: Home, db: sqlite3.Connection, out: Write, audience: Audience) ->
         counts[table] = write_list(out, filter(None, (row_filter.exportable(table, row) for row in _rows(db, table))))
     out('},\n"forgotten": ')
     write_list(out, _ledger(home))
+    out(f',\n"held_tools": {as_json(held)},\n"session_states": ')
+    write_list(out, session_states.carried(home, db, row_filter))
     out(f',\n"counts": {as_json(counts)}}}\n')
     return row_filter.left_out
 

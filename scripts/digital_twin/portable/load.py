@@ -17,7 +17,7 @@ from digital_twin.importers import json_stream
 from digital_twin.importers.entries import BadFile
 from digital_twin.importers.files import File, Folder
 from digital_twin.persona import identity_file, model, model_files, planner, publish
-from digital_twin.portable import dump_format
+from digital_twin.portable import dump_format, session_states
 from digital_twin.recall import index
 from digital_twin.sessions import transcript
 from digital_twin.store import audit, clock, files, meta
@@ -26,8 +26,12 @@ from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
 from digital_twin.store.ledger import Ledger
 from digital_twin.store.sqlite_file import FORMAT_VERSION
+from digital_twin.tasks import held_tools, one_time_approvals
 
-_PARTS = ("version", "identity", "counts", "forgotten.*", *(f"tables.{table}.*" for table in dump_format.TABLES))
+_PARTS = (
+    *("version", "identity", "counts", "held_tools", "forgotten.*", "session_states.*"),
+    *(f"tables.{table}.*" for table in dump_format.TABLES),
+)
 _TYPES: dict[str, tuple[type, ...]] = {"INTEGER": (int,), "TEXT": (str,), "": (str, int)}
 _JSON_COLUMNS = {"options", "tags", "recipients", "receipts", "codes", "details"}
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
@@ -64,7 +68,9 @@ def load(home: Home, path: str, *, dry_run: bool = False) -> LoadReport:
             if dry_run:
                 db.rollback()
                 return report
-            _absorb(home, loader.ledger)  # Before the commit: the rows must never be here without it.
+            _absorb(home, loader.ledger)  # Before the commit: the rows must never be here without these.
+            held_tools.add(home, loader.held_tools)
+            session_states.put_back(home, db, loader.states)
             erase.schedule_reapply(home)
         if loader.identity is not None and not keeps_identity:
             files.write_atomically(identity_file.path(home), loader.identity.encode(errors="replace"))
@@ -86,6 +92,8 @@ class _Loader:
         self.counts: Counter[str] = Counter(dict.fromkeys(dump_format.TABLES, 0))
         self.identity: str | None = None
         self.ledger: dict[str, list[str]] = {}
+        self.held_tools: list[str] = []
+        self.states: list[session_states.Carried] = []
 
     def read(self, file: File) -> None:
         db = self._db
@@ -101,6 +109,8 @@ class _Loader:
                 self._insert(str(rest[0]), value)
             elif part == "forgotten":
                 self._note_forgotten(value)
+            elif part == "session_states":
+                self.states.append(session_states.checked(value))
             else:
                 header[part] = value
         if "version" not in header or header.get("counts") != dict(self.counts):
@@ -108,12 +118,16 @@ class _Loader:
         self.identity = header.get("identity")
         if not isinstance(self.identity, (str, type(None))):
             raise BadFile("Its `identity` is not text.")
+        self.held_tools = header.get("held_tools", [])
+        if not isinstance(self.held_tools, list) or not all(isinstance(each, str) for each in self.held_tools):
+            raise BadFile("Its `held_tools` is not a list of names.")
         if broken := db.execute("PRAGMA foreign_key_check").fetchone():
             raise BadFile(f"A row of {broken[0]} refers to one of {broken[2]} that is not in it.")
         try:
             for row in own_audit:
                 audit.note(db, row["actor"], row["action"], row["subject"], at=row["at"])
             audit.note(db, "owner", "import", "dump")
+            one_time_approvals.void_given(db)
             meta.put(db, MetaKey.REVISION, max(revision, meta.revision(db)) + 1)
             scored = model.load(db, clock.today())
             model_files.render(scored, meta.owner_name(db), planner.plan(db, scored, model_files.EXPORTED_GAPS))

@@ -47,6 +47,9 @@ class ExportRowFilter:
         """Return how many rows of a table are withheld outright."""
         return len(self._withheld[table])
 
+    def withholds_session(self, session_id: int) -> bool:
+        return session_id in self._withheld["sessions"]
+
     def exportable(self, table: str, row: TableRow) -> TableRow | None:
         """Return the row as it may leave, or None if it may not."""
         if self._audience.private:

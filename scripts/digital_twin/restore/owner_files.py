@@ -13,7 +13,7 @@ from digital_twin.backup.archive import Manifest
 from digital_twin.clients.agent_files import point_here
 from digital_twin.errors import TwinError
 from digital_twin.restore.swap import put
-from digital_twin.store import files, meta
+from digital_twin.store import meta
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
@@ -67,8 +67,7 @@ def _join_held_tools(home: Home, staged: Home) -> None:
         put(held_tools.path(staged), held_tools.path(home))
         return
     with suppress(TwinError):
-        joined = dict.fromkeys([*held_tools.entries(home), *held_tools.entries(staged)])
-        files.write_atomically(held_tools.path(home), json.dumps(list(joined)).encode())
+        held_tools.add(home, held_tools.entries(staged))
 
 
 def _point_here(path: Path) -> None:

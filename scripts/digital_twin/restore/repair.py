@@ -10,7 +10,7 @@ from digital_twin.backup.encryption import CannotDecrypt, Key
 from digital_twin.errors import TwinError
 from digital_twin.restore import stage, swap
 from digital_twin.sessions import transcript
-from digital_twin.store import files, snapshots
+from digital_twin.store import migrations, snapshots
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
@@ -36,7 +36,7 @@ def repair(home: Home, key: Key, *, use_backup: bool = True) -> Repaired | LeftA
 
     One that is intact is left alone, and one that is locked or newer raises StoreUnavailable.
     """
-    if not transcript.sizes(home) and not settings.load(home).archives:
+    if not home.has_history:
         home.require()
     with scratch.exclusive(home) as staged:
         if integrity.is_intact(home):
@@ -49,7 +49,7 @@ def repair(home: Home, key: Key, *, use_backup: bool = True) -> Repaired | LeftA
         if use_backup:
             path, created = _stage_newest(home, staged, key, lost)
         if path is None:
-            files.write_atomically(staged.database, b"")
+            migrations.create(staged.database)
         if not stage.prepare(home, staged):
             lost.append(f"The last ids given out. New ones skip at least {stage.ID_GAP:,}, to stay clear of them.")
         kept = Home(os.path.join(home.copies, f"damaged-{snapshots.stamp()}"))

@@ -71,9 +71,9 @@ def _replace(home: Home, staged: Home, manifest: Manifest, path: str) -> Restore
 
 def _add_states(home: Home, staged: Home) -> None:
     """A session's state here is the newer one, and may have gone off the record since."""
-    for key in swap.state_keys(staged):
+    for key in state.known_keys(staged):
         session = state.load(staged, key)
-        swap.revoke(session)
+        session.revoke()
         with state.lock(home, key):
             if not state.exists(home, key):
                 state.save(home, key, session)

@@ -9,12 +9,12 @@ from contextlib import suppress
 from digital_twin.backup import archive, encryption, integrity, settings
 from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.forgetting import erase
-from digital_twin.sessions import transcript
 from digital_twin.store import ledger, meta
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
 from digital_twin.store.sqlite_file import open_file
+from digital_twin.tasks import one_time_approvals
 
 ID_GAP = 10_000
 _COUNTERS = (
@@ -46,6 +46,7 @@ def prepare(home: Home, staged: Home) -> bool:
         if not counted:
             _skip_ids(home, db)
         db.execute("UPDATE sessions SET claim_token = NULL")
+        one_time_approvals.void_given(db)
     ledger.Ledger(staged).absorb(ledger.folder(home))
     if not erase.enforce(staged):
         raise TwinError(f"Another program has opened {staged.database}. Close it and try again.")
@@ -68,7 +69,7 @@ def carry_counters(home: Home, staged: Home) -> bool:
 
 def _counters(home: Home) -> dict[str, int] | None:
     if not home.initialised:
-        return None if transcript.sizes(home) else {}
+        return None if home.has_history else {}
     with suppress(StoreUnavailable, sqlite3.Error, UnicodeDecodeError, TypeError), open_file(home.database) as db:
         return {str(name): int(value) for name, value in db.execute(_COUNTERS)}
     return None

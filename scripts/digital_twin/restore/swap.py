@@ -14,7 +14,7 @@ from digital_twin.forgetting import erase
 from digital_twin.learning import finalize
 from digital_twin.recall import index
 from digital_twin.restore import stage
-from digital_twin.sessions import keys, state, unfinished
+from digital_twin.sessions import state, unfinished
 from digital_twin.setup import init
 from digital_twin.store import audit, files, ledger, snapshots
 from digital_twin.store.database import connect, writing
@@ -115,18 +115,6 @@ def _take_over_erasure(home: Home, staged: Home) -> None:
 
 
 def _revoke_grants(home: Home) -> None:
-    for key in state_keys(home):
+    for key in state.known_keys(home):
         with state.Editing(home, key) as session:
-            revoke(session)
-
-
-def revoke(session: state.State) -> None:
-    """Take back what the owner allowed in a session or was about to confirm. What keeps it private stays."""
-    session.reset_consent()
-    session.awaiting = []
-    session.forgetting = 0
-
-
-def state_keys(home: Home) -> list[str]:
-    names = os.listdir(home.states) if os.path.isdir(home.states) else []
-    return sorted(filter(keys.is_valid, (name.removesuffix(".json") for name in names if name.endswith(".json"))))
+            session.revoke()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from digital_twin.sessions.state import State
+from digital_twin.sessions.state import INTERRUPTED, State
 
 READ_TOOLS = frozenset({"twin_model", "twin_recall", "twin_voice_check"})
 HARD_BLOCKS = (
@@ -35,6 +35,8 @@ def refusal(state: State, twin_tool: str | None) -> str:
     """Why a tool may not run now; empty if it may. `twin_tool` is None for any tool that is not the twin's."""
     if state.paused == "damaged":
         return "The twin cannot read this session's state, so every tool is held. The owner can type #interview."
+    if state.paused == INTERRUPTED:
+        return "A restore or repair ended this impersonation, so every tool is held. The owner can type #interview."
     if state.impersonating and twin_tool not in READ_TOOLS:
         return "While impersonating, only twin_model, twin_recall and twin_voice_check may run. Answer in words."
     if state.withholding and twin_tool != "twin_rehearse":

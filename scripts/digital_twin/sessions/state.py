@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import os
+from contextlib import suppress
 
 from digital_twin.sessions import keys
 from digital_twin.store.files import FileLock, open_private, remove, write_atomically
@@ -19,12 +20,13 @@ OFF = "off"
 
 OUTSIDE = "outside"
 IMPERSONATION = "impersonation"
+INTERRUPTED = "interrupted"  # A restore ended the impersonation, and the guest may still be at the keyboard.
 
 
 class State:
     def __init__(self) -> None:
         self.mode = "interview"
-        self.paused = ""  # why the whole session is off the record: dev, fork, outside or damaged
+        self.paused = ""  # why the whole session is off the record: dev, fork, outside, damaged or interrupted
         self.revealed = False  # the agent may read private items; lasts until the client leaves the session
         self.saw_private = False  # outlasts `revealed`, because the agent's context does
         self.away = False  # in a project outside the home
@@ -58,8 +60,12 @@ class State:
         return self.mode == IMPERSONATION
 
     @property
+    def may_have_guest(self) -> bool:
+        return self.impersonating or self.paused == INTERRUPTED
+
+    @property
     def shown_label(self) -> str:
-        return self.label if self.impersonating and self.disclosure else ""
+        return self.label if self.may_have_guest and self.disclosure else ""
 
     def privacy(self, level: str, *, deliberate: bool = False) -> str:
         """How text of that level is stored. Outside the home, only what is `deliberate`ly handed in is."""
@@ -108,8 +114,18 @@ class State:
     def reset_consent(self) -> None:
         self.revealed, self.disclosure = False, True
         self.trial = self.rehearsal = self.withholding = self.forgetting = 0
+        if self.paused == INTERRUPTED:
+            self.paused = ""
         if self.mode != "dev":
             self.mode = "work" if self.away else "interview"
+
+    def revoke(self) -> None:
+        """Take back, from outside the session, what the owner allowed in it or was about to confirm."""
+        had_guest = self.may_have_guest
+        self.reset_consent()
+        self.awaiting = []
+        if had_guest:
+            self.paused = self.paused or INTERRUPTED
 
 
 def _stricter(first: str, second: str) -> str:
@@ -123,6 +139,11 @@ def lock(home: Home, key: str) -> FileLock:
 
 def exists(home: Home, key: str) -> bool:
     return os.path.exists(_path(home, key, ".json"))
+
+
+def known_keys(home: Home) -> list[str]:
+    names = os.listdir(home.states) if os.path.isdir(home.states) else []
+    return sorted(filter(keys.is_valid, (name.removesuffix(".json") for name in names if name.endswith(".json"))))
 
 
 def load(home: Home, key: str) -> State:
@@ -174,6 +195,7 @@ class Editing:
         self._home, self._key, self._lock = home, key, lock(home, key)
 
     def __enter__(self) -> State:
+        self._is_new = not os.path.exists(_path(self._home, self._key, ".lock"))
         self._lock.__enter__()
         self._state = load(self._home, self._key)
         return self._state
@@ -184,6 +206,10 @@ class Editing:
                 save(self._home, self._key, self._state)
         finally:
             self._lock.__exit__()
+            if self._is_new and not exists(self._home, self._key):
+                # A first save failed, as on a full disk. The lock alone would look like a state that was deleted.
+                with suppress(OSError):
+                    os.unlink(_path(self._home, self._key, ".lock"))
 
 
 def _path(home: Home, key: str, suffix: str) -> str:

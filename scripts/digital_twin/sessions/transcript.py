@@ -12,7 +12,7 @@ from binascii import crc32
 
 from digital_twin.sessions import keys, state
 from digital_twin.sessions.live_message import Record
-from digital_twin.store.files import open_private, remove, sync_folder, write_atomically
+from digital_twin.store.files import open_private, remove, sync_file, sync_folder, write_atomically
 from digital_twin.store.home import Home
 
 TYPE_CHECKING = False
@@ -34,7 +34,7 @@ def append(home: Home, key: str, records: list[Record]) -> None:
         is_new = file.tell() == 0
         file.write(b"".join(map(encode, records)))
         file.flush()
-        os.fsync(file.fileno())
+        sync_file(file.fileno())
     if is_new:
         sync_folder(home.transcripts)
 

@@ -57,7 +57,8 @@ class DoctorReport(TypedDict):
 
 def examine(home: Home) -> DoctorReport:
     """Run every check. The home is healthy if none finds a fault."""
-    home.require()
+    if not home.has_history:
+        home.require()
     findings = [
         Finding("versions", OK, f"Python {sys.version.split()[0]}, SQLite {sqlite3.sqlite_version}"),
         *_database(home),
@@ -77,6 +78,7 @@ def examine(home: Home) -> DoctorReport:
 
 def _database(home: Home) -> Iterator[Finding]:
     try:
+        home.require()
         if not integrity.is_intact(home):
             yield Finding("database", FAULT, f"It is damaged. {_WAY_BACK}")
             return

@@ -6,13 +6,14 @@ import os
 from pathlib import Path
 from typing import TypedDict
 
+from digital_twin.backup import settings
 from digital_twin.clients import agent_files
 from digital_twin.errors import TwinError
 from digital_twin.learning import finalize
 from digital_twin.persona import identity_file, publish
 from digital_twin.sessions import unfinished
 from digital_twin.sessions.live_message import sanitize
-from digital_twin.store import files, meta
+from digital_twin.store import files, meta, migrations
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
@@ -36,7 +37,11 @@ def initialise(home: Home, name: str | None = None) -> InitReport:
         raise TwinError(f"A name has 1 to {MAX_NAME_CHARS} characters. Give another with --name.")
     refuse_user_folder(home)
     created = not home.initialised
+    if created and _has_backup(home):
+        home.require()  # A new database would hide the loss, and the daily backups would soon replace the good ones.
     _make_folders(home)
+    if created:
+        migrations.create(home.database)
     with connect(home) as db:
         if name is not None:
             with writing(db):
@@ -70,6 +75,11 @@ def refuse_user_folder(home: Home) -> None:
         )
 
 
+def _has_backup(home: Home) -> bool:
+    chosen = settings.load(home)
+    return bool(chosen.folder) or any(os.path.exists(each["path"]) for each in chosen.archives)
+
+
 def _make_folders(home: Home) -> None:
     os.makedirs(home.root, files.PRIVATE_FOLDER, exist_ok=True)
     for folder in home.data_folders:
@@ -81,6 +91,3 @@ def _make_folders(home: Home) -> None:
         os.makedirs(os.path.join(home.workspace, name), files.PRIVATE_FOLDER, exist_ok=True)
     if not os.path.exists(identity_file.path(home)):
         files.write_atomically(identity_file.path(home), identity_file.TEMPLATE.encode())
-    if not home.initialised:
-        # Made here because SQLite would let others read it. Its WAL files inherit this mode.
-        os.close(files.open_private(home.database, os.O_WRONLY | os.O_CREAT))

@@ -17,11 +17,14 @@ __all__ = ["connect", "reading", "writing"]
 
 @contextmanager
 def connect(home: Home, *, wait: float = WAIT_SECONDS) -> Iterator[sqlite3.Connection]:
-    """Open the home's database, migrated. Raises StoreUnavailable when it is locked, damaged, full or too new."""
+    """Open the home's database, migrated. Raises StoreUnavailable when it is lost, locked, full or too new."""
     home.require()
     with open_file(home.database, wait=wait) as db:
         if version(db) != FORMAT_VERSION:
             from digital_twin.store.migrations import migrate
 
+            # The version is read last, since a first `init` may be racing this process.
+            if home.has_history and version(db) == 0:
+                raise sqlite3.DatabaseError("malformed: it is empty")
             migrate(db, wait)
         yield db

@@ -36,7 +36,7 @@ def write_aside(path: str, data: bytes, *, sync: bool = True) -> str:
             file.write(data)
             file.flush()
             if sync:
-                os.fsync(file.fileno())
+                sync_file(file.fileno())
     except BaseException:
         remove(aside)
         raise
@@ -59,7 +59,7 @@ def building(path: str) -> Iterator[str]:
     try:
         with open(aside, "rb+") as file:
             yield aside
-            os.fsync(file.fileno())
+            sync_file(file.fileno())
         replace(aside, path)
     finally:
         remove(aside)
@@ -103,12 +103,24 @@ def remove_abandoned(folder: str, *, older_than_seconds: float = 600) -> None:
                     os.unlink(entry.path)
 
 
+def sync_file(descriptor: int) -> None:
+    """Make what was written survive a power cut. On macOS, fsync leaves it in the drive's own cache."""
+    if sys.platform != "win32":
+        import fcntl
+
+        if full_sync := getattr(fcntl, "F_FULLFSYNC", None):
+            with suppress(OSError):  # Some file systems, such as network shares, have only fsync.
+                fcntl.fcntl(descriptor, full_sync)
+                return
+    os.fsync(descriptor)
+
+
 def sync_folder(folder: str) -> None:
     """Make a new file's name survive a power cut. Windows cannot open a folder, and journals names itself."""
     if sys.platform != "win32":
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync_file(descriptor)
         finally:
             os.close(descriptor)
 
@@ -116,12 +128,13 @@ def sync_folder(folder: str) -> None:
 class FileLock:
     """An exclusive lock that the system releases when its holder dies."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, *, wait: float | None = None) -> None:
         self._path = path
+        self._wait = _LOCK_WAIT_SECONDS if wait is None else wait
 
     def __enter__(self) -> None:
         self._descriptor = open_private(self._path, os.O_RDWR | os.O_CREAT)
-        deadline = time.monotonic() + _LOCK_WAIT_SECONDS
+        deadline = time.monotonic() + self._wait
         while not _try_lock(self._descriptor):
             if time.monotonic() > deadline:
                 os.close(self._descriptor)

@@ -7,10 +7,13 @@ from __future__ import annotations
 
 import os
 
-from digital_twin.errors import NoTwin
+from digital_twin.errors import NoTwin, StoreUnavailable
 
 SILENCE = "TWIN_HOOKS_OFF"  # Set for a model that the twin itself runs: its prompt is not the owner speaking.
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+
+# What only a twin that has been in use leaves behind, besides its database and transcripts.
+_TRACES = ("db/sessions", "db/held.json", "db/backup.json", "db/forgotten", "model/personality.json")
 
 
 class Home:
@@ -34,13 +37,25 @@ class Home:
         return os.path.exists(self.database)
 
     @property
+    def has_history(self) -> bool:
+        """Whether a twin has lived here. Then a missing or empty database is a loss, and no fresh start."""
+        if any(os.path.exists(os.path.join(self.root, trace)) for trace in _TRACES):
+            return True
+        return os.path.isdir(self.transcripts) and any(name.endswith(".log") for name in os.listdir(self.transcripts))
+
+    @property
     def is_checkout(self) -> bool:
         source = checkout()
         return source is not None and os.path.realpath(source) == os.path.realpath(self.root)
 
     def require(self) -> None:
-        if not self.initialised:
-            raise NoTwin(f"There is no twin in {self.root} yet. Run `twin init`, or name another folder with --home.")
+        if self.initialised:
+            return
+        if self.has_history:
+            raise StoreUnavailable(
+                f"The database {self.database} is missing. Put it back, or run `twin doctor --repair`."
+            )
+        raise NoTwin(f"There is no twin in {self.root} yet. Run `twin init`, or name another folder with --home.")
 
 
 def checkout() -> str | None:

@@ -2,17 +2,34 @@
 
 from __future__ import annotations
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
 from digital_twin.errors import StoreUnavailable, describe_os_error
-from digital_twin.store import snapshots
+from digital_twin.store import files, snapshots
 from digital_twin.store.home import Home
-from digital_twin.store.sqlite_file import FORMAT_VERSION, open_file, reading, switch_to_wal, version, writing
+from digital_twin.store.sqlite_file import (
+    FORMAT_VERSION,
+    WAIT_SECONDS,
+    open_file,
+    reading,
+    switch_to_wal,
+    version,
+    writing,
+)
 
 # Step N is the file whose name starts with N. A released step never changes.
 STEPS = Path(__file__).with_name("schema")
+
+
+def create(path: str) -> None:
+    """Make a database with no rows, unless another process just has."""
+    # SQLite would let others read the file. Its WAL files inherit this mode.
+    os.close(files.open_private(path, os.O_WRONLY | os.O_CREAT))
+    with open_file(path) as db:
+        migrate(db, WAIT_SECONDS)
 
 
 def migrate(db: sqlite3.Connection, wait: float) -> None:

@@ -90,6 +90,7 @@ def _configure(db: sqlite3.Connection) -> None:
         db.execute("PRAGMA secure_delete = ON")
         # A power cut may undo the last commits. The fallback transcript is synced, and restores them.
         db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA fullfsync = ON")  # Only macOS needs it, as in `files.sync_file`.
     except UnicodeDecodeError as error:  # SQLite's complaint about a damaged schema quotes the damaged bytes.
         raise sqlite3.DatabaseError("malformed schema") from error
 

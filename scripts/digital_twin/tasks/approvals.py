@@ -18,7 +18,7 @@ from digital_twin.tasks.suggestions import FORMS
 from digital_twin.tasks.task_table import Task
 
 _CLOSED = {
-    TaskStatus.VOID: "is void, because it was changed or dropped afterwards",
+    TaskStatus.VOID: "is void, because it was changed, dropped or restored from a copy afterwards",
     TaskStatus.USED: "was approved and has been used",
 }
 

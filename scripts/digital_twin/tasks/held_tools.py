@@ -6,6 +6,7 @@ import json
 import os
 
 from digital_twin.errors import TwinError
+from digital_twin.store.files import write_atomically
 from digital_twin.store.home import Home
 
 TWIN_TOOLS = "mcp__twin__"
@@ -27,6 +28,16 @@ def entries(home: Home) -> list[str]:
     if not isinstance(listed, list) or not all(isinstance(entry, str) for entry in listed):
         raise TwinError(f"{path(home)} cannot be read, so every tool is held. Delete it, then hold your tools again.")
     return listed
+
+
+def add(home: Home, more: list[str]) -> None:
+    """Hold these too. A list that cannot be read holds every tool, and goes on doing so."""
+    try:
+        joined = dict.fromkeys([*entries(home), *more])
+    except TwinError:
+        return
+    if more:
+        write_atomically(path(home), json.dumps(list(joined)).encode())
 
 
 def is_held(home: Home, tool: str) -> bool:

@@ -40,3 +40,15 @@ def void(db: sqlite3.Connection, actor: str, step_id: int) -> None:
     for row in task_table.find(db, TaskStatus.WAITING, TaskStatus.APPROVED, kind=TaskKind.GATE, parent_id=step_id):
         task_table.update(db, row.id, status=TaskStatus.VOID)
         audit.note(db, actor, "void approval", f"{TaskKind.GATE} {row.id}")
+
+
+def void_given(db: sqlite3.Connection) -> None:
+    """Cancel the approvals in a database that comes from a backup or a dump. They may have been used since."""
+    for kind in (TaskKind.GATE, TaskKind.CALL):
+        for row in task_table.find(db, TaskStatus.APPROVED, kind=kind):
+            task_table.update(db, row.id, status=TaskStatus.VOID)
+            audit.note(db, "twin", "void approval", f"{kind} {row.id}")
+    # A started step carries its approval as a fingerprint.
+    for step in task_table.find(db, TaskStatus.OPEN, TaskStatus.STARTED, kind=TaskKind.STEP):
+        if step.fingerprint:
+            task_table.update(db, step.id, fingerprint=None)

@@ -7,6 +7,7 @@ import os
 import sys
 
 from digital_twin.errors import TwinError, describe_os_error
+from digital_twin.store.files import is_within
 from digital_twin.store.home import SILENCE, Home, locate
 
 TYPE_CHECKING = False
@@ -26,13 +27,27 @@ def main() -> int:
     options = dict(zip(arguments, arguments[1:]))
     home = locate(options.get("--home"))
     data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
-    if not home.initialised or os.environ.get(SILENCE):
+    scope = options.get("--scope", "home")
+    if os.environ.get(SILENCE) or not _expects_twin(home, data, scope, is_named="--home" in options):
         return 0
     if "--status-line" in arguments:
         sys.stdout.buffer.write(_status_line(home, data).encode() + b"\n")
-    elif answer := _answer(home, data, options.get("--scope", "home")):
+    elif answer := _answer(home, data, scope):
         print(json.dumps(answer))
     return 0
+
+
+def _expects_twin(home: Home, data: bytes, scope: str, *, is_named: bool) -> bool:
+    """Tell a twin that is here, or has gone, from a folder that never held one, such as a contributor's clone."""
+    if home.initialised or scope != "home" or home.has_history:
+        return True
+    if os.path.isdir(home.root):
+        return False
+    try:
+        project = os.environ.get("CLAUDE_PROJECT_DIR") or _parse(data).get("cwd")
+    except TwinError:
+        project = None
+    return is_named or (isinstance(project, str) and is_within(project, home.root))
 
 
 def _answer(home: Home, data: bytes, scope: str) -> Answer:
@@ -53,6 +68,8 @@ def _answer(home: Home, data: bytes, scope: str) -> Answer:
 def _status_line(home: Home, data: bytes) -> str:
     from digital_twin.sessions import keys, state
 
+    if not os.path.isdir(home.db):
+        return "twin | not found | ○ not recording"
     try:
         session = state.load(home, keys.checked(_parse(data).get("session_id")))
     except TwinError:

@@ -12,6 +12,8 @@ from digital_twin.store.home import Home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from digital_twin.foreign_json import Json
     from digital_twin.interfaces.hooks.answer import Answer, EventOutput
     from digital_twin.sessions.outcome import Report
@@ -27,12 +29,18 @@ def handle(home: Home, payload: Json, scope: str) -> Answer:
     key = keys.checked(payload.get("session_id"))
     if scope != "home":
         project = os.environ.get("CLAUDE_PROJECT_DIR") or _text(payload, "cwd")
-        if Home(project).initialised:
+        if Home(project).initialised or os.path.realpath(project) == os.path.realpath(home.root):
             return {}  # A home has hooks of its own, and another twin's home is none of this one's business.
-        if event == "SessionStart" or not state.load(home, key).away:
-            from digital_twin.live.session_start import register_outside_session
-
-            register_outside_session(home, key, project)
+    if not os.path.isdir(home.db):
+        return _home_is_gone(home, event, scope)
+    if scope != "home":
+        try:
+            _register_outside(home, key, project, event)
+        except (OSError, TwinError):
+            if event != "PreToolUse":  # Only recording depends on it.
+                raise
+        if event == "PreToolUse":
+            return _before_tool(home, key, payload, away=True)
     if event == "SessionStart":
         from digital_twin.live.session_start import start
 
@@ -46,6 +54,21 @@ def failed(event: object, cause: str) -> Answer:
         return _denial(f"The twin cannot tell whether this tool may run. {cause}")
     lead = "could not start" if event == "SessionStart" else "could not record this"
     return {"systemMessage": f"The twin {lead}. {cause}"}
+
+
+def _home_is_gone(home: Home, event: str, scope: str) -> Answer:
+    """Nothing is written, since that would start a second home. Nobody can tell what was held, so every tool is."""
+    if event not in ("SessionStart", "UserPromptSubmit", "PreToolUse"):
+        return {}
+    mend = "open the client where it is now" if scope == "home" else "run `twin connect` again or `twin disconnect`"
+    return failed(event, f"{home.db} is missing: moved, deleted or on a closed drive. Bring it back, or {mend}.")
+
+
+def _register_outside(home: Home, key: str, project: str, event: str) -> None:
+    if event == "SessionStart" or not state.load(home, key).away:
+        from digital_twin.live.session_start import register_outside_session
+
+        register_outside_session(home, key, project)
 
 
 def _prompt(home: Home, key: str, payload: Json) -> Answer:
@@ -79,11 +102,11 @@ def _stop_failure(home: Home, key: str, payload: Json) -> Answer:
     return {}
 
 
-def _before_tool(home: Home, key: str, payload: Json) -> Answer:
+def _before_tool(home: Home, key: str, payload: Json, *, away: bool = False) -> Answer:
     from digital_twin.live import tool_gate
 
     tool, tool_input = _text(payload, "tool_name"), payload.get("tool_input")
-    outcome = tool_gate.check(home, key, tool, tool_input)
+    outcome = tool_gate.check(home, key, tool, tool_input, away=away)
     if outcome.refusal:
         return {**_passing_on("PreToolUse", outcome), **_denial(outcome.refusal)}
     if not tool_gate.is_twin_tool(tool):
@@ -174,7 +197,7 @@ def _text(payload: Json, field: str) -> str:
     return value
 
 
-_HANDLERS = {
+_HANDLERS: dict[str, Callable[[Home, str, Json], Answer]] = {
     "UserPromptSubmit": _prompt,
     "Stop": _stop,
     "StopFailure": _stop_failure,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Mapping
 
-from digital_twin.backup import create, daily, encryption, settings
+from digital_twin.backup import create, daily, encryption, git_exposure, settings
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.views import safe
@@ -54,6 +54,8 @@ def _describe(report: create.BackupReport) -> list[str]:
     state = f"encrypted with {report['encrypted']}" if report["encrypted"] else "not encrypted"
     lines = [f"Backed up {counted(report['messages'], 'message')} to {report['path']} ({state})."]
     lines += [f"Left out, as it is a link or not a plain file: {name}" for name in report["left_out"]]
+    if not report["encrypted"] and (warning := git_exposure.warning(report["path"])):
+        lines.append(warning)
     return lines
 
 

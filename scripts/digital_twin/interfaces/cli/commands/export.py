@@ -11,6 +11,7 @@ from __future__ import annotations
 import argparse
 import sys
 
+from digital_twin.backup import git_exposure
 from digital_twin.interfaces.cli import console
 from digital_twin.portable import export
 from digital_twin.store.audience import with_private
@@ -32,6 +33,8 @@ def run(home: Home, options: argparse.Namespace) -> None:
     else:
         left_out = export.export_to_file(home, options.format, options.output, audience=with_private(options.private))
         console.warn(f"Wrote {options.output}. `twin forget` does not reach this copy.")
+        if options.private and (warning := git_exposure.warning(options.output)):
+            console.warn(warning)
     if left_out:
         advice = "" if options.format == "prompt" else " For everything, add --private."
         console.warn(f"Left out {counted(left_out, 'private item')}.{advice}")

@@ -43,7 +43,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(home: Home, options: argparse.Namespace) -> int:
-    home.require()
+    if not home.has_history:  # With its database lost, a twin still has the fallback transcript.
+        home.require()
     key = keys.checked(recording.key_for(home, keys.checked(options.session)))
     content = console.read_stdin()
     if options.observation_candidate:
