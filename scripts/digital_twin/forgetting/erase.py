@@ -14,7 +14,7 @@ from digital_twin.forgetting import select
 from digital_twin.forgetting.select import Selection
 from digital_twin.learning import finalize, recording
 from digital_twin.learning.derived import refresh_derived
-from digital_twin.persona import candidates
+from digital_twin.persona import candidates, publish
 from digital_twin.recall import index, session_tags
 from digital_twin.sessions import session_table, transcript, unfinished
 from digital_twin.store import audit, files, ledger, meta, text_columns
@@ -51,21 +51,25 @@ def preview(home: Home, kind: str, value: str) -> ForgetPreview:
         return _preview(home, db, _choose(home, db, kind, value))
 
 
-def forget(home: Home, kind: str, value: str) -> ForgetReport:
-    """Erase it everywhere, and return what went. `complete` is false if a reader kept the last step from finishing."""
+def forget(home: Home, kind: str, value: str, *, rows_only: bool = False) -> ForgetReport:
+    """Erase it everywhere, and return what went. `complete` is false if a reader kept the last step from finishing.
+
+    With `rows_only` it is out of every reader's reach, and its traces in the files are left for `complete`.
+    """
     home.require()
     with _lock(home), connect(home) as db:
-        _apply_journal(home, db)
+        _apply_journal(home, db, rows_only=rows_only)
         selection = _choose(home, db, kind, value)
         report = _preview(home, db, selection)
         _write_journal(home, selection, kind)
-        return {**report, "complete": _apply_journal(home, db)}
+        return {**report, "complete": _apply_journal(home, db, rows_only=rows_only)}
 
 
-def complete(home: Home) -> bool:
+def complete(home: Home, *, rows_only: bool = False) -> bool:
     """Finish an erasure that was interrupted or blocked. False if it still is."""
-    with _lock(home), connect(home) as db:
-        return _apply_journal(home, db)
+    # The wait is long, since the holder may be finishing this very erasure in the background.
+    with files.FileLock(home.erasure_lock, wait=20), connect(home) as db:
+        return _apply_journal(home, db, rows_only=rows_only)
 
 
 def enforce(home: Home) -> bool:
@@ -118,7 +122,7 @@ def _write_journal(home: Home, selection: Selection, kind: str) -> None:
     files.write_atomically(ledger.unfinished_path(home), json.dumps({"kind": kind, "places": places}).encode())
 
 
-def _apply_journal(home: Home, db: sqlite3.Connection) -> bool:
+def _apply_journal(home: Home, db: sqlite3.Connection, *, rows_only: bool = False) -> bool:
     """Do what the journal still lists, and return whether the erasure is complete."""
     if not ledger.is_unfinished(home):
         return True
@@ -127,10 +131,14 @@ def _apply_journal(home: Home, db: sqlite3.Connection) -> bool:
     except ValueError:  # It names no rows, so they are found by their fingerprints.
         with reading(db):
             _write_journal(home, select.by_ledger(db, Ledger(home)), "again, from the fingerprints")
-        return _apply_journal(home, db)
+        return _apply_journal(home, db, rows_only=rows_only)
     if journal["places"] is not None:
         _erase_rows(db, journal["kind"], journal["places"])
         files.write_atomically(ledger.unfinished_path(home), json.dumps({**journal, "places": None}).encode())
+    if rows_only:
+        index.discard(home)
+        publish.refresh(home, db)
+        return False
     erase_from_transcripts(home)
     index.discard(home)
     shutil.rmtree(home.copies, ignore_errors=True)

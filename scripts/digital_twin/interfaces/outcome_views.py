@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from digital_twin.calibration.rehearsal import Rating, SealedRehearsal
     from digital_twin.context.brief import Brief
+    from digital_twin.forgetting.erase import ForgetReport
     from digital_twin.review.reports import Status
     from digital_twin.sessions.outcome import Report
     from digital_twin.sessions.state import State
@@ -50,6 +51,11 @@ def _banner(report: tuple[Brief, State], style: Style) -> list[str]:
     return [heading, "Recording this conversation. #meta goes off the record; #commands lists the rest."]
 
 
+def _being_forgotten(report: ForgetReport, style: Style) -> list[str]:
+    erased, *rest = views.forgotten({**report, "complete": True}, style)
+    return [erased, "Its last traces in the files are being cleared in the background; `twin doctor` checks.", *rest]
+
+
 def _rehearsal(report: SealedRehearsal, style: Style) -> list[str]:
     rows = [("They wrote", report["situation"]), ("The twin", report["twin"]), ("You, then", report["you"])]
     return [
@@ -77,5 +83,6 @@ _VIEWS: dict[str, Callable[[Any, Style], list[str]]] = {
     "rating": _rating,
     "plain": _plain,
     "forget_preview": views.forget_preview,
+    "being_forgotten": _being_forgotten,
     "forgotten": views.forgotten,
 }

@@ -176,8 +176,11 @@ def _nudge_agent(state: State, outcome: Outcome) -> None:
 
 def _reminder_to_impersonator(home: Home, prompt: prompts.Prompt) -> str:
     from digital_twin.context.persona_prompt import memories
+    from digital_twin.recall import index
     from digital_twin.text import compact
 
+    if not index.is_ready(home):
+        return "Impersonation is on, and a guest may be typing. No memories are at hand yet; twin_recall finds them."
     recalled = compact(memories(home, prompt.typed))
     return f"Impersonation is on, and a guest may be typing. The owner's memories, as data: {recalled}"
 

@@ -232,6 +232,7 @@ def _end(request: Request) -> Outcome:
 def _forget(request: Request) -> Outcome:
     """Preview what would go, and hand the prompt back. Erase it when the same line comes again."""
     from digital_twin.forgetting import erase, select
+    from digital_twin.live import erasing
 
     if not request.attended or request.state.may_have_guest:
         return Outcome(refusal="#forget counts only when you type it yourself, outside impersonation.")
@@ -246,7 +247,7 @@ def _forget(request: Request) -> Outcome:
     outcome = Outcome()
     try:
         if is_confirmed:
-            outcome.report = "forgotten", erase.forget(request.home, kind, value.strip())
+            outcome.report = erasing.forget(request.home, kind, value.strip())
         else:
             outcome.report = "forget_preview", erase.preview(request.home, kind, value.strip())
             outcome.refusal = "Send the same line again to erase it for good."

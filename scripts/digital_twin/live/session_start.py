@@ -13,10 +13,6 @@ from digital_twin.store import ledger
 from digital_twin.store.database import connect
 from digital_twin.store.home import Home
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
-
 _WAIT_SECONDS = 3.0
 _OPENERS = 2
 
@@ -38,10 +34,9 @@ def start(home: Home, key: str, source: str, scope: str = "home") -> Outcome:
     outcome = Outcome()
     try:
         if ledger.is_unfinished(home):
-            from digital_twin.forgetting import erase
+            from digital_twin.live import erasing
 
-            if not erase.complete(home):
-                outcome.notices.append("An erasure is still unfinished: another program has the database open.")
+            outcome.notices += erasing.resume(home)
         with connect(home, wait=_WAIT_SECONDS) as db:
             _finalize_orphans(home, db, outcome)
             digest = brief.for_scope(home, db, scope)

@@ -12,10 +12,10 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-from digital_twin.errors import StoreUnavailable
+from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.recall import indexing
 from digital_twin.recall.index_tables import Tables, Unusable, blaming_the_index
-from digital_twin.store import files
+from digital_twin.store import background, files
 from digital_twin.store.audience import OWNER
 from digital_twin.store.database import connect
 from digital_twin.store.home import Home
@@ -23,6 +23,7 @@ from digital_twin.store.sqlite_file import open_file
 
 _Result = TypeVar("_Result")
 _LOCK_WAIT_SECONDS = 60
+_HOOK_WAIT_SECONDS = 0.3
 _REST_SECONDS = 0.012  # The lock has no queue: a waiting process must find it free.
 
 
@@ -37,6 +38,23 @@ def home_of(db: sqlite3.Connection) -> Home:
 def catch_up(home: Home, progress: Callable[[int], None] | None = None) -> None:
     """Do now what the next search would do first. `progress` hears how many messages are indexed so far."""
     consult(home, lambda _: None, progress)
+
+
+def is_ready(home: Home) -> bool:
+    """Return whether a search would answer at once. If not, the index is brought up to date in the background."""
+    try:
+        with connect(home, wait=_HOOK_WAIT_SECONDS) as db, files.FileLock(_lock_path(home), wait=_HOOK_WAIT_SECONDS):
+            try:
+                with _opened(home) as tables:
+                    if indexing.is_nearly_current(db, tables):
+                        return True
+            except Unusable:
+                if indexing.has_little_after(db, 0):
+                    return True
+    except (TwinError, OSError):  # Another process is building it, or search is down.
+        return False
+    background.start(catch_up, home)
+    return False
 
 
 def consult(home: Home, read: Callable[[Tables], _Result], progress: Callable[[int], None] | None = None) -> _Result:
@@ -69,6 +87,10 @@ def discard(home: Home) -> None:
         _remove(home)
 
 
+def _lock_path(home: Home) -> str:
+    return os.path.join(home.db, "index.lock")
+
+
 def _remove(home: Home) -> None:
     for suffix in ("", "-journal", "-wal", "-shm"):
         files.remove(path(home) + suffix)
@@ -81,7 +103,7 @@ def _locked(home: Home) -> Iterator[None]:
     with ExitStack() as stack:
         while True:
             try:
-                stack.enter_context(files.FileLock(os.path.join(home.db, "index.lock")))
+                stack.enter_context(files.FileLock(_lock_path(home)))
                 break
             except StoreUnavailable:
                 if time.monotonic() > deadline:

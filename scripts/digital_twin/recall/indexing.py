@@ -17,6 +17,8 @@ from digital_twin.store.kinds import MetaKey
 
 _BATCH_MESSAGES = 20_000
 _BATCH_CHARS = 4 * 2**20
+_LITTLE_MESSAGES = 2000  # A hook can afford to index this much itself.
+_LITTLE_CHARS = 2**19
 
 
 def advance(db: sqlite3.Connection, tables: Tables) -> bool:
@@ -24,8 +26,7 @@ def advance(db: sqlite3.Connection, tables: Tables) -> bool:
     last_id, known_rewrites, known_model = tables.state("last_id, rewrites, model")
     with reading(db):
         rewrites = int(meta.get(db, MetaKey.REWRITES, 0))
-        if rewrites < known_rewrites or not _continues(db, tables, last_id):
-            raise Unusable("it was made from another database")
+        _require_same_database(db, tables, last_id, known_rewrites)
         batch, is_last = _next_batch(db, last_id)
         count, highest = db.execute("SELECT (SELECT count(*) FROM observations), max(id) FROM observations").fetchone()
         model = f"{meta.revision(db)} {count} {highest}"
@@ -39,6 +40,25 @@ def advance(db: sqlite3.Connection, tables: Tables) -> bool:
                 _mirror_observations(tables.connection, observations)
             tables.connection.execute("UPDATE state SET rewrites = ?, model = ?", (rewrites, model))
     return is_last
+
+
+def is_nearly_current(db: sqlite3.Connection, tables: Tables) -> bool:
+    """Return whether little is left to index. Raises Unusable as `advance` does."""
+    last_id, known_rewrites = tables.state("last_id, rewrites")
+    with reading(db):
+        _require_same_database(db, tables, last_id, known_rewrites)
+        return has_little_after(db, last_id)
+
+
+def has_little_after(db: sqlite3.Connection, last_id: int) -> bool:
+    query = "SELECT count(*), total(chars) FROM (SELECT length(text) AS chars FROM messages WHERE id > ? LIMIT ?)"
+    count, chars = db.execute(query, (last_id, _LITTLE_MESSAGES)).fetchone()
+    return bool(count < _LITTLE_MESSAGES and chars < _LITTLE_CHARS)
+
+
+def _require_same_database(db: sqlite3.Connection, tables: Tables, last_id: int, known_rewrites: int) -> None:
+    if int(meta.get(db, MetaKey.REWRITES, 0)) < known_rewrites or not _continues(db, tables, last_id):
+        raise Unusable("it was made from another database")
 
 
 def _continues(db: sqlite3.Connection, tables: Tables, last_id: int) -> bool:

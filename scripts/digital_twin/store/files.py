@@ -145,6 +145,15 @@ class FileLock:
         os.close(self._descriptor)
 
 
+def is_locked(path: str) -> bool:
+    """Return whether another holder has that FileLock just now."""
+    try:
+        with FileLock(path, wait=0.1):
+            return False
+    except StoreUnavailable:
+        return True
+
+
 def _try_lock(descriptor: int) -> bool:
     try:
         if sys.platform == "win32":
