@@ -2,6 +2,8 @@ import json
 import shlex
 import sys
 
+import pytest
+
 from tests.support import OWNER, SCRIPTS, candidate
 
 LABEL = f"[AI SIMULATION — not the real {OWNER}]"
@@ -43,6 +45,34 @@ def test_a_study_through_a_command_passes_the_same_checks(twin):
     report = twin.report("study", "--with", model(twin, f"print('Here [1]:', {sent!r})"))
     assert (report["read"], report["refused"]) == (1, 1)
     assert [each["value"] for each in twin.observations()] == ["Prefers remote work"]
+
+
+def test_a_model_that_never_stops_thinking_leaves_its_messages_unread(twin):
+    twin.import_rows([{"speaker": OWNER, "text": "I am never going back to an office"}])
+    thought = "<think>Perhaps " + json.dumps([candidate("never going back")])
+    assert "before its answer" in twin.refusal("study", "--with", model(twin, f"print({thought!r})"))
+    report = twin.report("study", "--with", model(twin, "print([])"))
+    assert (report["read"], report["learned"]) == (1, [])
+
+
+@pytest.mark.parametrize("name", ["candidates", "claims"])
+def test_a_model_in_json_mode_may_name_its_array(twin, name):
+    twin.import_rows([{"speaker": OWNER, "text": "I am never going back to an office"}])
+    sent = json.dumps({name: [candidate("never going back")]})
+    twin.cli("study", "--with", model(twin, f"print({sent!r})"))
+    assert [each["value"] for each in twin.observations()] == ["Prefers remote work"]
+
+
+def test_a_python_program_reads_and_writes_utf8_under_any_code_page(twin):
+    command = model(twin, "print('陶土' in prompt, 'café 陶土')")
+    answer = twin.cli("ask", "陶土?", "--with", command, env={"PYTHONIOENCODING": "cp1252"}, process=True)
+    assert answer == f"{LABEL} True café 陶土\n"
+
+
+def test_a_model_cannot_reach_the_profile_through_the_twins_tools(twin):
+    server = twin.command("twin", "mcp", "--brief")
+    code = f"import subprocess\nprint(subprocess.run({server!r}, capture_output=True, text=True).stderr)"
+    assert "serves no model" in twin.cli("ask", "Hm?", "--with", model(twin, code))
 
 
 def test_the_portable_prompt_holds_rules_and_label_but_nothing_private(twin):

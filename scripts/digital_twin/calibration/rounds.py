@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypedDict
 
@@ -13,6 +13,7 @@ from digital_twin.calibration import fidelity as scoring
 from digital_twin.calibration import question_bank, rehearsal, trials
 from digital_twin.calibration.rehearsal import Sealed
 from digital_twin.calibration.trials import Trial
+from digital_twin.clients import prompt_size
 from digital_twin.errors import TwinError
 from digital_twin.persona.observations import comparable
 from digital_twin.sessions import state
@@ -121,15 +122,20 @@ def for_agent(caller: Caller, predictions: Sequence[str] | None = None) -> Offer
 
 def seal_with(home: Home, model: OutsideModel) -> None:
     """Have a model predict a round with the profile and without it, unless a sealed round is waiting already."""
-    from digital_twin.context.persona_prompt import profile
+    from digital_twin.context.persona_prompt import fitted, profile
 
     with connect(home) as db:
         with writing(db):
             offered = _open_round(db)
         if offered[0].status != "offered":
             return
-        predictions = _ask(model, offered, _WITH_PROFILE + profile(home, db), "your profile and the questions")
-        baselines = _ask(model, offered, _WITHOUT_PROFILE, "the questions alone, for the baseline")
+        known = profile(home, db)
+        predictions: dict[int, str] = {}
+        baselines: dict[int, str] = {}
+        for part in _parts(offered, model.room_beside(_TASK, _WITH_PROFILE, fitted(known, 0)) // 2):
+            room = model.room_beside(_prompt(part, _WITH_PROFILE))
+            predictions |= _ask(model, part, _WITH_PROFILE + fitted(known, room), "your profile and the questions")
+            baselines |= _ask(model, part, _WITHOUT_PROFILE, "the questions alone, for the baseline")
         if not baselines:
             raise TwinError(f"`{model.name}` guessed nothing without the profile, so there is no baseline. Try again.")
         with writing(db):
@@ -230,9 +236,22 @@ def _seal(db: sqlite3.Connection, caller: Caller, codes: Sequence[str]) -> Seale
     return {"sealed": True, "note": _END_TURN}
 
 
+def _parts(offered: Sequence[Trial], room: int) -> Iterator[list[Trial]]:
+    """Divide the questions that need a prediction, so that each part fits the room."""
+    left = [trial for trial in offered if trial.codes]
+    while left:
+        count = len(prompt_size.leading(trials.offer(left), room, at_least=1))
+        yield left[:count]
+        left = left[count:]
+
+
+def _prompt(offered: Sequence[Trial], knowledge: str) -> str:
+    return _TASK.format(knowledge=knowledge, questions=compact(trials.offer(offered)))
+
+
 def _ask(model: OutsideModel, offered: Sequence[Trial], knowledge: str, purpose: str) -> dict[int, str]:
     """Codes count in JSON of any shape. Two for one question are an abstention."""
-    reply = model.ask_for_json(_TASK.format(knowledge=knowledge, questions=compact(trials.offer(offered))), purpose)
+    reply = model.ask_for_json(_prompt(offered, knowledge), purpose)
     words = set(re.findall("[a-z]+", json.dumps(reply).lower()))
     chosen: dict[int, str] = {}
     for trial in offered:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import Any, TypedDict
 
+from digital_twin.clients import prompt_size
 from digital_twin.clients.model_command import OutsideModel
 from digital_twin.errors import TwinError
 from digital_twin.learning import propose, session_end, study_queue
@@ -123,9 +124,10 @@ def run_with_model(home: Home, reader: OutsideModel) -> StudyResult:
     key, read = f"study-{new_uuid()}", 0
     faults: list[str] = []
     caller = Caller(home, key)
+    room = reader.room_beside(_prompt(known="", batch="")) * 2 // 3  # The rest is for what is known so far.
     try:
         with connect(home) as db:
-            while (batch := _next_batch(db, PUBLIC))["messages"]:
+            while (batch := _next_batch(db, PUBLIC, room))["messages"]:
                 faults += _study_batch(caller, db, reader, batch)
                 read += len(batch["messages"])
     finally:
@@ -136,7 +138,8 @@ def run_with_model(home: Home, reader: OutsideModel) -> StudyResult:
 def _study_batch(caller: Caller, db: sqlite3.Connection, reader: OutsideModel, batch: Batch) -> list[str]:
     """Have the model read one batch, and return the first fault of each refused candidate."""
     known = publish.refresh(caller.home, db)["model"]
-    prompt = _READING.format(facets=", ".join(DIMENSION_OF), known=compact(known), batch=compact(batch))
+    room = reader.room_beside(_prompt(known="", batch=compact(batch)))
+    prompt = _prompt(known=compact(prompt_size.thinned(known, room)), batch=compact(batch))
     try:
         sent = reader.ask_for_json(prompt, counted(len(batch["messages"]), "message") + " of yours to study")
     except BaseException:
@@ -144,20 +147,35 @@ def _study_batch(caller: Caller, db: sqlite3.Connection, reader: OutsideModel, b
             study_queue.mark(db, [each["id"] for each in batch["messages"]], read=False)
         raise
     if isinstance(sent, dict):
-        sent = sent.get("candidates", [sent])
-    if not isinstance(sent, list) or not sent:
+        sent = _unwrapped(sent)
+    if not sent:
         return []
     results = propose.propose(caller, sent[: propose.MAX_CANDIDATES])["results"]
     return [result["faults"][0] for result in results if not result["accepted"]]
 
 
-def _next_batch(db: sqlite3.Connection, audience: Audience) -> Batch:
+def _unwrapped(sent: dict[str, object]) -> Any:
+    """A model in JSON mode must answer with an object: one candidate, or the array under a name of its choice."""
+    if isinstance(sent.get("candidates"), list):
+        return sent["candidates"]
+    values = list(sent.values())
+    return values[0] if len(values) == 1 and isinstance(values[0], list) else [sent]
+
+
+def _prompt(*, known: str, batch: str) -> str:
+    return _READING.format(facets=", ".join(DIMENSION_OF), known=known, batch=batch)
+
+
+def _next_batch(db: sqlite3.Connection, audience: Audience, room: int | None = None) -> Batch:
+    """Take the next messages, and mark them as read. `room` is what an outside model's prompt has for them."""
     with reading(db):
         progress = meta.get(db, MetaKey.STUDY)
         weakest = _weakest_facets(db)
         wanted = min(_BATCH_MESSAGES, progress["planned"] - progress["read"])
         rows = study_queue.pick(db, weakest, wanted, audience) if wanted > 0 else []
         shown = take_within(_BATCH_CHARS, (_shown(db, row, audience) for row in rows))
+        if room is not None:
+            shown = prompt_size.leading(shown, room, at_least=1)
         tags = session_tags.of_sessions(db, {row["session_id"] for row in rows})
     with writing(db):
         study_queue.mark(db, [each["id"] for each in shown], read=True)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 
+from digital_twin.errors import TwinError
 from digital_twin.interfaces.mcp.server import Server
-from digital_twin.store.home import Home
+from digital_twin.store.home import SILENCE, Home
 
 EXAMPLE = "twin mcp --home ~/digital-twin"
 
@@ -19,4 +21,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
+    if os.environ.get(SILENCE):  # It could read the profile during a baseline that must do without.
+        raise TwinError(f"The twin serves no model that it runs itself. If this is none, unset {SILENCE}.")
     Server(home, options.scope, with_brief=options.brief).serve(sys.stdin.buffer, sys.stdout.buffer)

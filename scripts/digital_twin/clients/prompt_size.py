@@ -1,0 +1,38 @@
+"""Measure and fit the parts of a prompt for an outside model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from digital_twin.text import compact
+
+_Item = TypeVar("_Item")
+
+
+def length(text: str) -> int:
+    """Count characters, and those outside ASCII as their two to four bytes, since they cost a model more tokens."""
+    return len(text.encode())
+
+
+def leading(items: Iterable[_Item], room: int, *, at_least: int = 0) -> list[_Item]:
+    """Return the first items, as many as fit the room as a JSON array."""
+    kept: list[_Item] = []
+    room -= 1
+    for item in items:
+        room -= length(compact(item)) + 1
+        if room < 0 and len(kept) >= at_least:
+            break
+        kept.append(item)
+    return kept
+
+
+def thinned(groups: Mapping[str, Sequence[_Item]], room: int) -> dict[str, list[_Item]]:
+    """Drop the last item of the longest group until the JSON fits the room, or nothing is left."""
+    kept = {name: list(items) for name, items in groups.items() if items}
+    while kept and length(compact(kept)) > room:
+        longest = max(kept, key=lambda name: len(kept[name]))
+        kept[longest].pop()
+        if not kept[longest]:
+            del kept[longest]
+    return kept
