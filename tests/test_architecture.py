@@ -22,7 +22,7 @@ ROWS = [
     {"sessions"},
     {"store", "importers"},
     {"markdown"},
-    {"prompts", "decoding"},
+    {"prompts", "decoding", "spelling"},
     {"text", "foreign_json"},
     {"errors"},
 ]

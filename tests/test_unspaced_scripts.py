@@ -38,4 +38,4 @@ def test_a_phrase_that_the_first_release_forgot_is_still_recognised(twin, phrase
     folder.mkdir()
     (folder / "00.phrases").write_text(stored_line + "\n")
     assert ledger.Ledger(twin.home).mentions(f"I met {phrase} today")
-    assert not ledger.Ledger(twin.home).mentions(f"I met {phrase[:-1]} today")
+    assert not ledger.Ledger(twin.home).mentions(f"I met {phrase[1:]} today")

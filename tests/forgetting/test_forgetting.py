@@ -214,7 +214,7 @@ def test_the_directive_previews_and_erases_when_it_is_sent_again(twin):
 def test_the_sweep_knows_every_column_that_can_hold_peoples_text(twin):
     bookkeeping = {
         *("id", "uuid", "kind", "status", "format", "fingerprint", "name", "mode", "consent", "claim_token", "actor"),
-        *("action", "at", "dimension", "facet", "specificity", "origin", "codes"),
+        *("action", "at", "dimension", "facet", "specificity", "origin", "codes", "item", "predictor"),
     }
     swept = {
         f"{table}.{column}"
@@ -226,7 +226,8 @@ def test_the_sweep_knows_every_column_that_can_hold_peoples_text(twin):
         "SELECT t.name, c.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c WHERE c.type = 'TEXT'"
     )
     unswept = {f"{table}.{name}" for table, name in columns if name not in bookkeeping and not name.endswith("_at")}
-    assert unswept - swept == {"meta.key", "evidence.quote"}  # A quote is part of its message, and goes with it.
+    # A quote goes with its message, and a declined topic's key with its text.
+    assert unswept - swept - set(text_columns.LIST_COLUMNS) == {"meta.key", "evidence.quote", "gaps.key"}
 
 
 @pytest.mark.parametrize(
@@ -238,6 +239,26 @@ def test_the_sweep_knows_every_column_that_can_hold_peoples_text(twin):
         ("राम", "राम मेरा दोस्त है", "मैं रोम गया था"),
         ("C++", "I write C++ all day", "vitamin C helps"),
         ("miscarriage", "my miscarriages were hard", "a carriage ride"),
+        ("art show", "two Art-Shows", "the dart show"),
+        ("art show", "our art show", "an art showcase"),
+        ("therapist", "my therapist's bill", "the rapist was caught"),
+        ("the rapist", "The Rapist", "my therapist"),
+        ("Zorblax Quintessa", "#ZorblaxQuintessa", "Zorblax Quintessential"),
+        ("Zoe", "Zoë rang", "Zoey rang"),
+        ("José Muñoz", "JOSE MUNOZ rang", "Josefa Munoz rang"),
+        ("Søren", "Soren\u02bcs boat", "a sore neck"),
+        ("Anna diagnosis", "Anna\u2019s diagnosis came", "Hanna diagnosis"),
+        ("Anna's diagnosis", "annas diagnosis came", "Anna came"),
+        ("McDonalds", "at McDonald's", "old McDonald"),
+        ("let's go", "Let's go!", "let go of it"),
+        ("سرطان", "أصيب بالسرطان", "ذهبت إلى السوق"),
+        ("المستشفى الكبير", "ذهبت للمستشفى الكبير", "المستشفى الصغير"),
+        ("أحمد", "قلت لِأَحْمَدَ", "قلت لمحمد"),
+        ("مُحَمَّد", "ومحـــمد هنا", "محمود هنا"),
+        ("طلاق", "طلبت طلاقًا", "انطلاق الرحلة"),
+        ("ليلى", "قلت لليلى", "ليلة سعيدة"),
+        ("ريم", "سافرت وريم", "جاء كريم"),
+        ("علي", "اتصلت بعلي", "وعلى الطاولة"),
         ("555-867-5309", "call 5558675309", "call 555 times"),
     ],
 )

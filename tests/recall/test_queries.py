@@ -88,3 +88,23 @@ def test_dates_are_read(text, first, last):
 
 def test_the_verb_may_is_not_a_month():
     assert dates.find("i may go", WEDNESDAY) == (None, "i may go")
+
+
+@pytest.mark.parametrize(
+    ("asked", "written"),
+    [
+        ("Zoe", "Zoë rang"),
+        ("Søren's", "Soren rang"),
+        ("Anna", "Anna\u02bcs boat"),
+        ("سرطان", "أصيب بالسرطان"),
+        ("للمستشفى", "هذا مستشفى"),
+        ("أحمد", "قلت لِأَحْمَدَ"),
+        ("لأحمد", "جاء احمد"),
+        ("محمد", "ومحـــمد هنا"),
+        ("المدرسة", "مدرسه جديدة"),
+    ],
+)
+def test_a_word_is_found_under_its_accents_possessive_and_arabic_prefixes(twin, asked, written):
+    twin.log(written)
+    twin.log("ذهبت إلى السوق, then home", "s2")
+    assert [hit["text"] for hit in twin.report("recall", asked)] == [written]

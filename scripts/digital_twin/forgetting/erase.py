@@ -8,9 +8,10 @@ import shutil
 import sqlite3
 from binascii import crc32
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 
 from digital_twin.forgetting import select
+from digital_twin.forgetting.previews import ForgetPreview, describe
 from digital_twin.forgetting.select import Selection
 from digital_twin.learning import finalize, recording
 from digital_twin.learning.derived import refresh_derived
@@ -23,22 +24,7 @@ from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
 from digital_twin.store.ledger import Ledger
 
-NOT_REACHED = (
-    "your backups",
-    "the original exports",
-    "files in workspace/, .claude/ and knowledge folders",
-    "the client's own transcripts and history, under ~/.claude/",
-    "whatever a model's provider has kept",
-)
-_COUNTED_TABLES = ("messages", "observations", "candidates", "gaps", "trials", "tasks", "sessions", "sources")
 _READER_WAIT_MS = 3000
-
-
-class ForgetPreview(TypedDict):
-    erases: dict[str, int]  # how many rows go, by table
-    samples: list[str]
-    kept_copies: list[str]  # what is in db/copies/, all of which goes too
-    not_reached: list[str]
 
 
 class ForgetReport(ForgetPreview):
@@ -48,7 +34,7 @@ class ForgetReport(ForgetPreview):
 def preview(home: Home, kind: str, value: str) -> ForgetPreview:
     """Return what forgetting it would erase."""
     with connect(home) as db:
-        return _preview(home, db, _choose(home, db, kind, value))
+        return describe(home, db, _choose(home, db, kind, value))
 
 
 def forget(home: Home, kind: str, value: str, *, rows_only: bool = False) -> ForgetReport:
@@ -60,7 +46,7 @@ def forget(home: Home, kind: str, value: str, *, rows_only: bool = False) -> For
     with _lock(home), connect(home) as db:
         _apply_journal(home, db, rows_only=rows_only)
         selection = _choose(home, db, kind, value)
-        report = _preview(home, db, selection)
+        report = describe(home, db, selection)
         _write_journal(home, selection, kind)
         return {**report, "complete": _apply_journal(home, db, rows_only=rows_only)}
 
@@ -115,8 +101,8 @@ def _choose(home: Home, db: sqlite3.Connection, kind: str, value: str) -> Select
 def _write_journal(home: Home, selection: Selection, kind: str) -> None:
     """Commit to the erasure, which will now be completed whatever happens. The journal holds keys, and no text."""
     places = {place: sorted(keys) for place, keys in selection.places.items() if keys}
-    # A name is text, and a gap's key can be a declined topic, so these are noted by their checksums.
-    for place in ("gaps", text_columns.NAMES):
+    # A list's entry is text, and a gap's key can be a declined topic, so these are noted by their checksums.
+    for place in ("gaps", *text_columns.LISTS):
         places[place] = [_checksum(key) for key in selection[place]]
     Ledger(home).add(selection.banned_phrases, selection.banned_items)
     files.write_atomically(ledger.unfinished_path(home), json.dumps({"kind": kind, "places": places}).encode())
@@ -158,9 +144,10 @@ def _erase_rows(db: sqlite3.Connection, kind: str, places: dict[str, list[Any]])
     session_ids = places.get(select.SESSION_SUMMARIES, [])
     with writing(db):
         gap_keys = [key for (key,) in db.execute("SELECT key FROM gaps")]
-        gaps = _with_checksums(gap_keys, places["gaps"])
-        names = _with_checksums(text_columns.stored_names(db), places.get(text_columns.NAMES, []))
-        for place, keys in {**places, "gaps": gaps, text_columns.NAMES: names}.items():
+        named = {"gaps": _with_checksums(gap_keys, places["gaps"])}
+        for place in text_columns.LISTS:
+            named[place] = _with_checksums(text_columns.entries(db, place), places.get(place, []))
+        for place, keys in {**places, **named}.items():
             text_columns.erase(db, place, keys)
         for session_id in session_ids:
             session_table.rewrite(db, session_id, finalize.summarize(candidates.learned(db, session_id)))
@@ -189,15 +176,6 @@ def _scrub(db: sqlite3.Connection) -> bool:
             raise
         return False
     return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-
-
-def _preview(home: Home, db: sqlite3.Connection, selection: Selection) -> ForgetPreview:
-    return {
-        "erases": {table: len(selection[table]) for table in _COUNTED_TABLES},
-        "samples": select.samples(db, selection),
-        "kept_copies": sorted(os.listdir(home.copies)) if os.path.isdir(home.copies) else [],
-        "not_reached": list(NOT_REACHED),
-    }
 
 
 def _lock(home: Home) -> files.FileLock:

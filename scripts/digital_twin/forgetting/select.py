@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from digital_twin import spelling
 from digital_twin.drafting import correspondence
 from digital_twin.errors import TwinError
 from digital_twin.forgetting import matching
@@ -16,21 +17,16 @@ from digital_twin.persona import gaps, observations
 from digital_twin.sessions import people, session_table
 from digital_twin.store import text_columns
 from digital_twin.store.audience import OWNER
-from digital_twin.store.kinds import Origin
-from digital_twin.store.ledger import Ledger, message_items, tokens
-from digital_twin.text import clip, whole_number
+from digital_twin.store.kinds import MessageKind, Origin, TaskKind
+from digital_twin.store.ledger import Ledger, message_items
+from digital_twin.text import squeeze, whole_number
 
 KINDS = ("text", "message", "observation", "session", "source", "person")
 MAX_TEXT_CHARS = 2000
 SESSION_SUMMARIES = "sessions.agent_summary"
-_SUBSTRING_FROM_CHARS = 8  # Shorter text must be whole words: forgetting "cat" should spare "education".
 _DISTINCTIVE_FROM_WORDS = 8  # A shorter message may be a stock phrase, which others use too.
 _MAX_QUOTED_MESSAGES = 2000
 _MAX_LABEL_CHARS = 300
-_SAMPLES = 8
-_SAMPLE_CHARS = 100
-# A rule, a record or a terminal answer is its message. Any other claim leaves the owner's words in place.
-_ORIGINS_THAT_ARE_THE_MESSAGE = (Origin.OWNER, Origin.RECORD, Origin.INTERVIEW)
 _LIVE_REPLIES = "SELECT id, text FROM messages WHERE speaker = 'assistant' AND source_id IS NULL"
 
 
@@ -41,6 +37,7 @@ class Selection:
     places: dict[str, set[Any]] = field(default_factory=dict)  # keys by place, as `text_columns.erase` takes them
     banned_phrases: list[str] = field(default_factory=list)
     banned_items: list[tuple[str, ...]] = field(default_factory=list)
+    is_related: text_columns.Matcher | None = None  # finds what stays, though the owner may have meant it too
 
     def __getitem__(self, place: str) -> set[Any]:
         return self.places.setdefault(place, set())
@@ -67,6 +64,7 @@ def choose(db: sqlite3.Connection, kind: str, value: str) -> Selection:
         selection = _person(db, value)
     else:
         raise TwinError(f"Forget by {', '.join(KINDS)}.")
+    _add_confirmations(db, selection)
     if kind != "text":
         _add_replies_quoting(db, selection)
     _add_dependants(db, selection)
@@ -76,7 +74,9 @@ def choose(db: sqlite3.Connection, kind: str, value: str) -> Selection:
 def by_ledger(db: sqlite3.Connection, ledger: Ledger) -> Selection:
     """Return what a restored or rebuilt database holds although it was forgotten."""
     selection = Selection()
-    selection.add_matches(db, lambda text: ledger.mentions(text) or is_forgotten_person(ledger, text))
+    selection.add_matches(db, ledger.mentions)
+    labels = [*_speakers(db), *text_columns.entries(db, text_columns.NAMES)]
+    _add_correspondence(db, selection, {label for label in labels if is_forgotten_person(ledger, label)})
     for message_id, uuid, written_at, text in db.execute("SELECT id, uuid, written_at, text FROM messages"):
         if ledger.has_message(uuid, written_at, text):
             selection["messages"].add(message_id)
@@ -101,31 +101,14 @@ def is_forgotten_person(ledger: Ledger, label: str) -> bool:
     return any(ledger.has("person", identity) for identity in people.handles(label))
 
 
-def samples(db: sqlite3.Connection, selection: Selection) -> list[str]:
-    """Return a line for each of the first few messages and observations that would go."""
-    lines = []
-    for row in _rows(db, "messages", sorted(selection["messages"])[:_SAMPLES]):
-        lines.append(f"message {row['id']}, {row['speaker']}: {clip(row['text'], _SAMPLE_CHARS)}")
-    for row in _rows(db, "observations", sorted(selection["observations"])[:_SAMPLES]):
-        lines.append(f"observation {row['id']}: {clip(row['value'], _SAMPLE_CHARS)}")
-    return lines
-
-
 def _text(db: sqlite3.Connection, text: str) -> Selection:
     """Select whatever holds the text, however it is spaced, punctuated or capitalised."""
-    words = tokens(text)
-    spelled = " ".join(words)
+    spelled = " ".join(spelling.words(text))
     has_no_word = len(spelled) < 2 and spelled.isascii()
     if has_no_word or len(text) > MAX_TEXT_CHARS:
         raise TwinError(f"The text to forget needs a word in it, and up to {MAX_TEXT_CHARS:,} characters.")
-    selection = Selection(banned_phrases=[text])
-    if len(text.strip()) < _SUBSTRING_FROM_CHARS:
-        selection.add_matches(db, matching.whole_words([text]))
-        return selection
-    finder = matching.InsideWords(text)
-    selection.add_matches(db, finder.matches)
-    # The ledger knows only whole words, so each longer word in which the text was found is banned too.
-    selection.banned_phrases += finder.found
+    selection = Selection(banned_phrases=[text], is_related=matching.lookalikes(text))
+    selection.add_matches(db, matching.whole_words([text]))
     return selection
 
 
@@ -137,7 +120,7 @@ def _message(db: sqlite3.Connection, given_id: str) -> Selection:
     selection = Selection()
     selection["messages"].add(message["id"])
     text = message["text"]
-    if len(tokens(text)) >= _DISTINCTIVE_FROM_WORDS and len(text) <= MAX_TEXT_CHARS:
+    if len(spelling.words(text)) >= _DISTINCTIVE_FROM_WORDS and len(text) <= MAX_TEXT_CHARS:
         selection.banned_phrases.append(text)
         selection.add_matches(db, matching.whole_words([text]))
     return selection
@@ -151,17 +134,42 @@ def _observation(db: sqlite3.Connection, given_id: str) -> Selection:
     selection = Selection()
     selection["observations"].add(observation["id"])
     selection.banned_items.append(observations.ledger_item(observation["facet"], observation["trait"]))
-    selection.banned_items.append(("claim", observations.comparable(observation["value"])))
-    for evidence in db.execute("SELECT * FROM evidence WHERE observation_id = ?", (observation["id"],)):
-        selection.banned_items.append(("quote", observation["facet"], evidence["quote"]))
-        if observation["origin"] in _ORIGINS_THAT_ARE_THE_MESSAGE or evidence["kind"] == "owner":
-            selection["messages"].add(evidence["message_id"])
-    if len(tokens(observation["value"])) > 2:
-        states_it = matching.whole_words([observation["value"]])
-        for message_id, text in db.execute(_LIVE_REPLIES):
-            if states_it(text):
-                selection["messages"].add(message_id)
+    selection["messages"].update(_messages_that_are_it(db, observation))
+    for (quote,) in db.execute("SELECT quote FROM evidence WHERE observation_id = ?", (observation["id"],)):
+        selection.banned_items.append(("quote", observation["facet"], quote))
+    wordings = _wordings(db, observation)
+    selection.banned_items += [("claim", observations.comparable(wording)) for wording in wordings]
+    states_it = matching.whole_words(wording for wording in wordings if len(spelling.words(wording)) > 2)
+    selection["messages"].update(message_id for message_id, text in db.execute(_LIVE_REPLIES) if states_it(text))
+    selection.is_related = states_it
     return selection
+
+
+def _wordings(db: sqlite3.Connection, observation: sqlite3.Row) -> set[str]:
+    """Return how the observation is worded, and how it was before the owner edited it."""
+    earlier = db.execute(
+        "SELECT value FROM candidates WHERE observation_id = ?1"
+        " UNION SELECT quote FROM evidence WHERE observation_id = ?1 AND kind = 'owner'",
+        (observation["id"],),
+    )
+    return {observation["value"], *(wording for (wording,) in earlier)}
+
+
+def _messages_that_are_it(db: sqlite3.Connection, observation: sqlite3.Row) -> set[int]:
+    """Return the rule, record, edit or terminal answer that the claim is. A message that it only quotes is none."""
+    evidence = db.execute(
+        "SELECT message_id, kind FROM evidence WHERE observation_id = ? ORDER BY id", (observation["id"],)
+    ).fetchall()
+    found = {message_id for message_id, kind in evidence if kind in ("owner", "record")}
+    if observation["origin"] == Origin.INTERVIEW:
+        found.update(message_id for message_id, _ in evidence[:1])
+    # A review changes the observation's origin, but not that of the candidate from which it came.
+    answers = db.execute(
+        "SELECT receipts FROM candidates WHERE observation_id = ? AND origin = ? AND action = 'new'",
+        (observation["id"], Origin.INTERVIEW),
+    )
+    found.update(message_id for (receipts,) in answers for message_id, _ in json.loads(receipts))
+    return found
 
 
 def _session(db: sqlite3.Connection, id_or_key: str) -> Selection:
@@ -190,25 +198,52 @@ def _source(db: sqlite3.Connection, id_or_path: str) -> Selection:
 
 
 def _person(db: sqlite3.Connection, name: str) -> Selection:
-    """Select what they wrote, what the owner wrote to them alone, and whatever names them."""
+    """Select what they wrote, what the owner wrote to them alone, and whatever has their full name or address."""
     labels = _labels_of(db, name)
     identities = {identity for label in labels for identity in people.same_person(db, label)}
     if identities & set(map(people.fold, people.owner_aliases(db))):
         raise TwinError("That name is also yours. Forget by source or by session instead.")
-    selection = Selection()
-    for message_id, speaker, recipients in db.execute("SELECT id, speaker, recipients FROM messages"):
-        is_to_them_alone = recipients and labels.issuperset(json.loads(recipients))
-        if speaker in labels or is_to_them_alone:
-            selection["messages"].add(message_id)
-    selection.banned_items += [("person", identity) for identity in identities]
-    # A lone first name may be someone else's too, so in later text only fuller names and addresses are banned.
-    selection.banned_phrases += [identity for identity in identities if len(tokens(identity)) > 1]
-    other_speakers = {speaker for (speaker,) in db.execute("SELECT DISTINCT speaker FROM messages")} - labels
-    selection.add_matches(db, matching.names(identities, other_speakers))
-    for stored_name in text_columns.stored_names(db):
-        if people.handles(stored_name) & identities:
-            selection[text_columns.NAMES].add(stored_name)
+    selection = Selection(is_related=matching.first_names(identities))
+    labels |= {name for group in people.groups(db) for name in group if people.handles(name) & identities}
+    namesakes = {label for person in people.correspondents(db, OWNER) for label in person.labels} - labels
+    shared = {identity for label in namesakes for identity in people.handles(label)}
+    # A first name is also someone else's, or a word, so it is banned only as the whole of a label and never in text.
+    distinctive = set(filter(matching.is_full_name, identities - shared))
+    selection.banned_items += [("person", each) for each in distinctive | (identities & set(map(people.fold, labels)))]
+    selection.banned_phrases += [*distinctive, *(label for label in labels if people.fold(label) in distinctive)]
+    has_full_name = matching.whole_words(selection.banned_phrases)
+    selection.add_matches(db, lambda text: text not in namesakes and has_full_name(text))
+    _add_correspondence(db, selection, labels)
     return selection
+
+
+def _add_correspondence(db: sqlite3.Connection, selection: Selection, labels: set[str]) -> None:
+    """Add the messages from these labels and to them alone, drafts for them, and their names on those conversations."""
+    if not labels:
+        return
+    selection[text_columns.NAMES].update(labels)
+    conversations = set()
+    for row in db.execute("SELECT id, session_id, source_id, speaker, recipients FROM messages"):
+        is_to_them_alone = row["recipients"] and labels.issuperset(json.loads(row["recipients"]))
+        if row["speaker"] in labels or is_to_them_alone:
+            selection["messages"].add(row["id"])
+            conversations.add((row["session_id"], row["source_id"]))
+    identities = {identity for label in labels for identity in people.handles(label)}
+    names_them = matching.whole_words(identities)
+    for session in rows(db, "sessions", {session_id for session_id, _ in conversations}):
+        if names_them(session["title"] or ""):
+            selection["sessions.title"].add(session["id"])
+    for source in rows(db, "sources", {source_id for _, source_id in conversations if source_id}):
+        if names_them(os.path.basename(source["path"])):
+            selection["sources.path"].add(source["id"])
+    for draft_id, recipient in db.execute("SELECT id, title FROM tasks WHERE kind = ?", (TaskKind.DRAFT,)):
+        if recipient in labels or people.fold(recipient) in identities:
+            selection["tasks"].add(draft_id)
+
+
+def _speakers(db: sqlite3.Connection) -> list[str]:
+    imported = db.execute("SELECT DISTINCT speaker FROM messages WHERE source_id IS NOT NULL AND NOT own")
+    return [speaker for (speaker,) in imported]
 
 
 def _labels_of(db: sqlite3.Connection, name: str) -> set[str]:
@@ -222,11 +257,24 @@ def _labels_of(db: sqlite3.Connection, name: str) -> set[str]:
     return set(meant[0].labels)
 
 
+def _add_confirmations(db: sqlite3.Connection, selection: Selection) -> None:
+    """Add the copies of a selected message that the first release stored when its claim was confirmed."""
+    copies = db.execute(
+        "SELECT copy.message_id, copy.quote, original.message_id, original.quote FROM evidence AS copy"
+        " JOIN messages AS m ON m.id = copy.message_id JOIN evidence AS original USING (observation_id)"
+        " WHERE copy.kind = 'owner' AND m.kind = ?",
+        (MessageKind.CHOICE,),
+    )
+    for copy_id, copied, original_id, said in copies:
+        if original_id in selection["messages"] and squeeze(said).startswith(copied.removesuffix("…")):
+            selection["messages"].add(copy_id)
+
+
 def _add_replies_quoting(db: sqlite3.Connection, selection: Selection) -> None:
     """Add the agent's later replies that repeat a run of words from the selected messages."""
     messages = selection["messages"]
     runs: set[tuple[str, ...]] = set()
-    for row in _rows(db, "messages", sorted(messages)[-_MAX_QUOTED_MESSAGES:]):
+    for row in rows(db, "messages", sorted(messages)[-_MAX_QUOTED_MESSAGES:]):
         if row["speaker"] != "assistant":
             runs.update(matching.word_runs(row["text"]))
     for message_id, text in db.execute(f"{_LIVE_REPLIES} AND id > ?", [min(messages, default=0)]):
@@ -241,6 +289,7 @@ def _add_dependants(db: sqlite3.Connection, selection: Selection) -> None:
     _ban_messages_and_add_summaries(db, selection)
     _add_trials(db, selection)
     _add_gaps(db, selection)
+    _add_steps_and_approvals(db, selection)
 
 
 def _add_observations_left_without_evidence(db: sqlite3.Connection, selection: Selection) -> None:
@@ -258,7 +307,8 @@ def _add_candidates(db: sqlite3.Connection, selection: Selection) -> None:
     """Add the proposals that quote a selected message or became a selected observation, and their summaries."""
     for row in db.execute("SELECT id, session_id, observation_id, receipts FROM candidates"):
         quoted = {message_id for message_id, _ in json.loads(row["receipts"])}
-        if quoted & selection["messages"] or row["observation_id"] in selection["observations"]:
+        is_orphaned = row["observation_id"] in selection["observations"] or row["session_id"] in selection["sessions"]
+        if quoted & selection["messages"] or is_orphaned:
             selection["candidates"].add(row["id"])
         if row["id"] in selection["candidates"]:
             selection[SESSION_SUMMARIES].add(row["session_id"])
@@ -266,7 +316,7 @@ def _add_candidates(db: sqlite3.Connection, selection: Selection) -> None:
 
 def _ban_messages_and_add_summaries(db: sqlite3.Connection, selection: Selection) -> None:
     """Keep each selected message from coming back, and add its session's summary, which may repeat it."""
-    for row in _rows(db, "messages", selection["messages"]):
+    for row in rows(db, "messages", selection["messages"]):
         selection.banned_items += message_items(row["uuid"], row["written_at"], row["text"])
         selection[SESSION_SUMMARIES].add(row["session_id"])
 
@@ -284,9 +334,19 @@ def _add_gaps(db: sqlite3.Connection, selection: Selection) -> None:
     keys.update(map(gaps.missed_rehearsal_key, selection["trials"]))
     keys.update(map(gaps.doubt_key, selection["candidates"]))
     keys.intersection_update(key for (key,) in db.execute("SELECT key FROM gaps"))
+    for key, observation_id, session_id in db.execute("SELECT key, observation_id, session_id FROM gaps"):
+        if observation_id in selection["observations"] or session_id in selection["sessions"]:
+            keys.add(key)
 
 
-def _rows(db: sqlite3.Connection, table: str, ids: Iterable[int]) -> Iterator[sqlite3.Row]:
+def _add_steps_and_approvals(db: sqlite3.Connection, selection: Selection) -> None:
+    """Add the tasks that belong to a selected one. Each has a higher id than the task that it belongs to."""
+    for task_id, parent_id in db.execute("SELECT id, parent_id FROM tasks ORDER BY id"):
+        if parent_id in selection["tasks"]:
+            selection["tasks"].add(task_id)
+
+
+def rows(db: sqlite3.Connection, table: str, ids: Iterable[int]) -> Iterator[sqlite3.Row]:
     for row_id in sorted(ids):
         yield from db.execute(f"SELECT * FROM {table} WHERE id = ?", (row_id,))
 
@@ -295,7 +355,7 @@ def _row_by_id(db: sqlite3.Connection, table: str, given_id: str) -> sqlite3.Row
     row_id = whole_number(given_id)
     if row_id is None:
         return None
-    return next(_rows(db, table, [row_id]), None)
+    return next(rows(db, table, [row_id]), None)
 
 
 def _ids_where(db: sqlite3.Connection, table: str, column: str, value: int) -> set[int]:

@@ -8,7 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from digital_twin.forgetting.erase import ForgetPreview, ForgetReport
+    from digital_twin.forgetting.erase import ForgetReport
+    from digital_twin.forgetting.previews import ForgetPreview
     from digital_twin.learning.finalize import FinalizeResult
     from digital_twin.review.reports import Status
     from digital_twin.sessions.state import State
@@ -103,21 +104,26 @@ def session_end(report: FinalizeResult, style: Style) -> list[str]:
 def forget_preview(report: ForgetPreview, style: Style) -> list[str]:
     samples = [f"  {safe(sample)}" for sample in report["samples"]]
     copies = [f"The copies in db/copies/ go too: {', '.join(report['kept_copies'])}."] if report["kept_copies"] else []
-    return [style(f"This would erase {_erased(report)}.", "bold"), *samples, *copies, _not_reached(report)]
+    return [style(f"This would erase {_erased(report)}.", "bold"), *samples, *copies, *_what_stays(report)]
 
 
 def forgotten(report: ForgetReport, style: Style) -> list[str]:
     unfinished = [] if report["complete"] else [ERASURE_UNFINISHED]
-    return [style(f"Erased {_erased(report)}.", "bold"), *unfinished, _not_reached(report)]
+    return [style(f"Erased {_erased(report)}.", "bold"), *unfinished, *_what_stays(report)]
 
 
 def _erased(report: ForgetPreview) -> str:
     counts = [counted(count, name.removesuffix("s")) for name, count in report["erases"].items() if count]
-    return ", ".join(counts) or "nothing that is stored now"
+    return ", ".join(counts) or ("no message or observation" if report["samples"] else "nothing that is stored now")
 
 
-def _not_reached(report: ForgetPreview) -> str:
-    return f"Out of reach: {'; '.join(report['not_reached'])}."
+def _what_stays(report: ForgetPreview) -> list[str]:
+    lines = []
+    if report["stays"]:
+        lines += ["These stay, and can be forgotten by their ids:", *(f"  {safe(each)}" for each in report["stays"])]
+    if report["files"]:
+        lines += ["These files stay, for you to edit or delete:", *(f"  {safe(each)}" for each in report["files"])]
+    return [*lines, f"Out of reach: {'; '.join(report['not_reached'])}."]
 
 
 def whose(owner: str | None) -> str:

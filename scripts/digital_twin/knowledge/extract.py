@@ -42,11 +42,11 @@ def text(document: Document) -> str:
         file.close()
 
 
-def headed_passages(document: Document) -> list[tuple[str, str]]:
+def passages_of(document: Document, whole_text: str) -> list[tuple[str, str]]:
     """Return each passage of the document as a heading and a text."""
     from digital_twin.importers.passages import passages
 
-    note = markdown.split(text(document))
+    note = markdown.split(whole_text)
     body = wiki.without_listing(note.body)
     sections = [("", body)] if document.suffix in folders.TEXT - folders.MARKDOWN else markdown.sections(body)
     title = clip(note.value("title") or document.stem, 150)

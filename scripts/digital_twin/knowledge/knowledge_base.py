@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import sqlite3
 from collections.abc import Sequence
@@ -23,8 +24,8 @@ from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import audit, clock, files
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
-from digital_twin.store.ledger import Ledger
-from digital_twin.text import clip, take_within, whole_characters
+from digital_twin.store.ledger import WITHHELD, Ledger
+from digital_twin.text import clip, squeeze, take_within, whole_characters
 
 PLACES = tuple(save.PLACES)
 PAGE_CHARS = 8000
@@ -85,7 +86,7 @@ def sync(home: Home) -> SyncReport:
         # An unplugged disk has deleted nothing.
         away = tuple(f"{folder.name}/" for folder in missing)
         ledger = Ledger(home)
-        present = {name: each for name, each in present.items() if not ledger.mentions(name)}
+        present = {name: each for name, each in present.items() if not _is_forgotten(ledger, name)}
         gone = [name for name in indexed if name not in present and not name.startswith(away)]
         for name in gone:
             with writing(db):
@@ -166,7 +167,9 @@ def search(home: Home, query: str, k: int) -> list[KnowledgeHit]:
 
 
 def earlier_outputs(home: Home, request: str, k: int) -> list[EarlierOutput]:
-    return [{**each, "title": sanitize(each["title"])} for each in save.fitting_outputs(home, request, k)]
+    ledger = Ledger(home)
+    fitting = [each for each in save.fitting_outputs(home, request, k) if not _is_forgotten(ledger, each["file"])]
+    return [{**each, "title": ledger.withhold(sanitize(each["title"]))} for each in fitting]
 
 
 def read(caller: Caller, file: str | None = None, offset: int = 0) -> DocumentPage | Overview:
@@ -178,9 +181,10 @@ def read(caller: Caller, file: str | None = None, offset: int = 0) -> DocumentPa
     if folder and folder.is_added and not folder.is_present:
         raise TwinError(f"The folder {name} is missing at the moment. Ask the owner to bring it back.")
     document = folder and (folder.find(relative) or folder.find(f"{relative}.md"))
-    if not document:
+    ledger = Ledger(caller.home)
+    if not document or _is_forgotten(ledger, document.name):
         raise TwinError(f"There is no {clip(file, 100)!r}. Name a file as it was cited, such as wiki/kiln.md.")
-    text = extract.text(document)
+    text = _without_forgotten(ledger, document)
     if offset > len(text):
         raise TwinError(f"{document.name} has only {len(text):,} characters. Give a smaller offset.")
     end = offset + PAGE_CHARS
@@ -229,11 +233,47 @@ def _real(given: str) -> str:
     return os.path.realpath(os.path.expanduser(given))
 
 
+def _is_forgotten(ledger: Ledger, name: str) -> bool:
+    """Return whether the file was forgotten as a source, or its own name holds a forgotten phrase."""
+    return ledger.has("source", name) or ledger.mentions(os.path.splitext(name.partition("/")[2])[0])
+
+
+def _without_forgotten(ledger: Ledger, document: Document) -> str:
+    """Return the document's text as an agent may read it. The file is the owner's, and is not changed."""
+    text = extract.text(document)
+    if not ledger:
+        return text
+    forgotten_lines = {
+        squeeze(line)
+        for passage in extract.passages_of(document, text)
+        if passage_table.is_forgotten(ledger, document.name, passage)
+        for line in passage[1].splitlines()
+        if line.strip()
+    }
+    for line in sorted(forgotten_lines, key=len, reverse=True):
+        text = re.sub(r"(?<!\S)" + r"\s+".join(map(re.escape, line.split())) + r"(?!\S)", WITHHELD, text)
+    return ledger.withhold(text)
+
+
+def _without_forgotten_names(ledger: Ledger, report: WikiReport) -> WikiReport:
+    def kept(names: list[str]) -> list[str]:
+        return [name for name in names if not _is_forgotten(ledger, name)]
+
+    links = [each for each in report["broken_links"] if kept([each["page"]]) and not ledger.mentions(each["link"])]
+    return {
+        "undigested": kept(report["undigested"]),
+        "broken_links": links,
+        "orphans": kept(report["orphans"]),
+        "pages": kept(report["pages"]),
+    }
+
+
 def _overview(home: Home, offset: int) -> Overview:
     """Return the same stretch of each list, so that one offset pages through them all."""
     newest_first = sorted(folders.workspace_folder(home, OUTPUTS).documents(), key=lambda each: -each.status.st_mtime)
-    outputs = [each.name for each in newest_first]
-    report = wiki_report(home)
+    ledger = Ledger(home)
+    outputs = [each.name for each in newest_first if not _is_forgotten(ledger, each.name)]
+    report = _without_forgotten_names(ledger, wiki_report(home))
     end = _page_end([report["undigested"], report["broken_links"], report["orphans"], report["pages"], outputs], offset)
     overview: Overview = {
         "undigested": report["undigested"][offset:end],
@@ -268,10 +308,14 @@ def _fingerprint(document: Document) -> str:
 def _index(db: sqlite3.Connection, document: Document, fingerprint: str, ledger: Ledger) -> str:
     """Returns why it could not be read, if so."""
     try:
-        found, fault = extract.headed_passages(document), ""
+        found, fault = extract.passages_of(document, extract.text(document)), ""
     except TwinError as error:
         found, fault = [], str(error)
-    kept = [passage for passage in found if not any(map(ledger.mentions, passage))]
+    kept = [
+        passage
+        for passage in found
+        if not any(map(ledger.mentions, passage)) and not passage_table.is_forgotten(ledger, document.name, passage)
+    ]
     with writing(db):
         passage_table.store(db, document, fingerprint, kept, fault)
     return fault

@@ -12,6 +12,7 @@ from digital_twin.knowledge.folders import Document
 from digital_twin.sessions import imported, sources
 from digital_twin.store import meta
 from digital_twin.store.kinds import MessageKind, MetaKey
+from digital_twin.store.ledger import Ledger
 
 KIND = MessageKind.KNOWLEDGE
 _SPEAKER = "unknown"
@@ -66,6 +67,11 @@ def discard(db: sqlite3.Connection, name: str) -> None:
 def heading(db: sqlite3.Connection, message_id: int) -> str:
     row = db.execute("SELECT heading FROM messages WHERE id = ?", (message_id,)).fetchone()
     return row[0] if row else ""
+
+
+def is_forgotten(ledger: Ledger, name: str, passage: tuple[str, str]) -> bool:
+    """Return whether the passage was forgotten as a message."""
+    return ledger.has("uuid", _uuid(name, *passage))
 
 
 def _key(name: str) -> str:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 
+from digital_twin import spelling
 from digital_twin.recall.english import stem, stems
 from digital_twin.text import unspaced_ranges
 
@@ -17,18 +17,8 @@ _INDIC = "\u0900-\u0963\u0966-\u0dff"  # Their vowel signs are not letters to `r
 _RUN = re.compile(f"[{_UNSPACED}]+")
 _WORD = re.compile(f"[{_UNSPACED}]+|[\U0001f1e6-\U0001f1ff]{{2}}|[{_EMOJI}]|(?:[^\\W_{_UNSPACED}]|[{_INDIC}]){{1,64}}")
 _ASCII_WORD = re.compile(r"[a-z0-9]{1,64}")
-# Accents, Hebrew and Arabic vowel marks, invisible joiners, and what only varies an emoji.
-_MARKS = re.compile("[\xad\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u200c\u200d\ufe00-\ufe0f\U0001f3fb-\U0001f3ff]")
-_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": "'"}
-_LETTER = re.compile(f"[{''.join(_LETTERS)}]")
 
-
-def fold(text: str) -> str:
-    """Without case, accents and differences of width."""
-    if text.isascii():
-        return text.lower()
-    bare = _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", _LETTER.sub(lambda letter: _LETTERS[letter[0]], bare))
+fold = spelling.fold
 
 
 def split(text: str, *, asking: bool = False) -> list[str]:
@@ -41,7 +31,7 @@ def split(text: str, *, asking: bool = False) -> list[str]:
         if len(word) > 1 and _RUN.match(word):
             words += [word[at : at + 2] for at in range(len(word) - 1)] + ([] if asking else list(word))
         else:
-            words.append(word)
+            words += spelling.bare_forms(word)
     return words
 
 

@@ -106,7 +106,5 @@ class MetaKey:
     CONNECTED = "connected"
     CAPTURED = "captured"
 
-    # Forgetting deletes one of these whole if it matches. From PEOPLE and OWNER_ALIASES it takes single names.
-    HOLDING_TEXT = (CAPTURED, QUESTIONNAIRE, EXPORT)
     # A cache, and what is true of one computer only. A dump leaves these out.
     LOCAL = (EXPORT, AGENT_FILES, CONNECTED, CAPTURED)

@@ -12,18 +12,20 @@ from binascii import crc32
 from functools import cached_property
 
 from digital_twin.errors import TwinError
-from digital_twin.store import files
+from digital_twin.store import files, phrases
 from digital_twin.store.home import Home
 from digital_twin.text import unspaced_ranges
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable, Iterator
 
 _PHRASES = ".phrases"
 _ITEMS = ".items"
-# These go a character at a time. Stored fingerprints are made of tokens and cannot be made anew, so how a text is
-# split must never change: what was forgotten would no longer be recognised.
+# A phrase's line is its number of words, its cue and its fingerprint. A leading "2 " says that the words are those of
+# `phrases.spellings`. Without it they are those of `tokens`, which must never change, as no fingerprint can be remade.
+_PHRASE_LINE = r"(2 )?(\d+) (\d+) (\w+)"
+WITHHELD = "[forgotten]"
 _UNSPACED = unspaced_ranges(korean=True, rare_ideographs=False)
 _LETTER = f"(?:[^\\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])"  # Vowel signs are no letters to `re`.
 _TOKEN = f"[{_UNSPACED}]|[a-z](?:\\+\\+|#)|{_LETTER}+|[\u2600-\u27bf\U0001f000-\U0001faff]"
@@ -43,12 +45,30 @@ def unfinished_path(home: Home) -> str:
 
 
 def tokens(text: str) -> list[str]:
-    """Return the words of a text, as the ledger fingerprints them."""
+    """Return the words of a text, as the first release fingerprinted them."""
     if not text.isascii():
         from unicodedata import normalize
 
         text = normalize("NFKC", text)
     return re.findall(_TOKEN, text.casefold())
+
+
+class _Phrases:
+    """The phrases that were fingerprinted with one salt, and split into words in one way."""
+
+    def __init__(self, salt: str, *, of_spellings: bool) -> None:
+        self._salt = salt
+        self._runs = phrases.runs if of_spellings else _runs_of_tokens
+        self._lengths_by_cue: dict[int, set[int]] = {}
+        self._fingerprints: set[str] = set()
+
+    def add(self, length: int, cue: int, fingerprint: str) -> None:
+        self._lengths_by_cue.setdefault(cue, set()).add(length)
+        self._fingerprints.add(fingerprint)
+
+    def are_in(self, text: str) -> bool:
+        runs = self._runs(text, lambda first: self._lengths_by_cue.get(_cue(self._salt, first), ()))
+        return any(_fingerprint(self._salt, run) in self._fingerprints for run in runs)
 
 
 class Ledger:
@@ -71,23 +91,26 @@ class Ledger:
         """Return whether the text holds a forgotten phrase."""
         if not text or not self or not self._phrases:
             return False
-        words = tokens(text)
-        return any(
-            _fingerprint(salt, words[start : start + length]) in fingerprints
-            for salt, by_cue in self._phrases.items()
-            for start, word in enumerate(words)
-            for length, fingerprints in by_cue.get(_cue(salt, word), {}).items()
-        )
+        return any(each.are_in(text) for each in self._phrases)
+
+    def withhold(self, text: str) -> str:
+        """Return the text with a mark in place of each line, or else paragraph, that holds a forgotten phrase."""
+        for parting in ("(\n)", r"(\n\s*\n)"):
+            if not self.mentions(text):
+                return text
+            text = "".join(WITHHELD if self.mentions(part) else part for part in re.split(parting, text))
+        return WITHHELD if self.mentions(text) else text
 
     def refuse(self, *texts: str) -> None:
         """Raise if any of the texts holds a forgotten phrase."""
         if any(map(self.mentions, texts)):
             raise TwinError("That holds something that you had the twin forget. `twin forget --lift` allows it again.")
 
-    def add(self, phrases: Iterable[str], items: Iterable[tuple[str, ...]]) -> None:
+    def add(self, texts: Iterable[str], items: Iterable[tuple[str, ...]]) -> None:
         """Ban phrases and items. The caller holds the erasure lock, and makes a new Ledger afterwards."""
         salt = self._salts[0] if self._salts else os.urandom(16).hex()
-        self._extend(salt + _PHRASES, (_phrase_line(salt, words) for words in map(tokens, phrases) if words))
+        spellings = {words for text in texts for words in phrases.spellings(text)}
+        self._extend(salt + _PHRASES, (_phrase_line(salt, words) for words in spellings))
         self._extend(salt + _ITEMS, (_fingerprint(salt, parts) for parts in items))
 
     def absorb(self, other_folder: str) -> None:
@@ -100,16 +123,15 @@ class Ledger:
         return {line for salt in self._salts for line in _lines(os.path.join(self._folder, salt + _ITEMS))}
 
     @cached_property
-    def _phrases(self) -> dict[str, dict[int, dict[int, set[str]]]]:
-        """The fingerprints of phrases: by salt, then by the cue of their first word, then by their number of words."""
-        phrases: dict[str, dict[int, dict[int, set[str]]]] = {}
+    def _phrases(self) -> list[_Phrases]:
+        groups: dict[tuple[str, bool], _Phrases] = {}
         for salt in self._salts:
             for line in _lines(os.path.join(self._folder, salt + _PHRASES)):
-                if found := re.fullmatch(r"(\d+) (\d+) (\w+)", line):
-                    length, cue, fingerprint = found.groups()
-                    by_length = phrases.setdefault(salt, {}).setdefault(int(cue), {})
-                    by_length.setdefault(int(length), set()).add(fingerprint)
-        return phrases
+                if found := re.fullmatch(_PHRASE_LINE, line):
+                    mark, length, cue, fingerprint = found.groups()
+                    group = groups.setdefault((salt, bool(mark)), _Phrases(salt, of_spellings=bool(mark)))
+                    group.add(int(length), int(cue), fingerprint)
+        return list(groups.values())
 
     def _extend(self, name: str, lines: Iterable[str]) -> None:
         path = os.path.join(self._folder, name)
@@ -137,8 +159,15 @@ def _file_names(ledger_folder: str) -> list[str]:
     return [name for name in os.listdir(ledger_folder) if name.endswith((_PHRASES, _ITEMS))]
 
 
-def _phrase_line(salt: str, words: list[str]) -> str:
-    return f"{len(words)} {_cue(salt, words[0])} {_fingerprint(salt, words)}"
+def _runs_of_tokens(text: str, lengths_after: Callable[[str], Iterable[int]]) -> Iterator[tuple[str, ...]]:
+    words = tokens(text)
+    for start, word in enumerate(words):
+        for length in lengths_after(word):
+            yield tuple(words[start : start + length])
+
+
+def _phrase_line(salt: str, words: tuple[str, ...]) -> str:
+    return f"2 {len(words)} {_cue(salt, words[0])} {_fingerprint(salt, words)}"
 
 
 def _fingerprint(salt: str, parts: Iterable[str]) -> str:

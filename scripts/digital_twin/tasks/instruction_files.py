@@ -10,6 +10,7 @@ from digital_twin.errors import TwinError
 from digital_twin.store import files
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import TaskKind
+from digital_twin.store.ledger import Ledger
 
 PLACES = {
     TaskKind.SKILL: ".claude/skills/{}/SKILL.md",
@@ -82,7 +83,7 @@ def rules(home: Home) -> list[str]:
     for name in sorted(os.listdir(folder)):
         if name.endswith(".md") and not name.startswith(".") and os.path.isfile(os.path.join(folder, name)):
             with open(os.path.join(folder, name), encoding="utf-8-sig", errors="replace") as file:
-                texts.append(file.read().strip())
+                texts.append(Ledger(home).withhold(file.read().strip()))
     return list(filter(None, texts))
 
 

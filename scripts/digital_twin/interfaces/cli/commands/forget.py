@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from digital_twin.errors import TwinError
 from digital_twin.forgetting import erase, select
+from digital_twin.forgetting.previews import ForgetPreview
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import confirmation, console
 from digital_twin.interfaces.cli.runner import text_argument
@@ -48,7 +49,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
             raise TwinError(views.ERASURE_UNFINISHED)
 
 
-def _show(view: Callable[..., list[str]], report: erase.ForgetPreview, options: argparse.Namespace) -> None:
+def _show(view: Callable[..., list[str]], report: ForgetPreview, options: argparse.Namespace) -> None:
     if options.json:
         console.print_json(report)
     else:

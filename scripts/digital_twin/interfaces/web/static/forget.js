@@ -31,6 +31,9 @@ export async function forget(kind, value, afterwards = refresh) {
       : "No message or observation holds it now. Forgetting it also keeps it from being stored later."),
     preview.samples.length && h("ul.samples", preview.samples.map((sample) => h("li", stored(sample)))),
     preview.kept_copies.length && h("p", "The copies kept for migration or repair go too: ", stored(preview.kept_copies.join(", "))),
+    preview.stays.length && h("p", "These stay:"),
+    preview.stays.length && h("ul.samples", preview.stays.map((line) => h("li", stored(line)))),
+    preview.files.length && h("p", "These files stay, for you to edit or delete: ", stored(preview.files.join(", "))),
     h("p.muted.small", `It does not reach: ${preview.not_reached.join("; ")}.`),
     failure,
     h(".row.end", keep, button("Forget for good", erase, "grave")));
