@@ -57,7 +57,8 @@ def close_doubts(db: sqlite3.Connection, claim: ObservationFields, observation_i
 def open_doubts(db: sqlite3.Connection) -> list[Doubt]:
     rows = db.execute(
         f"SELECT key, facet, trait, text FROM gaps WHERE kind = 'doubt' AND status = 'open' AND {PUBLIC.sql()}"
-        " ORDER BY updated_at DESC, key"
+        " AND NOT EXISTS (SELECT 1 FROM observations AS o WHERE o.id = gaps.observation_id"
+        f" AND (o.status = 'rejected' OR {PUBLIC.withheld_sql('o')})) ORDER BY updated_at DESC, key"
     )
     return [Doubt(*row) for row in rows]
 

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypedDict
 from digital_twin.persona import scoring
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS, WORKING_FACETS
 from digital_twin.store.audience import PUBLIC, Audience
-from digital_twin.store.kinds import Origin
+from digital_twin.store.kinds import MessageKind, Origin
 
 EXPORTED_QUOTES = 5
 
@@ -72,6 +72,7 @@ class Evidence(NamedTuple):
     quote: str
     text_hash: int
     day: str
+    message_kind: str
 
     def describe(self) -> EvidenceView:
         return {"message_id": self.message_id, "date": self.day, "kind": self.kind, "quote": self.quote}
@@ -92,6 +93,7 @@ class Observation:
         "status",
         "trait",
         "value",
+        "vouched_on",
     )
     factors: scoring.Factors
 
@@ -106,6 +108,10 @@ class Observation:
         self.origin: str = row["origin"]
         self.status: str = row["status"]
         self.private = bool(row["private"])
+        # The day on which the owner last confirmed or edited it.
+        self.vouched_on: str | None = None
+        if self.origin == Origin.REVIEWED:
+            self.vouched_on = (row["reviewed_at"] or row["created_at"])[:10]
         self.evidence: list[Evidence] = []  # newest first
         self.links: tuple[tuple[str, Observation], ...] = ()
 
@@ -118,8 +124,18 @@ class Observation:
         return len({each.text_hash for each in self.evidence})
 
     @property
+    def last_seen(self) -> str:
+        return max(self.evidence[0].day, self.vouched_on or "")
+
+    @property
     def quotes(self) -> list[str]:
+        """Return its quotes, newest first. Where the reader is given none, this is one empty text."""
         return list(dict.fromkeys(each.quote for each in self.evidence))
+
+    @property
+    def receipts(self) -> list[Evidence]:
+        """Return the evidence that has words to show."""
+        return [each for each in self.evidence if each.quote]
 
     @property
     def is_of_working_self(self) -> bool:
@@ -132,8 +148,8 @@ class Observation:
     def score(self, as_of: date) -> None:
         self.factors = scoring.factors(
             messages=self.evidence_count,
-            owner_stated=any(each.kind == "owner" for each in self.evidence),
-            days=(as_of - date.fromisoformat(self.evidence[0].day)).days,
+            owner_stated=bool(self.vouched_on) or any(each.kind == "owner" for each in self.evidence),
+            days=(as_of - date.fromisoformat(self.last_seen)).days,
             contradictions=len(self.linked("contradicts")),
             specificity=self.specificity,
         )
@@ -149,8 +165,8 @@ class Observation:
             "specificity": self.specificity,
             "context": self.context,
             "origin": self.origin,
-            "last_seen": self.evidence[0].day,
-            "quotes": self.quotes[:EXPORTED_QUOTES],
+            "last_seen": self.last_seen,
+            "quotes": list(filter(None, self.quotes))[:EXPORTED_QUOTES],
             "links": [
                 {"kind": kind, "id": other.id, "value": other.value, "context": other.context}
                 for kind, other in self.links
@@ -235,7 +251,7 @@ def gc_paused() -> Iterator[None]:
 @gc_paused()
 def load(db: sqlite3.Connection, as_of: date, audience: Audience = PUBLIC) -> Model:
     """Score the model and return what the audience may know. Call it in one transaction, so that its reads agree."""
-    observations = _read_observations(db, audience)
+    observations = _read_observations(db, audience, "status != 'rejected'")
     _read_links(db, observations)
     by_facet: dict[str, list[Observation]] = {facet: [] for facet in DIMENSION_OF}
     for observation in observations.values():
@@ -249,13 +265,21 @@ def load(db: sqlite3.Connection, as_of: date, audience: Audience = PUBLIC) -> Mo
     return whole.told_to(audience)
 
 
-def _read_observations(db: sqlite3.Connection, audience: Audience) -> dict[int, Observation]:
-    rows = db.execute(f"SELECT * FROM observations WHERE status != 'rejected' AND {audience.sql()} ORDER BY id")
+def rejected(db: sqlite3.Connection, as_of: date, audience: Audience) -> list[Observation]:
+    """Return the rejected observations, which are in no model."""
+    found = list(_read_observations(db, audience, "status = 'rejected'").values())
+    for observation in found:
+        observation.score(as_of)
+    return found
+
+
+def _read_observations(db: sqlite3.Connection, audience: Audience, condition: str) -> dict[int, Observation]:
+    rows = db.execute(f"SELECT * FROM observations WHERE {condition} AND {audience.sql()} ORDER BY id")
     observations = {row["id"]: Observation(row) for row in rows}
     # CROSS JOIN keeps SQLite from starting at the far larger table of messages.
     evidence = db.execute(
         "SELECT e.observation_id, e.message_id, e.kind, e.quote, e.text_hash,"
-        " substr(coalesce(m.written_at, m.stored_at), 1, 10)"
+        " substr(coalesce(m.written_at, m.stored_at), 1, 10), m.kind"
         f" FROM evidence AS e CROSS JOIN messages AS m ON m.id = e.message_id WHERE {audience.sql('m')} ORDER BY e.id"
     )
     for observation_id, *fields in evidence:
@@ -263,7 +287,20 @@ def _read_observations(db: sqlite3.Connection, audience: Audience) -> dict[int, 
             observations[observation_id].evidence.append(Evidence(*fields))
     for observation in observations.values():
         observation.evidence.sort(key=lambda each: (each.day, each.message_id), reverse=True)
+        if any(each.kind == "owner" for each in observation.evidence):
+            observation.evidence = _standing_evidence(observation)
     return {key: observation for key, observation in observations.items() if observation.evidence}
+
+
+def _standing_evidence(observation: Observation) -> list[Evidence]:
+    """Leave out the wordings that an edit replaced, and confirmations that were stored in the twin's words."""
+    stated = [each for each in observation.evidence if each.kind == "owner"]
+    last_edit = max((each.message_id for each in stated if each.message_kind == MessageKind.CORRECTION), default=0)
+    confirmations = [each for each in stated if each.message_kind == MessageKind.CHOICE]
+    replaced = [each for each in stated if each.message_id < last_edit and each.quote != observation.value]
+    standing = [each for each in observation.evidence if each not in confirmations and each not in replaced]
+    # A claim that has nothing left but its confirmation still stands, without a quote.
+    return standing or [confirmations[0]._replace(quote="")]
 
 
 def _read_links(db: sqlite3.Connection, observations: dict[int, Observation]) -> None:

@@ -85,11 +85,13 @@ def remember(db: sqlite3.Connection, message_id: int, text: str, *, store_privat
 
 
 def record(db: sqlite3.Connection, message_id: int, trait: str, value: str, *, store_private: bool) -> None:
-    """File a fact from a calendar or a health record. One that the owner rejected stays rejected."""
+    """File a fact from a calendar or a health record. One that the owner rejected or edited stays so."""
     trait = "_".join(re.findall(r"\w+", trait.lower()))[:80]
     value = clip(value, MAX_VALUE_CHARS)
     row = db.execute(
-        "SELECT id FROM observations WHERE facet = 'life_history' AND trait = ? AND value = ? AND origin = 'record'",
+        "SELECT id FROM observations WHERE facet = 'life_history' AND trait = ?1"
+        " AND origin IN ('record', 'reviewed') AND (value = ?2"
+        " OR id IN (SELECT observation_id FROM candidates WHERE action = 'edit' AND value = ?2))",
         (trait, value),
     ).fetchone()
     observation_id = meta.new_id(db, "observations") if row is None else row["id"]

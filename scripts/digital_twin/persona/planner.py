@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 from digital_twin.persona import candidates, gaps, questions
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
-from digital_twin.persona.model import Model
+from digital_twin.persona.model import Model, Observation
 from digital_twin.persona.questions import Question
 from digital_twin.sessions import messages
 from digital_twin.store import meta
@@ -105,12 +105,17 @@ def _contradictions(model: Model) -> Iterator[Question]:
             f"contradiction_{older.id}_{newer.id}",
             older.facet,
             older.trait,
-            f'You once said "{clip(older.quotes[0], 140)}", and another time "{clip(newer.quotes[0], 140)}". '
-            "When does each hold, or has it changed?",
+            f"{_recalled(older, newer)} When does each hold, or has it changed?",
             "contradiction",
             f"observations {older.id} and {newer.id} disagree",
             newer.id,
         )
+
+
+def _recalled(older: Observation, newer: Observation) -> str:
+    if older.quotes[0] and newer.quotes[0]:
+        return f'You once said "{clip(older.quotes[0], 140)}", and another time "{clip(newer.quotes[0], 140)}".'
+    return f'I have noted both "{clip(older.value, 140)}" and "{clip(newer.value, 140)}".'
 
 
 def _doubts(db: sqlite3.Connection) -> Iterator[Question]:

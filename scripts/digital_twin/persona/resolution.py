@@ -101,7 +101,10 @@ def refuse_outdated(db: sqlite3.Connection, resolution: Resolution, matches: lis
 
 
 def refuse_rejected(db: sqlite3.Connection, claim: ObservationFields, matches: list[QuoteMatch]) -> None:
-    """Refuse a claim that the owner rejected or hid, whether under its trait, in its words, or from its quote."""
+    """Refuse a claim that the owner rejected or hid, whether under its trait, in its words, or from its quote.
+
+    A wording that they edited away is refused too.
+    """
     its_readers = with_private(claim.private)
     rejected = db.execute(
         "SELECT o.facet, o.trait, o.value, e.quote FROM observations AS o"
@@ -116,6 +119,12 @@ def refuse_rejected(db: sqlite3.Connection, claim: ObservationFields, matches: l
             raise Refused(
                 "The owner rejected or withheld this claim. Leave it out; they can restate it with #remember."
             )
+    edits = db.execute(
+        "SELECT c.value, o.value FROM candidates AS c JOIN observations AS o ON o.id = c.observation_id"
+        " WHERE c.action = 'edit'"
+    )
+    if any(comparable(earlier) == comparable(claim.value) != comparable(present) for earlier, present in edits):
+        raise Refused("The owner has put this claim in other words. Read the model, and confirm their wording.")
 
 
 def refuse_forgotten(ledger: Ledger, claim: ObservationFields, matches: list[QuoteMatch]) -> None:

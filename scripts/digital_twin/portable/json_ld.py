@@ -62,7 +62,7 @@ def _claim(each: model.Observation) -> Json:
         "private": each.private or None,
         "citation": [
             {"type": "Quotation", "text": evidence.quote, "isBasedOn": f"_:message-{evidence.message_id}"}
-            for evidence in each.evidence
+            for evidence in each.receipts
         ],
         **{kind: [f"_:observation-{other.id}" for other in each.linked(kind)] for kind in _LINKS},
     }

@@ -58,7 +58,7 @@ def _lines(each: model.Observation) -> Iterator[str]:
     yield f"- {_plain(each.value)} ({', '.join(notes)})"
     if each.context:
         yield f"  - When: {_plain(each.context)}"
-    yield from (f"  - “{_plain(quote)}”" for quote in each.quotes[:_QUOTES])
+    yield from (f"  - “{_plain(quote)}”" for quote in each.quotes[:_QUOTES] if quote)
     yield from (f"  - {_LINKS[kind]}: {_plain(other.value)}" for kind, other in each.links if kind in _LINKS)
 
 

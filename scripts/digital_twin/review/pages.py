@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TypedDict
 
 from digital_twin.errors import TwinError
-from digital_twin.persona import model, model_files, planner
+from digital_twin.persona import model, model_files, planner, wordings
 from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.review import verdicts
 from digital_twin.sessions import messages, session_table
@@ -16,7 +16,7 @@ from digital_twin.store.home import Home
 from digital_twin.tasks import approval_text, approvals
 
 PAGE = 40
-VIEWS = ("current", "contradicted", "private", "history")
+VIEWS = ("current", "contradicted", "private", "history", "rejected")
 _QUESTIONS = 3
 _MOST_EVIDENCE = 50
 
@@ -55,6 +55,8 @@ class ObservationDetails(model.PlacedObservation):
     links: list[LinkedObservation]
     factors: dict[str, float]
     evidence: list[model.EvidenceView]
+    vouched_on: str | None
+    earlier_wordings: list[wordings.EarlierWording]
 
 
 class AwaitingApproval(TypedDict):
@@ -127,11 +129,7 @@ def observations(home: Home, part: str = "", view: str = "current", offset: int 
     """Return a page of observations, best first. `part` is a dimension or a facet."""
     if view not in VIEWS:
         raise TwinError(f"Observations can be listed as {', '.join(VIEWS)}.")
-    listed = [
-        each
-        for each in _everything(home).observations.values()
-        if part in ("", each.dimension, each.facet) and _is_in(view, each)
-    ]
+    listed = [each for each in _in_view(home, view) if part in ("", each.dimension, each.facet)]
     listed.sort(key=model.rank)
     page = [each.describe_alone() for each in listed[offset : offset + PAGE]]
     return {"items": page, **_paging(len(listed), offset), "dimensions": DIMENSIONS}
@@ -139,13 +137,17 @@ def observations(home: Home, part: str = "", view: str = "current", offset: int 
 
 def observation(home: Home, observation_id: int) -> ObservationDetails:
     """Return an observation with its evidence, and in full each observation that is linked to it."""
-    found = _everything(home).observations.get(observation_id)
+    with connect(home) as db, reading(db):
+        found = model.load(db, clock.today(), OWNER).observations.get(observation_id)
+        earlier = wordings.earlier(db, observation_id, OWNER)
     if found is None:
         raise TwinError(f"There is no observation {observation_id}. It may have been rejected or forgotten.")
     return {
         **found.describe_alone(),
         "factors": found.factors._asdict(),
-        "evidence": [each.describe() for each in found.evidence[:_MOST_EVIDENCE]],
+        "evidence": [each.describe() for each in found.receipts[:_MOST_EVIDENCE]],
+        "vouched_on": found.vouched_on,
+        "earlier_wordings": earlier,
         "links": [{"kind": kind, **other.describe_alone()} for kind, other in found.links],
     }
 
@@ -186,9 +188,11 @@ def audit_trail(home: Home, offset: int = 0, limit: int | None = PAGE) -> AuditP
         return {"items": audit.page(db, limit, offset), **_paging(audit.count(db), offset)}
 
 
-def _everything(home: Home) -> model.Model:
+def _in_view(home: Home, view: str) -> list[model.Observation]:
     with connect(home) as db, reading(db):
-        return model.load(db, clock.today(), OWNER)
+        if view == "rejected":
+            return model.rejected(db, clock.today(), OWNER)
+        return [each for each in model.load(db, clock.today(), OWNER).observations.values() if _is_in(view, each)]
 
 
 def _is_in(view: str, observation: model.Observation) -> bool:

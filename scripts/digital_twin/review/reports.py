@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from digital_twin.backup import settings
 from digital_twin.errors import TwinError
-from digital_twin.persona import candidates, digest, model, model_files
+from digital_twin.persona import candidates, digest, model, model_files, observations, wordings
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
 from digital_twin.sessions import messages, session_table
 from digital_twin.sessions.caller import Caller
@@ -41,6 +41,8 @@ class ModelListing(TypedDict):
 class Explanation(model.StandaloneObservation):
     factors: dict[str, float]
     evidence: list[model.EvidenceView]
+    vouched_on: str | None  # when the owner last confirmed or edited it
+    earlier_wordings: list[wordings.EarlierWording]
 
 
 class ModelSummary(TypedDict):
@@ -82,7 +84,14 @@ def show(home: Home, part: str | None = None, audience: Audience = PUBLIC) -> Mo
 
 
 def why(home: Home, observation_id: int, audience: Audience = PUBLIC) -> Explanation:
-    observation = _load(home, audience).observations.get(observation_id)
+    with connect(home) as db, reading(db):
+        observation = model.load(db, clock.today(), audience).observations.get(observation_id)
+        earlier = wordings.earlier(db, observation_id, audience)
+        status = observations.status_of(db, observation_id)
+    if status == "rejected":
+        raise TwinError(
+            f"You rejected observation {observation_id}. `twin review {observation_id} --restore` undoes that."
+        )
     if observation is None:
         raise TwinError(
             f"There is no observation {observation_id}, or it needs --private. `twin show` lists their ids."
@@ -90,7 +99,9 @@ def why(home: Home, observation_id: int, audience: Audience = PUBLIC) -> Explana
     return {
         **observation.describe_alone(),
         "factors": {name: round(value, 4) for name, value in observation.factors._asdict().items()},
-        "evidence": [each.describe() for each in observation.evidence],
+        "evidence": [each.describe() for each in observation.receipts],
+        "vouched_on": observation.vouched_on,
+        "earlier_wordings": earlier,
     }
 
 

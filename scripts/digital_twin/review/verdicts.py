@@ -7,9 +7,9 @@ from typing import NamedTuple, TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.learning import finalize
-from digital_twin.persona import candidates, model, publish
-from digital_twin.persona.observations import MAX_VALUE_CHARS, add_evidence
-from digital_twin.recall import session_tags
+from digital_twin.persona import candidates, model, publish, rejection, wordings
+from digital_twin.persona.observations import MAX_VALUE_CHARS, add_evidence, comparable, status_of
+from digital_twin.review import visibility
 from digital_twin.sessions import messages, session_table
 from digital_twin.sessions.live_message import Record, sanitize
 from digital_twin.store import audit, clock, meta
@@ -21,7 +21,7 @@ from digital_twin.store.ledger import Ledger
 from digital_twin.text import squeeze
 from digital_twin.voice import measured
 
-ACTIONS = ("confirm", "edit", "reject", "private", "public", "seen")
+ACTIONS = ("confirm", "edit", "reject", "restore", "private", "public", "seen")
 
 
 class Inbox(TypedDict):
@@ -29,11 +29,16 @@ class Inbox(TypedDict):
     observations: list[model.StandaloneObservation]
 
 
+class Done(TypedDict):
+    result: str  # what came of it, in sentences for the owner
+
+
 class _UnderReview(NamedTuple):
     id: int
     value: str
     status: str
     private: bool
+    is_habit: bool
 
 
 def unreviewed(db: sqlite3.Connection) -> set[int]:
@@ -52,7 +57,8 @@ def inbox(home: Home, audience: Audience = PUBLIC, limit: int = 50) -> Inbox:
     return {"total": len(listed), "observations": [each.describe_alone() for each in listed[:limit]]}
 
 
-def act(home: Home, observation_id: int, action: str, text: str = "") -> None:
+def act(home: Home, observation_id: int, action: str, text: str = "") -> Done | visibility.Change:
+    """Carry out the owner's verdict on one observation, and return what came of it."""
     if action not in ACTIONS:
         raise TwinError(f"An observation can be marked {', '.join(ACTIONS)}.")
     value = squeeze(sanitize(text))
@@ -62,71 +68,78 @@ def act(home: Home, observation_id: int, action: str, text: str = "") -> None:
     with connect(home) as db:
         with writing(db):
             observation = _mark_seen(db, observation_id)
-            if action in ("confirm", "edit"):
-                _vouch(db, observation, value if action == "edit" else None)
-            elif action == "reject":
-                _reject(db, observation_id)
-            elif action != "seen":
-                _set_private(db, observation_id, action == "private")
+            done = _apply(db, observation, action, value)
             for session_id in candidates.sessions_behind(db, observation_id):
                 session_table.set_summary(db, session_id, finalize.summarize(candidates.learned(db, session_id)))
             if action != "seen":
                 meta.touch_model(db)
             audit.note(db, "owner", action, f"observation {observation_id}")
-        if action in ("private", "public"):
+            if observation.is_habit and action in ("restore", "public"):
+                measured.mark_outdated(db)
+        if action not in ("confirm", "seen"):
             measured.measure(home, db)
         publish.refresh(home, db)
+    return done
 
 
-def _vouch(db: sqlite3.Connection, observation: _UnderReview, rewritten: str | None) -> None:
-    """Store the act as a message, which becomes evidence. Confirmed wording is still not the owner's own."""
-    if observation.status != "active":
-        raise TwinError(
-            f"Observation {observation.id} is {observation.status}. State what holds now with `twin remember`."
-        )
-    kind = MessageKind.CORRECTION if rewritten else MessageKind.CHOICE
-    record = Record.create(kind, rewritten or observation.value, private=observation.private, mode="review")
-    message_id = messages.insert_live(db, f"review-{record.time[:10]}", record)
-    add_evidence(db, observation.id, message_id, record.text, "owner")
-    _adopt(db, observation.id, record.text)
+def _apply(db: sqlite3.Connection, observation: _UnderReview, action: str, value: str) -> Done | visibility.Change:
+    if action == "private":
+        return visibility.hide(db, observation.id)
+    if action == "public":
+        return visibility.show(db, observation.id)
+    if action == "reject":
+        rejection.reject(db, observation.id)
+        return {"result": f"Rejected. The agent cannot bring it back; `twin review {observation.id} --restore` does."}
+    if action == "restore":
+        _restore(db, observation)
+        is_current = status_of(db, observation.id) == "active"
+        return {"result": "Restored." if is_current else "Restored, as history: something else has taken its place."}
+    if action == "seen":
+        return {"result": "Marked as seen."}
+    _vouch(db, observation)
+    if action == "confirm" or value == observation.value:
+        return {"result": "Confirmed."}
+    _reword(db, observation, value)
+    return {"result": "Edited."}
 
 
 def _mark_seen(db: sqlite3.Connection, observation_id: int) -> _UnderReview:
-    db.execute("UPDATE observations SET reviewed_at = ? WHERE id = ?", (clock.now(), observation_id))
-    row = db.execute("SELECT value, status, private FROM observations WHERE id = ?", (observation_id,)).fetchone()
+    row = db.execute("SELECT * FROM observations WHERE id = ?", (observation_id,)).fetchone()
     if row is None:
         raise TwinError(f"There is no observation {observation_id}. `twin show --private` lists their ids.")
-    return _UnderReview(observation_id, row["value"], row["status"], bool(row["private"]))
-
-
-def _adopt(db: sqlite3.Connection, observation_id: int, value: str) -> None:
-    """Neither the agent nor a later measurement may replace wording that the owner has vouched for."""
     db.execute(
-        "UPDATE observations SET value = ?, origin = CASE origin WHEN 'owner' THEN 'owner' ELSE 'reviewed' END"
+        "UPDATE observations SET reviewed_at = coalesce(reviewed_at, ?) WHERE id = ?", (clock.now(), observation_id)
+    )
+    is_habit = row["origin"] == Origin.MEASURED
+    return _UnderReview(observation_id, row["value"], row["status"], bool(row["private"]), is_habit)
+
+
+def _restore(db: sqlite3.Connection, observation: _UnderReview) -> None:
+    if observation.status != "rejected":
+        raise TwinError(f"Observation {observation.id} is not rejected. `twin audit` lists what you rejected.")
+    has_evidence = db.execute("SELECT 1 FROM evidence WHERE observation_id = ?", (observation.id,)).fetchone()
+    if not has_evidence and not observation.is_habit:
+        raise TwinError(f"The messages behind observation {observation.id} are gone. State it with `twin remember`.")
+    rejection.restore(db, observation.id)
+
+
+def _vouch(db: sqlite3.Connection, observation: _UnderReview) -> None:
+    """Mark it so that neither the agent nor a later count replaces it. No message is kept, since none was written."""
+    if observation.status == "rejected":
+        _restore(db, observation)
+    if status_of(db, observation.id) != "active":
+        raise TwinError(f"Observation {observation.id} is superseded. State what holds now with `twin remember`.")
+    db.execute(
+        "UPDATE observations SET reviewed_at = ?, origin = CASE origin WHEN 'owner' THEN 'owner' ELSE 'reviewed' END"
         " WHERE id = ?",
-        (value, observation_id),
+        (clock.now(), observation.id),
     )
 
 
-def _reject(db: sqlite3.Connection, observation_id: int) -> None:
-    """If it had wrongly replaced an older claim, that one stands again."""
-    db.execute("UPDATE observations SET status = 'rejected' WHERE id = ?", (observation_id,))
-    db.execute(
-        "UPDATE observations SET status = 'active' WHERE status = 'superseded'"
-        " AND id IN (SELECT to_id FROM links WHERE from_id = ? AND kind = 'supersedes')",
-        (observation_id,),
-    )
-
-
-def _set_private(db: sqlite3.Connection, observation_id: int, private: bool) -> None:
-    """Hide or show an observation and the messages that it quotes, from which search would tell the same thing."""
-    db.execute("UPDATE observations SET private = ? WHERE id = ?", (private, observation_id))
-    # A counted habit's examples say nothing of it, and are left as they are.
-    quoted = db.execute(
-        "SELECT message_id FROM evidence WHERE observation_id = ? AND kind != 'measured'", [observation_id]
-    )
-    session_ids = messages.set_private(db, [message_id for (message_id,) in quoted], private)
-    session_tags.store(db, session_tags.of_sessions(db, session_ids))
-    if private:
-        for session_id in session_ids:
-            session_table.hide_agent_summary(db, session_id)
+def _reword(db: sqlite3.Connection, observation: _UnderReview, value: str) -> None:
+    """Store the new wording as the owner's message, unless it is the old one with other capitals or a full stop."""
+    record = Record.create(MessageKind.CORRECTION, value, private=observation.private, mode="review")
+    key = f"review-{record.time[:10]}"
+    wordings.replace(db, observation.id, record.text, session_table.open_live(db, key, record.time, record.mode))
+    if comparable(value) != comparable(observation.value):
+        add_evidence(db, observation.id, messages.insert_live(db, key, record), record.text, "owner")

@@ -67,9 +67,10 @@ class Audience:
 
     def searchable_sql(self, alias: str) -> str:
         """Return a condition on the messages that a search may find for it."""
+        standing = f"{self.sql(alias)} AND {stands_sql(alias)}"
         if self.simulated:
-            return self.sql(alias)
-        return f"{self.sql(alias)} AND {alias}.kind NOT IN ('guest', 'simulation')"
+            return standing
+        return f"{standing} AND {alias}.kind NOT IN ('guest', 'simulation')"
 
     def quotable_sql(self) -> str:
         """Return a condition on the messages that it may quote: those that it may see, and those that it has heard."""
@@ -93,6 +94,23 @@ OTHER_PROJECT = Audience(working_only=True)
 def with_private(included: bool) -> Audience:
     """Return the audience of a command that takes --private, or of something that is itself private or not."""
     return OWNER if included else PUBLIC
+
+
+def stands_sql(alias: str) -> str:
+    """Return a condition that fails for a message which is nothing but a wording that the owner does not stand by.
+
+    That is a rule or an edit since rejected or edited again, or the twin's own wording, stored as a confirmation.
+    """
+    edited_since = (
+        "said.quote != claim.value AND EXISTS (SELECT 1 FROM evidence AS edit CROSS JOIN messages AS later"
+        " ON later.id = edit.message_id WHERE edit.observation_id = claim.id AND edit.kind = 'owner'"
+        " AND later.kind = 'correction' AND later.id > said.message_id)"
+    )
+    return (
+        f"({alias}.kind NOT IN ('rule', 'correction', 'choice') OR NOT EXISTS (SELECT 1 FROM evidence AS said"
+        f" CROSS JOIN observations AS claim ON claim.id = said.observation_id WHERE said.message_id = {alias}.id"
+        f" AND said.kind = 'owner' AND ({alias}.kind = 'choice' OR claim.status = 'rejected' OR {edited_since})))"
+    )
 
 
 def _column(alias: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from math import lgamma, sqrt
 from typing import NamedTuple, TypedDict
 
@@ -47,9 +47,9 @@ class _Measured(NamedTuple):
 
 
 class Profile:
-    """The style of some of the owner's messages, to score texts against."""
+    """The style of some of the owner's messages, to score texts against. Overruled habits count for nothing."""
 
-    def __init__(self, messages: Sequence[sample.Message]) -> None:
+    def __init__(self, messages: Sequence[sample.Message], overruled_keys: Collection[str] = ()) -> None:
         self._is_enough = sample.is_enough(messages)
         kinds = {each.register for each in messages}
         self._register = kinds.pop() if len(kinds) == 1 else None
@@ -59,7 +59,8 @@ class Profile:
         self._characters.learn(text for index, text in enumerate(texts) if index not in held)
         self._held_out = [self._measure(texts[index]) for index in held]
         self._characters.learn(texts[index] for index in held)
-        self._tallies = habits.total([habits.count(text) for text in texts])
+        tallies = habits.total([habits.count(text) for text in texts])
+        self._tallies = [(0, 0) if habit.key in overruled_keys else own for habit, own in zip(CATALOGUE, tallies)]
         self._yardsticks: dict[int, tuple[float, float]] = {}
 
     def check(self, text: str) -> Likeness:

@@ -12,8 +12,7 @@ from digital_twin.store import meta
 from digital_twin.store.database import reading, writing
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey, Origin
-from digital_twin.store.ledger import Ledger
-from digital_twin.voice import findings, habit_text, language, sample
+from digital_twin.voice import habit_text, language, overruled, sample
 
 _METHOD = 1  # Raise it when the same messages would be measured differently.
 
@@ -24,19 +23,20 @@ def measure(home: Home, db: sqlite3.Connection) -> None:
     """Bring the measured observations up to date. Call it outside a transaction."""
     while True:
         with reading(db):
-            messages = sample.draw(db)
+            messages = overruled.standing_sample(db)
             if is_current(db, messages):
                 return
-        ledger = Ledger(home)
-        habits = {
-            habit: examples
-            for habit, examples in _measure_habits(messages).items()
-            if not ledger.has(*observations.ledger_item(habit.facet, habit.trait))
-        }
+            verdicts = overruled.Verdicts(home, db)
+        habits = _measure_habits(messages, verdicts)
         with writing(db):
             if sample.still_holds(db, messages):
                 _store(db, habits, stamp(messages))
                 return
+
+
+def mark_outdated(db: sqlite3.Connection) -> None:
+    """Have the habits counted again although the messages are the same, as when one was left out of the last count."""
+    meta.put(db, MetaKey.VOICE_MEASURED, "")
 
 
 def stamp(messages: Sequence[sample.Message]) -> str:
@@ -56,13 +56,15 @@ def context(register: str, code: str) -> str | None:
     return ", ".join(filter(None, (register, language.name(code)))) or None
 
 
-def _measure_habits(messages: Sequence[sample.Message]) -> MeasuredHabits:
+def _measure_habits(messages: Sequence[sample.Message], verdicts: overruled.Verdicts) -> MeasuredHabits:
     if len(messages) < sample.FEWEST_MESSAGES:
         return {}
     habits = {}
     for (register, code), part in sample.parts(sample.with_languages(messages)).items():
-        for each in findings.of(part):
-            trait = "_".join(filter(None, ("habit", each.key, register, code)))
+        for each, wording in verdicts.on(part):
+            if wording:
+                continue
+            trait = overruled.trait(each.key, register, code)
             value = habit_text.third_person(each.adverb, each.action)
             habit = ObservationFields(each.facet, trait, value, "specific", context(register, code), Origin.MEASURED)
             habits[habit] = each.examples

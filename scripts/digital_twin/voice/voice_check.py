@@ -8,7 +8,7 @@ from digital_twin.errors import TwinError
 from digital_twin.store.database import connect, reading
 from digital_twin.store.home import Home
 from digital_twin.text import count_words, suggestion
-from digital_twin.voice import findings, greetings, sample
+from digital_twin.voice import findings, greetings, habit_text, overruled, sample
 from digital_twin.voice.language import detect, name
 from digital_twin.voice.likeness import TOO_LITTLE, Likeness, Profile
 from digital_twin.voice.registers import REGISTERS
@@ -49,7 +49,7 @@ class Checker:
 
     def __init__(self, home: Home, register: str | None = None) -> None:
         self._register = _known(register)
-        self._messages = _messages(home)
+        self._messages, self._verdicts = _read(home)
         self._languages = {each.language for each in self._messages}
         self._asked: dict[tuple[str | None, str | None], tuple[Profile, bool]] = {}
         self._profiles: dict[tuple[int, ...], Profile] = {}
@@ -73,7 +73,7 @@ class Checker:
             part = sample.closest(self._messages, register, code)
             ids = tuple(each.id for each in part)
             if ids not in self._profiles:
-                self._profiles[ids] = Profile(part)
+                self._profiles[ids] = Profile(part, self._verdicts.overruled_keys(part))
             self._asked[register, code] = self._profiles[ids], sample.is_outnumbered(part, register)
         return self._asked[register, code]
 
@@ -84,31 +84,34 @@ def check(home: Home, text: str, register: str | None = None) -> Likeness:
 
 
 def habit_sentences(home: Home, register: str | None = None, language: str | None = None) -> list[str]:
-    """Return the owner's main habits. The sentences hold none of their text, so they suit a draft for anyone."""
-    part = sample.closest(_messages(home), _known(register), language or None)
+    """Return the owner's main habits. They quote no message, but one that the owner edited is in their words."""
+    messages, verdicts = _read(home)
+    part = sample.closest(messages, _known(register), language or None)
     if not sample.is_enough(part) or sample.is_outnumbered(part, register):
         return []
-    return [each.sentence for each in findings.of(part) if not each.quotes_owner][:_MOST_SENTENCES]
+    sentences = [_sentence(finding, wording) for finding, wording in verdicts.on(part) if not finding.quotes_owner]
+    return sentences[:_MOST_SENTENCES]
 
 
 def describe(home: Home, register: str | None = None) -> VoiceReport:
     """Return the habits of each register and language that has enough text, with examples."""
-    messages = [each for each in _messages(home) if _known(register) in (None, each.register)]
+    drawn, verdicts = _read(home)
+    messages = [each for each in drawn if _known(register) in (None, each.register)]
     voices: list[Voice] = [
         {
             "register": its_register or register,
             "language": code or None,
             "messages": len(part),
-            "habits": [_described(each) for each in findings.of(part)],
+            "habits": [_described(*each) for each in verdicts.on(part)],
         }
         for (its_register, code), part in sample.parts(messages).items()
     ]
     return {"messages": len(messages), "voices": voices}
 
 
-def _messages(home: Home) -> list[sample.Message]:
+def _read(home: Home) -> tuple[list[sample.Message], overruled.Verdicts]:
     with connect(home) as db, reading(db):
-        return sample.with_languages(sample.draw(db))
+        return sample.with_languages(overruled.standing_sample(db)), overruled.Verdicts(home, db)
 
 
 def _known(register: str | None) -> str | None:
@@ -118,8 +121,15 @@ def _known(register: str | None) -> str | None:
     return register
 
 
-def _described(finding: findings.Finding) -> DescribedHabit:
-    examples: list[HabitExample] = [
-        {"message_id": message_id, "text": text} for message_id, text in finding.examples[:_SHOWN_EXAMPLES]
-    ]
-    return {"habit": finding.key, "facet": finding.facet, "sentence": finding.sentence, "examples": examples}
+def _sentence(finding: findings.Finding, wording: overruled.Wording | None) -> str:
+    if wording is None or wording.text == habit_text.third_person(finding.adverb, finding.action):
+        return finding.sentence
+    return wording.text
+
+
+def _described(finding: findings.Finding, wording: overruled.Wording | None) -> DescribedHabit:
+    sentence = _sentence(finding, wording)
+    # The examples show what was counted, which need not be what the owner says.
+    shown = finding.examples[:_SHOWN_EXAMPLES] if sentence == finding.sentence else []
+    examples: list[HabitExample] = [{"message_id": message_id, "text": text} for message_id, text in shown]
+    return {"habit": finding.key, "facet": finding.facet, "sentence": sentence, "examples": examples}

@@ -73,9 +73,8 @@ def _observations(home: Home, given: Json) -> pages.ObservationsPage:
     return pages.observations(home, part, view, number(given, "offset", 0))
 
 
-def _review(home: Home, given: Json) -> _Done:
-    verdicts.act(home, number(given, "id"), text(given, "action"), text(given, "text", ""))
-    return {}
+def _review(home: Home, given: Json) -> verdicts.Done:
+    return verdicts.act(home, number(given, "id"), text(given, "action"), text(given, "text", ""))
 
 
 def _merge(home: Home, given: Json) -> _Done:

@@ -1,4 +1,4 @@
-"""List what the twin has newly learned, or confirm, edit, reject or hide one observation."""
+"""List what the twin has newly learned, or confirm, edit, reject, restore or hide one observation."""
 
 from __future__ import annotations
 
@@ -12,11 +12,12 @@ from digital_twin.store.home import Home
 
 EXAMPLE = 'twin review 12 --edit "Prefers remote work, except for workshops"'
 _ACTS = {
-    "confirm": ("it is right", "Confirmed."),
-    "reject": ("it is wrong, and the agent may not bring it back", "Rejected."),
-    "private": ("keep it, and the messages that it quotes, from agents", "It is private now."),
-    "public": ("undo --private", "Agents can see it again."),
-    "seen": ("leave it as it is", "Marked as seen."),
+    "confirm": "it is right",
+    "reject": "it is wrong, and the agent may not bring it back",
+    "restore": "undo --reject",
+    "private": "keep it, and the messages that it quotes, from agents",
+    "public": "undo --private",
+    "seen": "leave it as it is",
 }
 
 
@@ -24,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", type=console.row_id, help="as `twin show` lists it")
     acts = parser.add_mutually_exclusive_group()
     acts.add_argument("--edit", type=text_argument, metavar="TEXT", help="say it in your own words")
-    for name, (meaning, _) in _ACTS.items():
+    for name, meaning in _ACTS.items():
         acts.add_argument(f"--{name}", dest="action", action="store_const", const=name, help=meaning)
     console.add_json(parser)
 
@@ -32,15 +33,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(home: Home, options: argparse.Namespace) -> None:
     action = options.action if options.edit is None else "edit"
     if (options.id is None) != (action is None):
-        raise TwinError("Give an id together with --confirm, --edit, --reject, --private, --public or --seen.")
+        raise TwinError(
+            "Give an id together with --confirm, --edit, --reject, --restore, --private, --public or --seen."
+        )
     if action is None:
         _print_inbox(verdicts.inbox(home), as_json=options.json)
         return
-    verdicts.act(home, options.id, action, options.edit or "")
+    done = verdicts.act(home, options.id, action, options.edit or "")
     if options.json:
-        console.print_json({"id": options.id, "action": action})
+        console.print_json({"id": options.id, "action": action, **done})
     else:
-        print(_ACTS[action][1] if action in _ACTS else "Edited.")
+        print(console.wrap(done["result"]))
 
 
 def _print_inbox(inbox: verdicts.Inbox, *, as_json: bool) -> None:

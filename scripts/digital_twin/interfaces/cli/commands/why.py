@@ -1,4 +1,4 @@
-"""Show the quotes behind an observation, their dates, and the four factors of its confidence."""
+"""Show the quotes behind an observation, its earlier wordings, and the four factors of its confidence."""
 
 from __future__ import annotations
 
@@ -36,12 +36,21 @@ def _lines(report: reports.Explanation, style: views.Style) -> Iterator[str]:
     yield ""
     for each in report["evidence"]:
         yield console.wrap(f'"{each["quote"]}" (message {each["message_id"]})', " " * 14, first=f"  {each['date']}  ")
+    if report["vouched_on"]:
+        yield f"  {report['vouched_on']}  You vouched for this wording."
+    for earlier in reversed(report["earlier_wordings"]):
+        edit = f"your edit on {earlier['until']}" if earlier["until"] else "your edit"
+        yield console.wrap(f"Before {edit}: {earlier['value']}", "  ")
     for link in report["links"]:
         yield console.wrap(f"{views.title(link['kind'])} #{link['id']}: {link['value']}", "  ")
 
-    stated = any(each["kind"] == "owner" for each in report["evidence"])
+    support = counted(report["evidence_count"], "supporting message")
+    if any(each["kind"] == "owner" for each in report["evidence"]):
+        support += ", stated by you"
+    elif report["vouched_on"]:
+        support += ", confirmed by you"
     reasons = {
-        "sigmoid": counted(report["evidence_count"], "supporting message") + (", stated by you" if stated else ""),
+        "sigmoid": support,
         "recency": f"last supported on {report['last_seen']}",
         "consistency": counted(sum(link["kind"] == "contradicts" for link in report["links"]), "contradiction"),
         "depth": report["specificity"],

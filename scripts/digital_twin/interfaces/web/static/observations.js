@@ -2,7 +2,7 @@ import { button, form, go, h, link, put, refresh, tell } from "./dom.js";
 import { forgetButton } from "./forget.js";
 import { conversation } from "./messages.js";
 import {
-  badge, counted, empty, field, heading, marks, meter, observationCard, pager, percent, stored, title, when,
+  badge, counted, empty, field, heading, marks, meter, observationCard, pager, percent, privacy, stored, title, when,
 } from "./parts.js";
 import { get, post } from "./server.js";
 
@@ -11,14 +11,7 @@ const NOTHING = {
   contradicted: "Nothing here contradicts anything else.",
   private: "Open an observation and choose Make private to keep it from every agent.",
   history: "When you change your mind, what you thought before is kept here.",
-};
-const DONE = {
-  confirm: "Confirmed.",
-  edit: "Saved in your words.",
-  reject: "Rejected. The agent cannot bring it back.",
-  private: "It is private now, and so are the messages that it quotes.",
-  public: "Agents can read it again.",
-  seen: "Marked as seen.",
+  rejected: "What you reject is kept here, so that you can take it back.",
 };
 const RELATIONS = {
   contradicts: "Contradicts",
@@ -40,9 +33,22 @@ export async function observations({ part = "", view = "current", offset = 0 }) 
     dimension && h(`.chips.small.${dimension}`,
       found.dimensions[dimension].map((name) => chip(title(name), { part: name }, name === part))),
     h(".tabs", Object.keys(NOTHING).map((name) => chip(title(name), { view: name }, name === view))),
-    found.items.length ? h(".grid", found.items.map((each) => observationCard(each))) : empty("Nothing here yet", NOTHING[view]),
+    found.items.length ? h(".grid", found.items.map(card)) : empty("Nothing here yet", NOTHING[view]),
     pager("observations", { part, view }, found),
   ];
+}
+
+const card = (each) => (each.status === "rejected" ? rejectedCard(each) : observationCard(each));
+
+function rejectedCard(observation) {
+  async function restore() {
+    tell((await post("review", { id: observation.id, action: "restore" })).result);
+    refresh();
+  }
+  return h(`article.card.claim.${observation.dimension}`,
+    h(".row", h("span.facet", title(observation.facet)), privacy(observation), badge("rejected", "bad")),
+    h("h3", stored(observation.value)),
+    h(".row.actions", button("Restore", restore), forgetButton("observation", observation.id, refresh)));
 }
 
 export async function observation({ id }) {
@@ -59,6 +65,9 @@ export async function observation({ id }) {
       h("section.card", h("h2", "In your words"), found.evidence.map((each) => receipt(each, leave)),
         found.evidence_count > found.evidence.length && h("p.muted", `The newest of ${found.evidence_count} messages.`)),
       factors(found)),
+    found.earlier_wordings.length > 0 && h("section.card", h("h2", "Before you edited it"),
+      found.earlier_wordings.map(({ value, until }) =>
+        h("p", stored(value), until && h("span.muted.small", ` · until ${when(until)}`)))),
     found.links.map((other) =>
       h("section.pair",
         h("", h("h2", "This one"), observationCard(found)),
@@ -71,8 +80,8 @@ export function actions(observation, leave = refresh, { unseen = false } = {}) {
   const isCurrent = observation.status !== "superseded";
 
   async function act(action, text = "") {
-    await post("review", { id: observation.id, action, text });
-    tell(DONE[action]);
+    const { result } = await post("review", { id: observation.id, action, text });
+    tell(action === "reject" ? "Rejected. You can take that back under Observations › Rejected." : result);
     (action === "reject" ? leave : refresh)();
   }
 
@@ -107,7 +116,7 @@ const receipt = (evidence, leave) =>
     conversation(evidence.message_id, leave));
 
 function factors(found) {
-  const isVouched = found.evidence.some((each) => each.kind === "owner");
+  const isVouched = found.vouched_on || found.evidence.some((each) => each.kind === "owner");
   const contradictions = found.links.filter((each) => each.kind === "contradicts").length;
   const rows = [
     ["Evidence", found.factors.sigmoid, counted(found.evidence_count, "message") + (isVouched ? ", and you vouch for it" : "")],

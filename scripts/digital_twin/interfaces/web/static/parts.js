@@ -64,7 +64,7 @@ export const observationCard = (observation, ...footer) =>
     h(".row", h("span.facet", title(observation.facet)), marks(observation)),
     h("h3", link("observation", { id: observation.id }, stored(observation.value))),
     observation.context && h("p.muted", "Context: ", stored(observation.context)),
-    observation.quotes[0] !== observation.value && h("blockquote.short", stored(observation.quotes[0])),
+    observation.quotes.length > 0 && observation.quotes[0] !== observation.value && h("blockquote.short", stored(observation.quotes[0])),
     h(".row.muted.small.foot", meter(observation.confidence),
       `${percent(observation.confidence)} · ${counted(observation.evidence_count, "message")} · ${when(observation.last_seen)}`),
     footer);

@@ -1,0 +1,48 @@
+"""Reject an observation or take that back, and settle what follows for those that it replaced or absorbed."""
+
+from __future__ import annotations
+
+import sqlite3
+
+# One that was replaced has the candidate that replaced it. Any other that is superseded was merged.
+_IS_MERGE = (
+    "NOT EXISTS (SELECT 1 FROM candidates"
+    " WHERE action = 'supersede' AND observation_id = links.from_id AND target_id = links.to_id)"
+)
+
+
+def reject(db: sqlite3.Connection, observation_id: int) -> None:
+    """Reject it with the duplicates that it absorbed. If it had wrongly replaced an older claim, that stands again."""
+    duplicates = _behind(db, observation_id, _IS_MERGE)
+    db.executemany("UPDATE observations SET status = 'rejected' WHERE id = ?", zip(duplicates))
+    _settle(db, observation_id)
+
+
+def restore(db: sqlite3.Connection, observation_id: int) -> None:
+    """Undo `reject`. If something has replaced it meanwhile, it comes back as history."""
+    duplicates = _behind(db, observation_id, _IS_MERGE)
+    db.executemany("UPDATE observations SET status = 'active' WHERE id = ?", zip(duplicates))
+    _settle(db, observation_id)
+
+
+def _settle(db: sqlite3.Connection, observation_id: int) -> None:
+    """Make it, and each one behind it, current unless something later that is not rejected has taken its place."""
+    for each in _behind(db, observation_id):
+        successor = db.execute(
+            "WITH RECURSIVE later (id) AS (SELECT ?1"
+            " UNION SELECT from_id FROM links JOIN later ON to_id = later.id WHERE kind = 'supersedes')"
+            " SELECT 1 FROM later JOIN observations USING (id) WHERE id != ?1 AND status != 'rejected'",
+            (each,),
+        ).fetchone()
+        status = "superseded" if successor else "active"
+        db.execute("UPDATE observations SET status = ? WHERE id = ? AND status != 'rejected'", (status, each))
+
+
+def _behind(db: sqlite3.Connection, observation_id: int, link_condition: str = "1") -> list[int]:
+    """Return the observation and all that it superseded, directly or not, by links that meet the condition."""
+    rows = db.execute(
+        "WITH RECURSIVE behind (id) AS (SELECT ? UNION SELECT to_id FROM links JOIN behind ON from_id = behind.id"
+        f" WHERE kind = 'supersedes' AND {link_condition}) SELECT id FROM behind",
+        (observation_id,),
+    )
+    return [each for (each,) in rows]
