@@ -12,7 +12,7 @@ import pytest
 from digital_twin.sessions import state
 from digital_twin.store import files
 from tests.backup.test_backup import back_up
-from tests.support import Twin, context_of
+from tests.support import ROOT, Twin, context_of
 
 
 def is_denied(window, tool="Bash"):
@@ -96,6 +96,13 @@ def test_a_home_that_goes_under_an_open_window_says_so_and_holds_tools(twin, sco
     assert is_denied(window)
     window.end()
     assert not (twin.path / moved).exists()
+
+
+def test_a_checkout_that_was_moved_denies_tools_and_lets_prompts_through(tmp_path):
+    hooks = json.loads((ROOT / ".claude" / "settings.json").read_bytes())["hooks"]
+    for event, code in (("PreToolUse", 2), ("UserPromptSubmit", 1)):  # The client blocks on 2, and reports 1.
+        *arguments, _ = hooks[event][0]["hooks"][0]["args"]
+        assert subprocess.run([sys.executable, *arguments, tmp_path / "gone"], capture_output=True).returncode == code
 
 
 @pytest.mark.parametrize("recover", [by_restore, by_repair])

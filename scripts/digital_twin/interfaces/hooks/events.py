@@ -60,7 +60,7 @@ def _home_is_gone(home: Home, event: str, scope: str) -> Answer:
     """Nothing is written, since that would start a second home. Nobody can tell what was held, so every tool is."""
     if event not in ("SessionStart", "UserPromptSubmit", "PreToolUse"):
         return {}
-    mend = "open the client where it is now" if scope == "home" else "run `twin connect` again or `twin disconnect`"
+    mend = "open the client where it is now" if scope == "home" else "run `twin disconnect claude`"
     return failed(event, f"{home.db} is missing: moved, deleted or on a closed drive. Bring it back, or {mend}.")
 
 
