@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
+from digital_twin import __version__
 from digital_twin.interfaces.web.page_routes import ROUTES
-from digital_twin.persona.observations import add_evidence
+from digital_twin.persona.observations import add_evidence, record
 from digital_twin.sessions import messages
 from digital_twin.sessions.live_message import Record
 from digital_twin.store.database import connect, writing
@@ -66,9 +69,9 @@ def confirm_with_a_message(twin, observation):
     """Confirm as format 1 could: the twin's wording is a message, and evidence."""
     [(value,)] = twin.sql("SELECT value FROM observations WHERE id = ?", observation)
     with connect(twin.home) as db, writing(db):
-        record = Record.create("choice", value, private=False, mode="review")
-        add_evidence(db, observation, messages.insert_live(db, "review-day", record), value, "owner")
-        db.execute("UPDATE observations SET origin = 'reviewed', reviewed_at = ?", (record.time,))
+        choice = Record.create("choice", value, private=False, mode="review")
+        add_evidence(db, observation, messages.insert_live(db, "review-day", choice), value, "owner")
+        db.execute("UPDATE observations SET origin = 'reviewed', reviewed_at = ?", (choice.time,))
     twin.run("export_model")
 
 
@@ -207,6 +210,7 @@ def test_rejecting_a_merged_observation_takes_its_duplicates_along(twin):
     twin.cli("review", kept, "--reject")
     assert twin.observations() == []
     assert "Favours" not in told(twin, "study den")
+    assert "desk" not in str([each["summary"] for each in twin.report("sessions")])
     twin.cli("review", kept, "--restore")
     assert statuses(twin) == ["active", "superseded", "superseded"]
 
@@ -219,3 +223,25 @@ def test_a_doubt_about_an_overruled_claim_is_not_raised(twin, act):
     assert "attic" in str(twin.exported("gaps"))
     twin.cli("review", observation, act)
     assert "attic" not in str(twin.exported("gaps"))
+
+
+def test_an_export_left_by_the_first_release_is_made_again(twin):
+    twin.learn(SAID)
+    [(stored,)] = twin.sql("SELECT value FROM meta WHERE key = 'export'")
+    stale = {**json.loads(stored.replace(SAID, "the twin's wording")), "version": __version__}
+    twin.sql("UPDATE meta SET value = ? WHERE key = 'export'", json.dumps(stale))
+    assert SAID in str(twin.window().brief)
+
+
+@pytest.mark.parametrize("act", [["--confirm"], ["--edit", "Moved north"]])
+def test_a_record_that_the_owner_vouched_for_is_not_filed_twice(twin, act):
+    message_id = twin.log("an event in a calendar")["message_id"]
+
+    def file_it():
+        with connect(twin.home) as db, writing(db):
+            record(db, message_id, "move", "Moved to Porto", store_private=False)
+
+    file_it()
+    twin.cli("review", 1, *act)
+    file_it()
+    assert statuses(twin) == ["active"]

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support import candidate
 from tests.voice.writers import CASUAL, STIFF, chat, german_mail
 
 LOWER = "a message in lower case"
@@ -98,3 +99,15 @@ def test_a_rejected_rule_is_no_example_of_a_habit(twin):
     before = twin.report("voice")["messages"]
     twin.cli("review", twin.sql("SELECT id FROM observations WHERE origin = 'owner'")[0][0], "--reject")
     assert twin.report("voice")["messages"] == before - 1
+
+
+@pytest.mark.parametrize("act", ["--seen", "--confirm", "--reject"])
+def test_an_agents_claim_against_a_habit_is_no_verdict_on_it(twin, act):
+    chat(twin)
+    twin.log("I use capitals with clients")
+    against = candidate("capitals with clients", action="contradict", facet=None, trait=None, value="Uses capitals")
+    [result] = twin.propose({**against, "observation_id": habit(twin)})
+    twin.finalize()
+    twin.cli("review", result["observation_id"], act)
+    assert LOWER in twin.cli("voice")
+    assert LOWER in str(twin.exported())

@@ -59,6 +59,7 @@ if TYPE_CHECKING:
 MODEL_FILES = ("personality.json", "confidence.json", "gaps.json")
 DIGEST_CHARS = 6000
 WORKING_DIGEST_CHARS = 2500
+MADE_BY = f"{__version__}/2"  # Raise the number when the same database would be exported differently.
 
 
 def current_digest(home: Home, db: sqlite3.Connection) -> Digest | None:
@@ -67,7 +68,7 @@ def current_digest(home: Home, db: sqlite3.Connection) -> Digest | None:
     holds = (last.get("revision"), last.get("day"), last.get("version")) == (
         meta.revision(db),
         clock.today().isoformat(),
-        __version__,
+        MADE_BY,
     )
     if holds and all(os.path.exists(os.path.join(home.model, name)) for name in MODEL_FILES):
         digest: Digest = last["digest"]

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
-from digital_twin import __version__
 from digital_twin.persona import digest, gaps, last_export, model, model_files, planner
 from digital_twin.persona.questions import Question
 from digital_twin.sessions import session_table
@@ -83,7 +82,7 @@ def publish(home: Home, db: sqlite3.Connection, snapshot: Snapshot) -> None:
                 return
             for name, aside in written.items():
                 files.replace(aside, os.path.join(home.model, name))
-            stamp = {"revision": snapshot.revision, "day": snapshot.day.isoformat(), "version": __version__}
+            stamp = {"revision": snapshot.revision, "day": snapshot.day.isoformat(), "version": last_export.MADE_BY}
             meta.put(db, MetaKey.EXPORT, {**stamp, "digest": snapshot.digest})
     finally:
         for aside in written.values():

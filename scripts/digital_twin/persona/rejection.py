@@ -13,16 +13,21 @@ _IS_MERGE = (
 
 def reject(db: sqlite3.Connection, observation_id: int) -> None:
     """Reject it with the duplicates that it absorbed. If it had wrongly replaced an older claim, that stands again."""
-    duplicates = _behind(db, observation_id, _IS_MERGE)
+    duplicates = with_duplicates(db, observation_id)
     db.executemany("UPDATE observations SET status = 'rejected' WHERE id = ?", zip(duplicates))
     _settle(db, observation_id)
 
 
 def restore(db: sqlite3.Connection, observation_id: int) -> None:
     """Undo `reject`. If something has replaced it meanwhile, it comes back as history."""
-    duplicates = _behind(db, observation_id, _IS_MERGE)
+    duplicates = with_duplicates(db, observation_id)
     db.executemany("UPDATE observations SET status = 'active' WHERE id = ?", zip(duplicates))
     _settle(db, observation_id)
+
+
+def with_duplicates(db: sqlite3.Connection, observation_id: int) -> list[int]:
+    """Return the observation and those that were merged into it, directly or not."""
+    return _behind(db, observation_id, _IS_MERGE)
 
 
 def _settle(db: sqlite3.Connection, observation_id: int) -> None:

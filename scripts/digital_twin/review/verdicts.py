@@ -69,8 +69,7 @@ def act(home: Home, observation_id: int, action: str, text: str = "") -> Done | 
         with writing(db):
             observation = _mark_seen(db, observation_id)
             done = _apply(db, observation, action, value)
-            for session_id in candidates.sessions_behind(db, observation_id):
-                session_table.set_summary(db, session_id, finalize.summarize(candidates.learned(db, session_id)))
+            _summarize_again(db, observation_id)
             if action != "seen":
                 meta.touch_model(db)
             audit.note(db, "owner", action, f"observation {observation_id}")
@@ -101,6 +100,13 @@ def _apply(db: sqlite3.Connection, observation: _UnderReview, action: str, value
         return {"result": "Confirmed."}
     _reword(db, observation, value)
     return {"result": "Edited."}
+
+
+def _summarize_again(db: sqlite3.Connection, observation_id: int) -> None:
+    """Rewrite the summaries that name it or one of its duplicates."""
+    for each in rejection.with_duplicates(db, observation_id):
+        for session_id in candidates.sessions_behind(db, each):
+            session_table.set_summary(db, session_id, finalize.summarize(candidates.learned(db, session_id)))
 
 
 def _mark_seen(db: sqlite3.Connection, observation_id: int) -> _UnderReview:

@@ -13,6 +13,12 @@ from digital_twin.store.kinds import Origin
 from digital_twin.store.ledger import Ledger
 from digital_twin.voice import findings, habit_text, habits, sample
 
+# An agent's claim that contradicts a habit has the same trait, and is no verdict on it.
+_COUNTED = (
+    "SELECT * FROM observations WHERE trait GLOB 'habit_*' AND (origin = 'measured' OR origin != 'agent' AND id NOT IN"
+    " (SELECT observation_id FROM candidates WHERE action IN ('new', 'contradict', 'supersede')))"
+)
+
 
 class Wording(NamedTuple):
     """A habit as the owner confirmed or edited it."""
@@ -44,7 +50,7 @@ class Verdicts:
         self._withdrawn: set[str] = set()
         self._wordings: dict[str, Wording] = {}
         edited = wordings.edited(db)
-        for row in db.execute("SELECT * FROM observations WHERE trait GLOB 'habit_*'"):
+        for row in db.execute(_COUNTED):
             if row["status"] != "active" or not PUBLIC.allows(row["private"]):
                 self._withdrawn.add(row["trait"])
             elif row["origin"] != Origin.MEASURED:
