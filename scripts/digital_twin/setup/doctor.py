@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from digital_twin.backup import integrity, scratch, settings, synced_folders
-from digital_twin.errors import StoreUnavailable
+from digital_twin.clients import claude_version
+from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.sessions import transcript, unfinished
 from digital_twin.store import ledger
 from digital_twin.store.database import connect
@@ -167,6 +168,12 @@ def _hooks(home: Home) -> Finding:
 
 def _client() -> Finding:
     found = shutil.which("claude")
-    if found:
-        return Finding("Claude Code", OK, found)
-    return Finding("Claude Code", NOTE, "not on PATH; `twin interview` works without it")
+    if not found:
+        return Finding("Claude Code", NOTE, "not on PATH; `twin interview` works without it")
+    try:
+        version = claude_version.require(found)
+    except TwinError as error:
+        return Finding("Claude Code", FAULT, str(error))
+    if version is None:
+        return Finding("Claude Code", NOTE, claude_version.UNKNOWN)
+    return Finding("Claude Code", OK, f"{found}, version {version}")

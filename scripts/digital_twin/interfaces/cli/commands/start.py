@@ -1,6 +1,6 @@
 """Set up if needed, then open Claude Code in the home with the agent speaking first.
 
-Without Claude Code on PATH, the interview runs in this terminal.
+Without Claude Code on PATH, the interview runs in this terminal. One that is too old is refused.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ import subprocess
 import sys
 from contextlib import suppress
 
+from digital_twin.clients import claude_version
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.commands import init, interview
 from digital_twin.interfaces.cli.runner import text_argument
@@ -39,6 +40,8 @@ def run(home: Home, options: argparse.Namespace) -> int:
         print("Claude Code is not on PATH, so the interview runs here.\n")
         interview.converse(home)
         return 0
+    if claude_version.require(client) is None:
+        print(claude_version.UNKNOWN, file=sys.stderr)
     command = [os.path.abspath(client), "#interview"]
     environment = {**os.environ, "TWIN_HOME": home.root}
     sys.stdout.flush()
