@@ -23,7 +23,7 @@ ROWS = [
     {"store", "importers"},
     {"markdown"},
     {"prompts", "decoding", "spelling"},
-    {"text", "foreign_json"},
+    {"text", "foreign_json", "prompt_blocks"},
     {"errors"},
 ]
 ROW_OF = {name: row for row, names in enumerate(ROWS) for name in names}

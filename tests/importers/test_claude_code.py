@@ -35,6 +35,12 @@ def test_meta_lasts_until_an_ordinary_prompt_follows_the_reply(read):
     assert read(user("#meta why"), queued("and"), reply("So"), late, slash, reply("So"), user("On")).texts == ["On"]
 
 
+def test_a_prompt_queued_in_the_editor_does_not_end_meta(read):
+    enqueue, dequeue = ({**ROW, "type": "queue-operation", "operation": name} for name in ("enqueue", "dequeue"))
+    why, also, on = (user(text, promptSource="sdk", origin={"kind": "human"}) for text in ("#meta why", "also", "On"))
+    assert read(why, enqueue, reply("So"), dequeue, also, reply("So"), enqueue, dequeue, on).texts == ["On"]
+
+
 def test_private_covers_an_exchange_and_reveal_the_rest(read):
     reading = read(user("#private Ill"), reply("Sorry"), user("Fine"), user("#reveal"), user("Later"))
     assert [entry.text for entry in reading.entries if entry.private] == ["Ill", "Sorry", "Later"]

@@ -11,7 +11,7 @@ from digital_twin.importers import lines, tables, times
 from digital_twin.importers.assistant_chat import AssistantChat
 from digital_twin.importers.entries import Entry, Item, Options, Skipped
 from digital_twin.importers.files import File
-from digital_twin.prompts import Prompt
+from digital_twin.prompts import Prompt, is_from_machine
 
 _OPEN = 0
 _PRIVATE = 1
@@ -20,14 +20,11 @@ _LEVELS = {"": _OPEN, "private": _PRIVATE, "meta": _OFF}
 _WITH_OWN_WORDS = frozenset({"", "private", "mine", "remember", "interview", "reveal"})
 _ROW_KEYS = re.compile(r'(?<!\\)"(?:parentUuid|leafUuid|isSidechain|isSnapshotUpdate|pastedContents|promptSource)"\s*:')
 _MACHINE_FLAGS = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isApiErrorMessage", "planContent")
-# The client's own tags have a dash or an underscore in their names, unlike the HTML that someone may ask about.
 _MACHINE_TEXT = re.compile(
-    r"\s*(<(?!pasted_content)[a-z]+[-_][\w-]+[ >]|\[Request interrupted|Caveat: The messages below"
+    r"\s*(\[Request interrupted|Caveat: The messages below"
     r"|This session is being continued|Implement the following plan:|\w+ hook feedback:)"
 )
-_INSERTED = re.compile(
-    r"<(system-reminder|ide_\w+)>.*?(?:</\1>|\Z)|\[(?:Image|Pasted text) #\d+[^\]\n]{0,30}\]", re.DOTALL
-)
+_ATTENDED_APPS = ("claude-vscode", "claude-desktop")
 _IN_CLIENT_FOLDER = re.compile(r"(^|/)projects/(-|\w--)[^/]*/[^/]+$")
 _NOT_SAID = Skipped("tool use or machine text")
 
@@ -63,12 +60,17 @@ class _Session:
         self.level = _OPEN
         self._key, self._chat = name, AssistantChat(name, None)
         self._spoken = self._revealed = False
+        # The editor's rows do not say that a prompt was queued, but a reply went on while it waited.
+        self._is_waiting = self._has_waited = False
         self._closed = ""  # why nothing more is taken
 
     def take(self, row: Json) -> Iterator[Item]:
         if "display" in row and "type" not in row:
             yield Skipped("prompt history, which lacks the replies and modes: import the projects folder")
             return
+        if row.get("type") == "queue-operation":
+            self._is_waiting = row.get("operation") == "enqueue"
+            self._has_waited = self._has_waited and row.get("operation") in ("enqueue", "dequeue")
         attachment = row["attachment"] if row.get("type") == "attachment" else {}
         if row.get("type") not in ("user", "assistant") and attachment.get("type") != "queued_command":
             return
@@ -80,19 +82,23 @@ class _Session:
         elif any(map(row.get, _MACHINE_FLAGS)):
             yield _NOT_SAID
         elif row["type"] == "assistant":
+            self._has_waited = self._is_waiting
             yield from self._kept(self._chat.answer(self._turn(row), "\n".join(_texts(row["message"]["content"]))))
         elif attachment:
             yield from self._prompt(row, attachment, attachment["prompt"], queued=True)
         elif "toolUseResult" in row:
             yield from self._dialog(row)
         else:
-            yield from self._prompt(row, row, row["message"]["content"], queued=row.get("promptSource") == "queued")
+            source = row.get("promptSource")
+            queued = source == "queued" or (source == "sdk" and self._has_waited)
+            yield from self._prompt(row, row, row["message"]["content"], queued=queued)
 
     def _prompt(self, row: Json, sent: Json, content: Any, *, queued: bool) -> Iterator[Item]:
-        texts = [_INSERTED.sub("", text) for text in _texts(content)]
-        text = "\n".join(text for text in texts if not _MACHINE_TEXT.match(text))
+        text = "\n".join(text for text in _texts(content) if not _MACHINE_TEXT.match(text))
         prompt, is_typed = Prompt(text), _is_typed(row, sent)
-        if not text.strip():
+        has_words = prompt.typed or prompt.pasted or prompt.directive
+        is_notice = not prompt.directive and _MACHINE_TEXT.match(prompt.typed)
+        if not has_words or is_notice or is_from_machine(text, []):
             yield _NOT_SAID
             return
         self._obey(prompt, may_lower=is_typed and not queued and not prompt.is_command)
@@ -147,12 +153,15 @@ class _Session:
 
 
 def _is_typed(row: Json, sent: Json) -> bool:
-    """Older clients mark neither source nor origin, only how they were started."""
-    if sent.get("promptSource") not in (None, "typed", "queued") or sent.get("commandMode") not in (None, "prompt"):
+    """The editor and the desktop app send through the SDK as programs do. Older clients mark no source or origin."""
+    source, entrypoint = sent.get("promptSource"), str(row.get("entrypoint"))
+    if source not in (None, "typed", "queued", "sdk") or sent.get("commandMode") not in (None, "prompt"):
         return False
     if sent.get("origin"):
         return bool(sent["origin"].get("kind") == "human")
-    return not str(row.get("entrypoint")).startswith(("sdk", "mcp", "claude-code-github"))
+    if source == "sdk":
+        return entrypoint in _ATTENDED_APPS
+    return not entrypoint.startswith(("sdk", "mcp", "claude-code-github"))
 
 
 def _texts(content: Any) -> list[str]:
