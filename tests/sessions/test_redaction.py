@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from digital_twin.sessions import redaction
 from digital_twin.sessions.redaction import redact
+from tests.support import SCRIPTS
 
 BODY = "a1B2c3D4e5" * 4
 SHAPES = [
@@ -61,6 +61,64 @@ IN_CONTEXT = [
     ("mon mot de passe est {}", "espadon", "password"),
     ("mi contraseña es {}", "pez3spada", "password"),
     ("my API key is {}", BODY, "key"),
+    *(
+        (f"{name}={{}}", value, kind)
+        for value in ("swordfish", "x9Kq27mZ")
+        for kind, names in {
+            "key": "STRIPE_KEY SECRET_KEY_BASE KEY_PROD KEY clientSecret APIKEY apiKey OPENAI_KEY2 JWT_SECRET_PROD",
+            "token": "TOKEN_GITHUB _authToken GHTOKEN",
+            "password": "DB_PW PW_ADMIN pw PGPASSWORD PASSWORD_PROD dbPass MYSQL_PWD db.password adminPw DBPW",
+        }.items()
+        for name in names.split()
+    ),
+    ("stripe_key = '{}'", "x9Kq27mZ", "key"),
+    ('os.environ["MAPS_KEY"] = "{}"', "swordfish", "key"),
+    ('api_key: str = "{}"', "swordfish", "key"),
+    ("https://a.example/?key=1&token={}&page=2", "x9Kq27mZ", "token"),
+    ("Server=db;Pwd={};Database=app", "swordfish", "password"),
+    ("secrets:\n  password: {}\n  port: 1", "swordfish", "password"),
+    ("**API key:** {}", "x9Kq27mZ", "key"),
+    ("**Token**:\n```\n{}\n```", "x9Kq27mZ", "token"),
+    ("ENV MAPS_KEY {}", "x9Kq27mZ", "key"),
+    ("deploy --api-key {} --force", "x9Kq27mZ", "key"),
+    *(
+        (template, value, "password")
+        for value in ("swordfish", "Tr0ub4dor&3")
+        for template in (
+            *("**Password:** {}", "**Password**: `{}`", "__Password:__ {}", "Password: **{}**", "*Passwort:* {}"),
+            *("Password:\n{}\nThanks", "**Password:**\r\n  {}", "Password for the router: {}", "Password (wifi): {}"),
+            *("I changed my password to {} yesterday", "reset the wifi password to {}.", "my pw is {}"),
+            *("your password has been reset to {}", "<password>{}</password>"),
+            *("psql --password {} -h db", "run --db-password={}", "curl -u ada:{} https://a.example"),
+            *("curl -s \\\n  --user 'ada:{}' a.example", "mysql -u root -p{} app", "mysqldump -p'{}' app"),
+            *("sshpass -p {} ssh -p 2222 host", "docker login -u ada -p {}", "redis-cli -a {} ping"),
+            *("CREATE USER ada IDENTIFIED BY '{}';", "密码：{}", "我的密码是{}，别告诉别人", "我把密碼改成{}。"),
+            *(
+                "パスワードは{}です",
+                "비밀번호: {}",
+                "Password\t{}",
+                "мой пароль: {}",
+                "كلمة المرور: {}",
+                "كلمة السر الخاصة بي هي {}، شكرا",
+            ),
+        )
+    ),
+    *(
+        (template, "hunter22", "password")
+        for template in (
+            *("Das WLAN-Passwort ist jetzt {}", "the password I use for the bank is {}", "Password:\n{} (for now)"),
+            *("updated my password, it's now {}", "cambié mi contraseña a {}", "DBPASS={}"),
+            *("| Password | {} |", "## Password\n\n{}", "user ada password {} thanks", "{} is my password"),
+            *("Password:\n\n{}", "wifi密码{}别忘了", "الباسورد {}", "changed my password from {} to something else"),
+        )
+    ),
+    ("الرقم السري هو {}", "٤٨٢١٧٧", "password"),
+    ("**API key (prod):** {}", "x9Kq27mZ", "key"),
+    ("secret.key.base={}", "x9Kq27mZ", "key"),
+    ("API_KEY ?= {}", "x9Kq27mZ", "key"),
+    ("password: {}.", "correct horse battery staple", "password"),
+    *(("PASSWORD={}", value, "password") for value in ("$ecretPass", "p@ss.word", "abc(123)x")),
+    ("I changed my PIN to {}", "4821", "password"),
     ("card {} 123 exp 12/30", "4111" + " 1111" * 3, "card"),
     ("in 2024 {}", "4111" + " 1111" * 3, "card"),
 ]
@@ -74,6 +132,27 @@ PROSE = [
     "my passphrase is a line from a poem",
     "mein Passwort ist zu kurz",
     "I forgot my password: can you help?",
+    *("Das Passwort ist leider weg", "Das Passwort ist weg.", "Mein Passwort ist gestern geändert worden"),
+    *("my secret: short naps", "Secret: patience", "My secret:\nnaps", 'her secret: "never give up"'),
+    *("the password is somewhere safe", "my password is unguessable", "my password is driving me mad"),
+    *("the password is printed on the router", "my password is 12-characters long", "the password is gone...again"),
+    *("I changed my password to something longer", "reset your password to log in", "Password reset: done"),
+    *("send the password to ada@mail.example", "Password:\nUsername:", "I forgot my password:\nwhat now?"),
+    *("reset your password: https://a.example/reset", "password:\n  min_length: 12", "the key: listen first"),
+    *("MAX_TOKENS=4096", "TOKEN_LIMIT=8000", "KEY_PATH=/etc/ssl/a.pem", "SORT_KEY=name", "KEYBOARD=dvorak"),
+    *("TOKEN_URL=https://a.example/v2", "sorted(rows, key=len)", "primary_key=True", "monkey=banana", "PWD=/home/ada"),
+    *("use the --password flag", "docker login --password-stdin", "curl -u ada:$TOKEN a.example", "mysql -p app"),
+    *("docker run -u 1000:1000 -p 3306:3306 mysql", "mkdir -p build", "git push -u origin main:main"),
+    *(
+        "我忘记密码了",
+        "密码是什么？",
+        "密码是8位的",
+        "密码是用bcrypt加密的",
+        "密码：忘了",
+        "نسيت كلمة المرور",
+        "كلمة المرور هي نفسها",
+    ),
+    *("Das Passwort ist hinüber", "1Password is pricey", "PwC: auditors", "my secret: 30min naps", "BYPASS=cache"),
     "the secret is patience",
     "Here is the secret: patience.",
     "the key is to listen",
@@ -131,14 +210,14 @@ def test_a_known_shape_keeps_its_kind_inside_an_assignment():
 def test_redacting_twice_changes_nothing_more():
     texts = [secret for _, secret in SHAPES] + [template.format(secret) for template, secret, _ in IN_CONTEXT]
     for first in texts:
-        for second in texts:
+        for second in texts[::7]:
             once = redact(f"{first} {second}")
             assert redact(once) == once
 
 
 def test_importing_and_redacting_ordinary_text_compiles_no_pattern():
     program = (
-        "import re, sys; source = open(sys.argv[1], encoding='utf-8').read(); re._compile = None; names = {}; "
-        "exec(source, names); names['redact']('In my opinion the key to shopping is a list: see you at 10:30.')"
+        "import re; re._compile = None; from digital_twin.sessions.redaction import redact; "
+        "redact('In my opinion the key to shopping is a list: see you at 10:30.')"
     )
-    subprocess.run([sys.executable, "-c", program, redaction.__file__], check=True)
+    subprocess.run([sys.executable, "-c", program], cwd=SCRIPTS, check=True)

@@ -8,36 +8,14 @@ from __future__ import annotations
 
 import re
 
+from digital_twin.sessions import secret_labels as labels
+from digital_twin.sessions.secret_values import is_random
+
 _MARKER = "[REDACTED:"
-
-# What follows "my password is" in ordinary prose. Any other word is taken for the password, because a lost
-# adjective costs less than a stored credential.
-_JOINERS = "and but or so if because btw lol ok please thanks und aber et mais y pero"
-_GRAMMAR = f"""{_JOINERS} a an the my your his her our their its it i you we they this that these those what which
-    who where when why how not no never always also too very quite rather pretty just still now again already
-    only even much more less most way far kind sort as at in on to of for from with without by under over about
-    like up out off is was be been being all some any one there here something somewhere nothing anything don't
-    nicht zu sehr ein eine der die das im auf mein noch schon trop très pas le la les un une dans sur mon
-    muy demasiado el una mi en lo de non troppo molto não muito niet te"""
-_VERDICTS = """weak strong long short wrong right correct incorrect invalid valid good bad fine great terrible awful
-    safe unsafe secure insecure easy hard simple complex complicated obvious stupid silly old new same different
-    blank empty missing gone lost forgotten unknown hidden visible private public unique random temporary optional
-    mandatory necessary important enough useless impossible difficult memorable better worse longer shorter
-    stronger weaker due set reset sent kept shown given known written taken stolen broken case case-sensitive
-    required needed expired changed stored saved hashed encrypted compromised leaked hacked locked rejected
-    accepted working annoying unchanged below above attached eight ten twelve sixteen
-    falsch richtig sicher unsicher schwach abgelaufen geheim faible fort faux expiré invalide obligatoire
-    incorrecta correcta débil segura fuerte errata sbagliata incorreta fraca onjuist verkeerd"""
-_CODE_WORDS = "none null nil undefined true false str string int bytes bool any await new password token secret"
-
-
-def _among(word: str, words: str) -> bool:
-    return f" {word} ".lower().replace("’", "'") in f" {words} ".replace("\n", " ")
-
-
-def _is_word(value: str) -> bool:
-    letters = value.replace("-", "").replace("'", "").replace("’", "")
-    return letters.isalpha() and (letters[1:] == letters[1:].lower() or letters.isupper())
+_MANY_DIGITS = "(digits)"
+_WORD_PW = "(pw)"
+_NAMED_KEY_CUES = """apikey accesskey secretkey privatekey licensekey licencekey
+    tokenis tokenwas tokenfor token( secretis secretwas secretfor secret("""
 
 
 def _whole(match: re.Match[str]) -> str:
@@ -45,47 +23,7 @@ def _whole(match: re.Match[str]) -> str:
 
 
 def _random_looking(match: re.Match[str]) -> str:
-    value = match["secret"]
-    return "" if all(_is_word(part) or len(part) < 8 for part in re.split("[-_/.]", value)) else value
-
-
-def _assigned(match: re.Match[str]) -> str:
-    value, name = match["secret"], match["name"].lower()
-    if value.startswith(("${", "{{", "<")) or not value.strip("*."):
-        return ""
-    if match["quote"]:
-        return value
-    value = value.rstrip(".,;)]}")
-    is_code = re.match(r"\$[A-Z_(]+$|[A-Za-z_.]+[(\[]|[a-z_]+\.[A-Za-z_.]+$|\d{1,3}$", value)
-    if is_code or _among(value, _CODE_WORDS) or not any(map(str.isalnum, value)):
-        return ""
-    if "=" in match["sign"] or not _is_word(value):
-        return value
-    # A colon and a plain word may well be a sentence: "Here is the secret: patience."
-    before = match.string[max(0, match.start() - 40) : match.start()].rpartition("\n")[2]
-    is_field = not before.strip() or before.endswith(("_", "-")) or name not in ("secret", "token")
-    ends_line = match.string[match.end() : match.end() + 1] in "\r\n"
-    return value if is_field and ends_line and not _among(value, f"{_GRAMMAR} {_VERDICTS}") else ""
-
-
-def _spoken(match: re.Match[str]) -> str:
-    if match["quote"]:
-        return match["secret"]
-    first = match["secret"].rstrip(".,;:?)")
-    bare = first.rstrip("!").strip("(*_")
-    if not any(map(str.isalnum, bare)) or re.fullmatch(r"\d{1,3}\+?", bare):
-        return ""
-    if not _is_word(bare):
-        return first
-    words = [bare, *(match["rest"].split() if bare == match["secret"] else ())]
-    run = next((i for i, word in enumerate(words) if _among(word, _GRAMMAR)), len(words))
-    if run >= 4:
-        return first + match["rest"]
-    goes_on = len(words) > 1 and not _among(words[1], _JOINERS)
-    is_verb = goes_on and len(bare) > 4 and bare.lower().endswith(("ed", "ing", "ly"))
-    if run == 0 or is_verb or _among(bare, _VERDICTS):
-        return ""
-    return first + match["rest"] if goes_on and match["name"].lower() == "passphrase" else first
+    return match["secret"] if is_random(match["secret"]) else ""
 
 
 def _passes_luhn(digits: str) -> bool:
@@ -120,23 +58,10 @@ _PRIVATE_KEY = (
     r"|(?:(?:[\s>]|\\[rn])+(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}|[A-Za-z0-9+/=]{16,}))+"
     r"(?:\r?\n[A-Za-z0-9+/=]+(?![^\r\n]))?))"
 )
-_VALUE = (
-    r"(?P<quote>(?P<double>[\"“„«])|(?P<single>['‘`]))?(?P<secret>"
-    r"(?(double)(?:\\.|[^\\\"“”„«»\n])+|(?(single)(?:[^'‘’`\n]|(?<=\w)['’](?=\w))+|[^\s\"`]+)))"
-)
-_ASSIGNMENT = r"(?i)(?P<name>{names})[\"']?[ \t]{{0,20}}(?P<sign>:=|=>|=(?!=)|:(?!:))[ \t]{{0,20}}".format
-_PASSWORD = "password|passphrase|passcode|passwort|kennwort|mot de passe|contraseña|wachtwoord|senha"
-_FOR = r"(?: (?:for|to|on|at|of|für|pour|du|de|del|para)(?: [\w.@'’-]{1,40}){1,4}?)?"
-_IS = (
-    r"(?:['’]s|\s{1,3}(?:is|was|ist|lautet|est|es|è|é))"
-    r"(?: (?:now|still|just|actually))?(?:\s?[:=]\s{0,3}|\s{1,3})"
-)
-_REST = r"(?=(?P<rest>(?: [\w'’-]{1,30}){0,24}))"
-_PASSWORD_CUES = _PASSWORD.replace(" ", "").replace("|", " ")
 
 
-def _signed(names: str) -> str:
-    return " ".join(name + sign for name in names.split() for sign in ":=")
+def _variable_cue(kind: str) -> str:
+    return f"({kind}=)"
 
 
 # Kind, cues, pattern, and a judge that returns the secret, which starts where the group does, or "" for none.
@@ -169,34 +94,37 @@ _TABLE = (
     ),
     ("token", "bearer", r"(?ai)\bbearer (?P<secret>[\w.~+/-]{15,}[\w~+/-]=*)", _random_looking),
     ("password", "://", r"://[^\s:/@\[]*:(?![$]\{|<)(?P<secret>[^\s/\"]+)@(?=[\w\[])", _whole),
-    (
-        "key",
-        _signed("key"),
-        _ASSIGNMENT(names=r"(?:api|access|secret|private|account|signing|encryption|master)[ _-]?key") + _VALUE,
-        _assigned,
-    ),
-    ("key", _signed("secret"), _ASSIGNMENT(names="secret") + _VALUE, _assigned),
-    ("token", _signed("token"), _ASSIGNMENT(names="token") + _VALUE, _assigned),
+    *((kind, _variable_cue(kind), labels.variable(kind), labels.assigned) for kind in labels.VARIABLE_PARTS),
+    ("password", "-pass -pw", labels.option_named("password|passwd|passphrase|pass|pwd?"), labels.option),
+    ("token", "-token", labels.option_named("token"), labels.option),
+    ("key", "-secret -key -apikey", labels.option_named("secret|(?:api)?key"), labels.option),
+    ("password", "-u --proxy-user --auth curl http-a", labels.USER_OPTION, labels.user_option),
+    ("password", labels.PROGRAM_CUES, labels.SHORT_OPTION, labels.short_option),
+    ("password", "password identified", labels.SQL, _whole),
+    ("password", "</password> </secret> </token> key>", labels.XML, _whole),
+    ("password", "password pwto pwdto pwfrom", labels.CHANGED, labels.spoken),
+    ("password", "passwordfrom pwfrom", labels.CHANGED_FROM, labels.spoken),
+    ("password", f"{labels.PASSWORD_CUES} pwis pwdis pwfor", labels.SPOKEN, labels.spoken),
+    ("password", labels.PASSWORD_CUES, labels.FIELD, labels.field),
+    ("password", f"{labels.PASSWORD_CUES} {_WORD_PW}", labels.BESIDE_PASSWORD, labels.by_shape),
+    ("key", "_key _token _secret apikey", labels.BESIDE_KEY, labels.by_shape),
+    ("password", f"{labels.PASSWORD_CUES} mypass fipass", labels.APART, labels.by_shape),
+    ("key", _NAMED_KEY_CUES, labels.NAMED_KEY, labels.generated),
+    ("password", "password", labels.BEFORE, labels.by_shape),
+    ("password", labels.OTHER_SCRIPT_CUES, labels.OTHER_SCRIPT, labels.in_other_script),
     (
         "password",
-        _signed(f"{_PASSWORD_CUES} passwd pwd _pass"),
-        _ASSIGNMENT(names=f"{_PASSWORD}|passwd|pwd(?!=/)|_pass") + _VALUE,
-        _assigned,
-    ),
-    ("password", _PASSWORD_CUES, rf"(?i)\b(?P<name>{_PASSWORD}){_FOR}{_IS}{_VALUE}{_REST}", _spoken),
-    (
-        "password",
-        "pinis pinwas mypins pin’s pin: pin= pincode pinnumber pinfor pinlautet pinest mipines",
-        rf"(?i)\bpin(?: code| number)?(?:{_FOR}{_IS}| ?[:=] ?)[\"'“]?(?P<secret>\d{{4,8}}|\d(?:[ -]\d){{3,7}})\b",
+        "pinis pinwas mypins pin’s pin: pin= pin** pinto pincode pinnumber pinfor pinlautet pinest mipines",
+        labels.PIN,
         _whole,
     ),
     (
         "key",
         "keyis tokenis secretis",
-        rf"(?i)\b(?:(?:api|access|secret) key|token|secret){_IS}[\"'`]?(?P<secret>[\w+/=-]{{16,}})",
+        rf"(?i)\b(?:(?:api|access|secret) key|token|secret){labels.IS}[\"'`]?(?P<secret>[\w+/=-]{{16,}})",
         _random_looking,
     ),
-    ("card", "", _CARD, _card),
+    ("card", _MANY_DIGITS, _CARD, _card),
 )
 _RULES = [(kind, cues.split(), pattern, judge) for kind, cues, pattern, judge in _TABLE]
 _ANY_CUE = {cue for _, cues, _, _ in _RULES for cue in cues}
@@ -204,12 +132,11 @@ _ANY_CUE = {cue for _, cues, _, _ in _RULES for cue in cues}
 
 def redact(text: str) -> str:
     """Return `text` with each credential replaced by `[REDACTED:kind]`. Redacting twice changes nothing more."""
-    squeezed = "".join(text.lower().split()).replace('"', "").replace("'", "")
-    has_digits = sum(map(text.count, "0123456789")) >= 14
-    if not has_digits and not any(map(squeezed.__contains__, _ANY_CUE)):
+    present = set(filter(_searched_for_cues(text).__contains__, _ANY_CUE))
+    if not present:
         return text
     for kind, cues, pattern, judge in _RULES:
-        if not (any(map(squeezed.__contains__, cues)) if cues else has_digits):
+        if present.isdisjoint(cues):
             continue
         pieces, done = [], 0
         for match in re.finditer(pattern, text):
@@ -219,3 +146,19 @@ def redact(text: str) -> str:
                 done = start + len(secret)
         text = "".join(pieces) + text[done:]
     return text
+
+
+def _searched_for_cues(text: str) -> str:
+    """Return the squeezed text, followed by the cues that stand for more than a piece of it."""
+    lower = text.lower()
+    words = lower.split()
+    found = ["".join(words).replace('"', "").replace("'", "")]
+    if sum(map(text.count, "0123456789")) >= 14:
+        found.append(_MANY_DIGITS)
+    if "pw" in words or "pwd" in words:
+        found.append(_WORD_PW)
+    *before_signs, _ = lower.replace("=", ":").replace("：", ":").replace("＝", ":").split(":")
+    names = " ".join(piece.rstrip("? \t")[-60:].rpartition(" ")[2] for piece in before_signs)
+    if names:
+        found += [_variable_cue(kind) for kind, parts in labels.VARIABLE_PARTS.items() if any(map(names.count, parts))]
+    return " ".join(found)
