@@ -47,5 +47,14 @@ def test_windows_takes_either_quote_and_keeps_its_paths(typed, words):
     assert split(typed, windows=True) == words
 
 
+def test_a_script_gets_its_whole_path_but_a_models_name_does_not(tmp_path, monkeypatch):
+    for name in ("ollama", "python", "run", "llama3"):
+        (tmp_path / name).touch(mode=0o700)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    assert prepare("python run").words[1:] == [str(tmp_path / "run")]
+    assert prepare("ollama run llama3").words[1:3] == ["run", "llama3"]
+
+
 def test_a_quote_inside_an_argument_is_kept():
     assert split("""m -s 'say "hi"'""", windows=False) == ["m", "-s", 'say "hi"']

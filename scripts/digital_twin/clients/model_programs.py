@@ -70,7 +70,9 @@ def prepare(typed: str) -> Command:
     given = {_option_name(word) for word in words[position + 1 :]}
     added = [option for option, others in program.options.items() if given.isdisjoint({_option_name(option), *others})]
     end = words.index("--", position) if "--" in words[position:] else len(words)
-    arguments = [_from_anywhere(word) for word in words[1:end] + added + words[end:]]
+    arguments = words[1:end] + added + words[end:]
+    # It runs in an empty folder, so a script named from here needs its whole path.
+    arguments = [os.path.abspath(word) if _names_a_file(word, program) else word for word in arguments]
     return Command([os.path.abspath(found), *arguments], added, program.prompt_chars)
 
 
@@ -97,6 +99,7 @@ def _option_name(word: str) -> str:
     return word.partition("=")[0]
 
 
-def _from_anywhere(word: str) -> str:
-    """The program runs in an empty folder, so a script named from here needs its whole path."""
-    return os.path.abspath(word) if os.path.isfile(word) else word
+def _names_a_file(word: str, program: _Program) -> bool:
+    """To a known program, a bare word such as `run` or `llama3` is no file, even beside one of that name."""
+    is_bare = re.fullmatch(r"[\w-]+", word)
+    return os.path.isfile(word) and not (is_bare and program.options)
