@@ -105,6 +105,16 @@ def test_claude_code_gets_hooks_and_rules_that_spare_other_projects(twin):
     assert not {"Read(/db/**)", "Bash(*db/*)", "Bash(*hook.py*)"} & ask
 
 
+def test_powershell_is_asked_about_all_that_bash_is_with_either_slash(twin):
+    connect(twin, "claude")
+    for path in (user(twin, SETTINGS), twin.path / SETTINGS):
+        ask = json.loads(path.read_bytes())["permissions"]["ask"]
+        bash = {rule.removeprefix("Bash") for rule in ask if rule.startswith("Bash(")}
+        powershell = {rule.removeprefix("PowerShell") for rule in ask if rule.startswith("PowerShell(")}
+        assert "(*twin* forget*)" in powershell
+        assert powershell == bash | {pattern.replace("/", r"\\\\") for pattern in bash}
+
+
 @pytest.mark.parametrize("switch", [True, False])
 def test_what_the_owner_changed_meanwhile_stays(twin, switch):
     path = put(twin, SETTINGS, '{"permissions": {"allow": ["mcp__twin"]}}')

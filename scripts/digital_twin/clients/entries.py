@@ -12,6 +12,8 @@ from digital_twin.clients.known import Client
 from digital_twin.foreign_json import Json
 from digital_twin.store.home import Home
 
+_BACKSLASH = "\\" * 4  # The client unescapes a rule twice: as a rule, and then as a pattern.
+
 
 def server(home: Home, client: Client, scope: str) -> Json:
     """Return the entry for the client's list of MCP servers."""
@@ -36,7 +38,9 @@ def hooks(home: Home, scope: str) -> dict[str, Json]:
 
 
 def rules(home: Home) -> dict[str, list[str]]:
-    return {"allow": ["mcp__twin"], "ask": [_from_anywhere(rule, home) for rule in _shipped()["permissions"]["ask"]]}
+    ask = [_from_anywhere(rule, home) for rule in _shipped()["permissions"]["ask"] if _BACKSLASH not in rule]
+    ask += [rule.replace("/", _BACKSLASH) for rule in ask if rule.startswith("PowerShell(") and "/" in rule]
+    return {"allow": ["mcp__twin"], "ask": ask}
 
 
 def option(entry: Any, name: str) -> str | None:
