@@ -31,6 +31,10 @@ def test_the_punctuation_of_unspaced_scripts_parts_search_terms(mark):
         ("ｶﾀｶ", "3 362 f6bb10a45e3977b1b8eaa867"),
         ("김민수", "3 157 a373181e7dbf676be53aa8a3"),
         ("佐々木・﨑x", "5 247 1ea95435dad1c313d579807b"),
+        ("José Muñoz", "2 240 2538fc8fdbc7ae3c5ec206e5"),
+        ("Anna's diagnosis", "3 803 2de676fc5bf90f7692f2dd59"),
+        ("مُحَمَّد", "4 980 4702c437d806fa1d33d4a708"),
+        ("بالسرطان", "1 450 2bf8f87c33b82ce428bb8263"),
     ],
 )
 def test_a_phrase_that_the_first_release_forgot_is_still_recognised(twin, phrase, stored_line):

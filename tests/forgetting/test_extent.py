@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from digital_twin.persona import merge
 from tests.support import OWNER, mail, whatsapp
 
 PHRASE = "zorblax quintessa"
@@ -172,3 +173,29 @@ def test_a_confirmed_claim_goes_with_the_answer_that_it_is(twin):
     twin.cli("review", twin.observations()[0]["id"], "--confirm")
     forget(twin, "--message", twin.sql("SELECT min(id) FROM messages WHERE text = 'Raised in Quorvex'")[0][0])
     assert twin.files_holding("Quorvex") == []
+
+
+@pytest.mark.parametrize("what", ["--observation", "--message"])
+def test_the_copy_that_the_first_release_stored_on_confirming_goes_too(twin, what):
+    twin.cli("interview", stdin="Raised in Quorvex\n")
+    copy_id = twin.log("Raised in Quorvex", "review")["message_id"]
+    twin.sql("UPDATE messages SET kind = 'choice', own = 0, voice = 0 WHERE id = ?", copy_id)
+    twin.sql("INSERT INTO evidence SELECT NULL, observation_id, ?, 'owner', quote, text_hash FROM evidence", copy_id)
+    twin.sql("UPDATE observations SET origin = 'reviewed'")
+    forget(twin, what, twin.sql("SELECT min(message_id) FROM evidence")[0][0] if what == "--message" else 1)
+    assert twin.files_holding("Quorvex") == []
+
+
+def test_a_forgotten_edit_does_not_live_on_as_its_claim(twin):
+    twin.cli("review", twin.learn("never going back to an office"), "--edit", "Works in Quorvex")
+    forget(twin, "--message", twin.sql("SELECT id FROM messages WHERE kind = 'correction'")[0][0])
+    assert (twin.texts(), twin.files_holding("Quorvex")) == (["never going back to an office"], [])
+
+
+def test_a_claim_takes_its_merged_duplicate_and_spares_the_one_that_it_replaced(twin):
+    older = twin.learn("I like offices", value="Likes offices")
+    newer = twin.learn("home is best now", "s2", action="supersede", value="Works from Quorvex")
+    duplicate = twin.learn("I stay at home", "s3", trait="home_office", value="Stays in Quorvex")
+    merge.merge(twin.home, [(newer, duplicate)], by_owner=True)
+    assert f"observation {older}: Likes offices" in forget(twin, "--observation", newer)["stays"]
+    assert (twin.sql("SELECT id FROM observations"), twin.files_holding("Quorvex")) == ([(older,)], [])

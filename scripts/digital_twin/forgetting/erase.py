@@ -12,7 +12,7 @@ from typing import Any
 
 from digital_twin.forgetting import select
 from digital_twin.forgetting.previews import ForgetPreview, describe
-from digital_twin.forgetting.select import Selection
+from digital_twin.forgetting.selection import SESSION_SUMMARIES, Selection
 from digital_twin.learning import finalize, recording
 from digital_twin.learning.derived import refresh_derived
 from digital_twin.persona import candidates, publish
@@ -141,7 +141,7 @@ def _apply_journal(home: Home, db: sqlite3.Connection, *, rows_only: bool = Fals
 
 
 def _erase_rows(db: sqlite3.Connection, kind: str, places: dict[str, list[Any]]) -> None:
-    session_ids = places.get(select.SESSION_SUMMARIES, [])
+    session_ids = places.get(SESSION_SUMMARIES, [])
     with writing(db):
         gap_keys = [key for (key,) in db.execute("SELECT key FROM gaps")]
         named = {"gaps": _with_checksums(gap_keys, places["gaps"])}

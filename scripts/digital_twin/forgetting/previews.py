@@ -13,7 +13,7 @@ from typing import TypedDict
 from digital_twin import markdown
 from digital_twin.errors import TwinError
 from digital_twin.forgetting import matching
-from digital_twin.forgetting.select import Selection, rows
+from digital_twin.forgetting.selection import Selection, rows
 from digital_twin.knowledge import extract, folders
 from digital_twin.store import meta, text_columns
 from digital_twin.store.home import Home

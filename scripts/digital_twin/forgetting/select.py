@@ -5,47 +5,24 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Any
 
 from digital_twin import spelling
 from digital_twin.drafting import correspondence
 from digital_twin.errors import TwinError
-from digital_twin.forgetting import matching
-from digital_twin.persona import gaps, observations
+from digital_twin.forgetting import dependants, matching
+from digital_twin.forgetting.selection import LIVE_REPLIES, Selection, rows
+from digital_twin.persona import observations
 from digital_twin.sessions import people, session_table
 from digital_twin.store import text_columns
 from digital_twin.store.audience import OWNER
-from digital_twin.store.kinds import MessageKind, Origin, TaskKind
-from digital_twin.store.ledger import Ledger, message_items
-from digital_twin.text import squeeze, whole_number
+from digital_twin.store.kinds import Origin, TaskKind
+from digital_twin.store.ledger import Ledger
+from digital_twin.text import whole_number
 
 KINDS = ("text", "message", "observation", "session", "source", "person")
 MAX_TEXT_CHARS = 2000
-SESSION_SUMMARIES = "sessions.agent_summary"
 _DISTINCTIVE_FROM_WORDS = 8  # A shorter message may be a stock phrase, which others use too.
-_MAX_QUOTED_MESSAGES = 2000
 _MAX_LABEL_CHARS = 300
-_LIVE_REPLIES = "SELECT id, text FROM messages WHERE speaker = 'assistant' AND source_id IS NULL"
-
-
-@dataclass
-class Selection:
-    """What is to be erased, and what the ledger is to keep from coming back."""
-
-    places: dict[str, set[Any]] = field(default_factory=dict)  # keys by place, as `text_columns.erase` takes them
-    banned_phrases: list[str] = field(default_factory=list)
-    banned_items: list[tuple[str, ...]] = field(default_factory=list)
-    is_related: text_columns.Matcher | None = None  # finds what stays, though the owner may have meant it too
-
-    def __getitem__(self, place: str) -> set[Any]:
-        return self.places.setdefault(place, set())
-
-    def add_matches(self, db: sqlite3.Connection, matches: text_columns.Matcher) -> None:
-        """Add every row, field and setting whose text matches."""
-        for place, keys in text_columns.matching_places(db, matches).items():
-            self[place].update(keys)
 
 
 def choose(db: sqlite3.Connection, kind: str, value: str) -> Selection:
@@ -64,10 +41,10 @@ def choose(db: sqlite3.Connection, kind: str, value: str) -> Selection:
         selection = _person(db, value)
     else:
         raise TwinError(f"Forget by {', '.join(KINDS)}.")
-    _add_confirmations(db, selection)
+    dependants.add_copies(db, selection)
     if kind != "text":
-        _add_replies_quoting(db, selection)
-    _add_dependants(db, selection)
+        dependants.add_replies_quoting(db, selection)
+    dependants.add(db, selection)
     return selection
 
 
@@ -90,7 +67,7 @@ def by_ledger(db: sqlite3.Connection, ledger: Ledger) -> Selection:
     for source_id, message_id in db.execute("SELECT source_id, id FROM messages"):
         if message_id not in selection["messages"]:
             selection["sources"].discard(source_id)
-    _add_dependants(db, selection)
+    dependants.add(db, selection)
     return selection
 
 
@@ -132,17 +109,32 @@ def _observation(db: sqlite3.Connection, given_id: str) -> Selection:
     if observation is None:
         raise TwinError(f"There is no observation {given_id[:60]}. `twin show --private` lists their ids.")
     selection = Selection()
-    selection["observations"].add(observation["id"])
-    selection.banned_items.append(observations.ledger_item(observation["facet"], observation["trait"]))
-    selection["messages"].update(_messages_that_are_it(db, observation))
-    for (quote,) in db.execute("SELECT quote FROM evidence WHERE observation_id = ?", (observation["id"],)):
-        selection.banned_items.append(("quote", observation["facet"], quote))
-    wordings = _wordings(db, observation)
+    wordings = set()
+    for each in rows(db, "observations", _with_merged(db, observation["id"])):
+        selection["observations"].add(each["id"])
+        selection["messages"].update(_messages_that_are_it(db, each))
+        selection.banned_items.append(observations.ledger_item(each["facet"], each["trait"]))
+        for (quote,) in db.execute("SELECT quote FROM evidence WHERE observation_id = ?", (each["id"],)):
+            selection.banned_items.append(("quote", each["facet"], quote))
+        wordings |= _wordings(db, each)
     selection.banned_items += [("claim", observations.comparable(wording)) for wording in wordings]
     states_it = matching.whole_words(wording for wording in wordings if len(spelling.words(wording)) > 2)
-    selection["messages"].update(message_id for message_id, text in db.execute(_LIVE_REPLIES) if states_it(text))
+    selection["messages"].update(message_id for message_id, text in db.execute(LIVE_REPLIES) if states_it(text))
     selection.is_related = states_it
     return selection
+
+
+def _with_merged(db: sqlite3.Connection, observation_id: int) -> list[int]:
+    """Return the observation and the duplicates that it absorbed. One that it replaced is another claim."""
+    merged = db.execute(
+        "WITH RECURSIVE same (id) AS (SELECT ? UNION SELECT to_id FROM links JOIN same ON from_id = same.id"
+        " WHERE kind = 'supersedes' AND NOT EXISTS (SELECT 1 FROM evidence WHERE observation_id = to_id"
+        " AND message_id NOT IN (SELECT message_id FROM evidence WHERE observation_id = from_id))"
+        " AND to_id NOT IN (SELECT target_id FROM candidates WHERE action = 'supersede' AND target_id))"
+        " SELECT id FROM same",
+        (observation_id,),
+    )
+    return [each for (each,) in merged]
 
 
 def _wordings(db: sqlite3.Connection, observation: sqlite3.Row) -> set[str]:
@@ -255,100 +247,6 @@ def _labels_of(db: sqlite3.Connection, name: str) -> set[str]:
         options = "; ".join(correspondence.EXACTLY + person.name for person in meant[:10])
         raise TwinError(f"Which one? {options}")
     return set(meant[0].labels)
-
-
-def _add_confirmations(db: sqlite3.Connection, selection: Selection) -> None:
-    """Add the copies of a selected message that the first release stored when its claim was confirmed."""
-    copies = db.execute(
-        "SELECT copy.message_id, copy.quote, original.message_id, original.quote FROM evidence AS copy"
-        " JOIN messages AS m ON m.id = copy.message_id JOIN evidence AS original USING (observation_id)"
-        " WHERE copy.kind = 'owner' AND m.kind = ?",
-        (MessageKind.CHOICE,),
-    )
-    for copy_id, copied, original_id, said in copies:
-        if original_id in selection["messages"] and squeeze(said).startswith(copied.removesuffix("…")):
-            selection["messages"].add(copy_id)
-
-
-def _add_replies_quoting(db: sqlite3.Connection, selection: Selection) -> None:
-    """Add the agent's later replies that repeat a run of words from the selected messages."""
-    messages = selection["messages"]
-    runs: set[tuple[str, ...]] = set()
-    for row in rows(db, "messages", sorted(messages)[-_MAX_QUOTED_MESSAGES:]):
-        if row["speaker"] != "assistant":
-            runs.update(matching.word_runs(row["text"]))
-    for message_id, text in db.execute(f"{_LIVE_REPLIES} AND id > ?", [min(messages, default=0)]):
-        if not runs.isdisjoint(matching.word_runs(text)):
-            messages.add(message_id)
-
-
-def _add_dependants(db: sqlite3.Connection, selection: Selection) -> None:
-    """Add whatever rested only on the selection. Each step builds on those before it."""
-    _add_observations_left_without_evidence(db, selection)
-    _add_candidates(db, selection)
-    _ban_messages_and_add_summaries(db, selection)
-    _add_trials(db, selection)
-    _add_gaps(db, selection)
-    _add_steps_and_approvals(db, selection)
-
-
-def _add_observations_left_without_evidence(db: sqlite3.Connection, selection: Selection) -> None:
-    losing_evidence = set()
-    keeping_evidence = set()
-    for observation_id, message_id in db.execute("SELECT observation_id, message_id FROM evidence"):
-        if message_id in selection["messages"]:
-            losing_evidence.add(observation_id)
-        else:
-            keeping_evidence.add(observation_id)
-    selection["observations"].update(losing_evidence - keeping_evidence)
-
-
-def _add_candidates(db: sqlite3.Connection, selection: Selection) -> None:
-    """Add the proposals that quote a selected message or became a selected observation, and their summaries."""
-    for row in db.execute("SELECT id, session_id, observation_id, receipts FROM candidates"):
-        quoted = {message_id for message_id, _ in json.loads(row["receipts"])}
-        is_orphaned = row["observation_id"] in selection["observations"] or row["session_id"] in selection["sessions"]
-        if quoted & selection["messages"] or is_orphaned:
-            selection["candidates"].add(row["id"])
-        if row["id"] in selection["candidates"]:
-            selection[SESSION_SUMMARIES].add(row["session_id"])
-
-
-def _ban_messages_and_add_summaries(db: sqlite3.Connection, selection: Selection) -> None:
-    """Keep each selected message from coming back, and add its session's summary, which may repeat it."""
-    for row in rows(db, "messages", selection["messages"]):
-        selection.banned_items += message_items(row["uuid"], row["written_at"], row["text"])
-        selection[SESSION_SUMMARIES].add(row["session_id"])
-
-
-def _add_trials(db: sqlite3.Connection, selection: Selection) -> None:
-    for trial_id, message_id in db.execute("SELECT id, message_id FROM trials"):
-        if message_id in selection["messages"]:
-            selection["trials"].add(trial_id)
-
-
-def _add_gaps(db: sqlite3.Connection, selection: Selection) -> None:
-    """Add the gaps that repeat a selected trial's question or a selected proposal."""
-    keys = selection["gaps"]
-    keys.update(map(gaps.missed_trial_key, selection["trials"]))
-    keys.update(map(gaps.missed_rehearsal_key, selection["trials"]))
-    keys.update(map(gaps.doubt_key, selection["candidates"]))
-    keys.intersection_update(key for (key,) in db.execute("SELECT key FROM gaps"))
-    for key, observation_id, session_id in db.execute("SELECT key, observation_id, session_id FROM gaps"):
-        if observation_id in selection["observations"] or session_id in selection["sessions"]:
-            keys.add(key)
-
-
-def _add_steps_and_approvals(db: sqlite3.Connection, selection: Selection) -> None:
-    """Add the tasks that belong to a selected one. Each has a higher id than the task that it belongs to."""
-    for task_id, parent_id in db.execute("SELECT id, parent_id FROM tasks ORDER BY id"):
-        if parent_id in selection["tasks"]:
-            selection["tasks"].add(task_id)
-
-
-def rows(db: sqlite3.Connection, table: str, ids: Iterable[int]) -> Iterator[sqlite3.Row]:
-    for row_id in sorted(ids):
-        yield from db.execute(f"SELECT * FROM {table} WHERE id = ?", (row_id,))
 
 
 def _row_by_id(db: sqlite3.Connection, table: str, given_id: str) -> sqlite3.Row | None:
