@@ -157,6 +157,17 @@ def test_review_in_the_inbox(page, twin):
     assert f"observation {kept}" in twin.cli("audit")
 
 
+def test_a_rejected_belief_is_restored_with_its_earlier_wording(page, twin):
+    twin.cli("review", twin.learn(SAID, value=BELIEF), "--edit", "I like home")
+    open_belief(page, "I like home")
+    press(page, "Reject")
+    page.get_by_role("link", name="Rejected").click()
+    press(page, "Restore")
+    shows(page, "Restored.")
+    open_belief(page, "I like home")
+    expect(page.locator("section", has_text="Before you edited it")).to_contain_text(BELIEF)
+
+
 def test_edit_by_keyboard_and_a_refusal_keeps_the_wording(page, twin):
     twin.learn(SAID, value=BELIEF)
     open_belief(page)
