@@ -63,9 +63,9 @@ class Terminal:
         return [json.loads(line) for line in self._log.read_text().splitlines()]
 
     def assert_safe(self, sent):
-        """The model had no tools, each prompt fitted, and the program kept nothing of `sent`."""
+        """The model had no tools or files, each prompt fitted, and the program kept nothing of `sent`."""
         assert sent in json.dumps(self.requests)
-        assert not any(request.get("tools") for request in self.requests)
+        assert not any(request.get("tools") or request.get("images") for request in self.requests)
         if not self.command.startswith("claude"):
             assert max(len(mock_providers.prompt_of(each).encode()) for each in self.requests) <= SMALL_PROMPT_CHARS
         files = [path for name in ("user", "tmp") for path in (self.twin.scratch / name).rglob("*") if path.is_file()]
@@ -101,14 +101,16 @@ def test_ask_prints_the_answer_alone(terminal):
 def test_a_study_learns_what_the_model_answered_and_not_what_it_considered(terminal):
     twin = terminal.twin
     diary = twin.file("diary.txt", "a page about walruses")
+    photo = twin.file("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(600))
     rows = [{"speaker": "Tomas", "text": f"Is it in @{diary} still?"}, {"speaker": OWNER, "text": SAID}]
+    rows += [{"speaker": OWNER, "text": f"old.jpg or {photo}, and the yes/no {'list ' * 60}is in scan.JPG"}]
     rows += [{"speaker": OWNER, "text": f"firing {number} went well, " * 25} for number in range(9)]
     twin.import_rows(rows)
     considered = [candidate(SAID, trait=trait, value=f"Hates {trait}") for trait in ("offices", "mornings")]
     answer = json.dumps([candidate(SAID)], separators=(",", ":"))
 
     report = terminal.report("study", thinking=f"Perhaps\n{json.dumps(considered)}\nNo.", answer=answer)
-    assert report["read"] == 10
+    assert report["read"] == 11
     assert [each["value"] for each in twin.observations() if KNOWN not in each["value"]] == ["Prefers remote work"]
     assert "diary.txt" in json.dumps(terminal.requests)
     assert "walruses" not in json.dumps(terminal.requests)

@@ -52,7 +52,7 @@ class OutsideModel:
         self._announce(f"Sending {length:,} characters, of at most {self.prompt_chars:,}, to `{shown}`: {purpose}.")
         with connect(self._home) as db, writing(db):
             audit.note(db, "owner", "model call", os.path.basename(self._command.words[0]))
-        printed = self._run(prompt)
+        printed = self._run(self._command.as_plain_text(prompt))
         if not printed.strip():
             raise TwinError(f"`{self.name}` answered nothing. It must read the prompt on stdin and print its answer.")
         answer = model_answer.answer_in(printed, prompt)

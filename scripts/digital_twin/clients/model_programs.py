@@ -25,6 +25,7 @@ ENVIRONMENT = {
     "CLAUDE_CODE_DISABLE_CLAUDE_MDS": "1",  # The owner's own CLAUDE.md would inform the baseline.
 }
 
+_DOT_OF_MEDIA_FILE = re.compile(r"\.(?=(?:jpe?g|png|webp|wav)\b)", re.IGNORECASE | re.ASCII)
 _WINDOWS_WORD = re.compile(r"""(?:"[^"]*"|(?<![^\s=])'[^']*'|\S)+""")
 _WINDOWS_QUOTED = re.compile(r""""([^"]*)"|(?<![^=])'([^']*)'""")
 
@@ -33,6 +34,7 @@ class _Program(NamedTuple):
     followed_by: tuple[str, ...]  # tells it from an ordinary word, after a launcher such as `uvx` or `docker exec`
     options: dict[str, tuple[str, ...]]  # each option to add, and those by which the owner has chosen otherwise
     prompt_chars: int
+    opens_media: bool = False
 
 
 _PROGRAMS = {
@@ -50,6 +52,7 @@ _PROGRAMS = {
         followed_by=("run",),
         options={"--nowordwrap": (), "--hidethinking": ()},
         prompt_chars=SMALL_PROMPT_CHARS,
+        opens_media=True,
     ),
 }
 
@@ -58,6 +61,11 @@ class Command(NamedTuple):
     words: list[str]
     added: list[str]
     prompt_chars: int
+    opens_media: bool
+
+    def as_plain_text(self, prompt: str) -> str:
+        """ollama attaches whatever looks like a picture's path, or fails trying, and no option stops it."""
+        return _DOT_OF_MEDIA_FILE.sub(" ", prompt) if self.opens_media else prompt
 
 
 def prepare(typed: str) -> Command:
@@ -73,7 +81,7 @@ def prepare(typed: str) -> Command:
     arguments = words[1:end] + added + words[end:]
     # It runs in an empty folder, so a script named from here needs its whole path.
     arguments = [os.path.abspath(word) if _names_a_file(word, program) else word for word in arguments]
-    return Command([os.path.abspath(found), *arguments], added, program.prompt_chars)
+    return Command([os.path.abspath(found), *arguments], added, program.prompt_chars, program.opens_media)
 
 
 def split(typed: str, *, windows: bool) -> list[str]:
