@@ -8,19 +8,25 @@ import sqlite3
 from collections import Counter
 from typing import NamedTuple
 
+from digital_twin.drafting import recipients
+from digital_twin.drafting.recipients import Recipient
 from digital_twin.persona import model
 from digital_twin.recall import english
 from digital_twin.sessions import people, sources
+from digital_twin.sessions.names import Names
 from digital_twin.sessions.people import Person
 from digital_twin.store import clock
-from digital_twin.store.audience import PUBLIC, Audience
+from digital_twin.store.audience import OWNER, PUBLIC, Audience
 from digital_twin.store.kinds import MessageKind, Origin
 from digital_twin.voice import wordlists
 
 EXACTLY = "="
 _MOST_MESSAGES = 300
+_MOST_MEANT = 10
 _ADDRESSED_KINDS = (MessageKind.CHAT, MessageKind.MAIL, MessageKind.SPEECH, MessageKind.SAMPLE, MessageKind.CORRECTION)
 _WORD = re.compile(r"\w+(?:['’]\w+)?")
+_NAMESAKE = re.compile(r"(.+) \([a-z]+-\d+\)")
+_PLACEHOLDERS = {"forwarded", "quoted", "shared", "unknown"}  # speakers whom an export does not name
 _COMMON_WORDS = 150
 _COMMON_AUDIENCES = 3
 _COMMON_LETTERS = 6
@@ -55,23 +61,41 @@ def matching(db: sqlite3.Connection, everyone: list[Person], name: str, *, short
     ]
 
 
+def meant(db: sqlite3.Connection, everyone: list[Person], name: str) -> list[Recipient]:
+    """Return the contacts who are called so. A name that only begins like theirs, or is an initial, means nobody."""
+    wanted = name.removeprefix(EXACTLY).strip()
+    if namesake := _NAMESAKE.fullmatch(wanted):
+        found = matching(db, everyone, namesake[1], shortened=False)
+        if chosen := [each for person in found for each in recipients.called(db, person) if each.name == wanted]:
+            return chosen
+    found = matching(db, everyone, name, shortened=False)
+    if name.startswith(EXACTLY) or len(wanted.rstrip(".")) < 2:
+        known = people.same_person(db, wanted)
+        found = [each for each in found if any(known & people.handles(label) for label in each.labels)]
+    return [each for person in found[:_MOST_MEANT] for each in recipients.called(db, person)]
+
+
 class Correspondence:
     """The messages between the owner and one person, newest first.
 
     With no `person`, it is that with a stranger. With `before`, later messages do not exist.
     """
 
-    def __init__(self, db: sqlite3.Connection, person: Person | None, before: str | None) -> None:
+    def __init__(self, db: sqlite3.Connection, person: Recipient | None, before: str | None) -> None:
         self._db = db
         self._before = before
         self._labels: list[str] = person.labels[:50] if person else []
+        self._chats = person.chats if person else None
+        theirs = "1" if self._chats is None else f"session_id IN ({','.join(map(str, self._chats))})"
         quoted = [json.dumps(label, ensure_ascii=False) for label in self._labels]
         # A draft that the owner sent is not their voice, but it is how they last addressed this person.
         to_them = " OR ".join(["0"] + ["instr(recipients, ?)"] * len(quoted))
-        sent = self._latest(f"(own OR speaker = 'assistant') AND ({to_them})", quoted)
+        sent = self._latest(f"{theirs} AND (own OR speaker = 'assistant') AND ({to_them})", quoted)
         # What went to a group, or only in copy, was written for someone else.
         self.sent = [row for row in sent if set(json.loads(row.recipients or "[]")) <= set(self._labels)] or sent
-        self.received = self._latest(f"NOT own AND speaker IN ({','.join('?' * len(quoted))})", self._labels)
+        self.received = self._latest(
+            f"{theirs} AND NOT own AND speaker IN ({','.join('?' * len(quoted))})", self._labels
+        )
 
     def voiced(self, kinds: list[str], *, to_them: bool) -> list[PastMessage]:
         """Return messages fit to show the owner's style, of those kinds: to this person, or to anybody."""
@@ -82,9 +106,11 @@ class Correspondence:
 
     def may_know(self, message_id: int) -> bool:
         """Whether it was said to them, or to nobody in particular, as in an interview or a note."""
-        row = self._db.execute("SELECT kind, recipients FROM messages WHERE id = ?", (message_id,)).fetchone()
-        recipients = set(json.loads(row["recipients"] or "[]"))
-        return row["kind"] not in _ADDRESSED_KINDS or not recipients.isdisjoint(self._labels)
+        row = self._db.execute("SELECT * FROM messages WHERE id = ?", (message_id,)).fetchone()
+        if row["kind"] not in _ADDRESSED_KINDS:
+            return True
+        is_to_their_name = not set(json.loads(row["recipients"] or "[]")).isdisjoint(self._labels)
+        return is_to_their_name and (self._chats is None or row["session_id"] in self._chats)
 
     def last_mail_day(self) -> str | None:
         """Return the day of the newest mail, with anybody, that is not private."""
@@ -105,43 +131,41 @@ class Correspondence:
         return [PastMessage(*row) for row in rows]
 
 
-def observations_for_recipient(
-    db: sqlite3.Connection, audience: Audience, everyone: list[Person], person: Person | None
-) -> list[model.Observation]:
+def observations_for_recipient(db: sqlite3.Connection, audience: Audience, others: Names) -> list[model.Observation]:
     """Return the claims that name no other correspondent.
 
     They come from the whole model, since the working self has no quotes, and a quote may be what names someone else.
     """
-    others = names_of_others(everyone, person)
     return [
         each
         for each in model.load(db, clock.today()).active
         if each.origin != Origin.MEASURED
         and audience.allows_claim(each)
-        and not mentions(f"{each.trait} {each.value} {each.context} {each.quotes[-1]}", others)
+        and not others.are_in("\n".join([each.trait, each.value, each.context or "", each.quotes[-1]]))
     ]
 
 
-def names_of_others(everyone: list[Person], person: Person | None) -> set[str]:
-    """Return the words by which a fact or a rule would name another correspondent."""
-    others = {word for each in everyone if each is not person and each.sent for word in _name_words(each)}
-    if person:
-        others -= _name_words(person)
-    return {word for word in others if len(word) > 2}.difference(english.listed("stop"))
+def names_of_others(db: sqlite3.Connection, person: Recipient | None) -> Names:
+    """Return the names of every other correspondent, those known only from private messages too."""
+    theirs = set(person.labels if person else ())
+    owners = set(map(people.fold, people.owner_aliases(db)))
+    others = []
+    for each in people.correspondents(db, OWNER):
+        is_someone_else = theirs.isdisjoint(each.labels) or (person and person.chats is not None)
+        if is_someone_else and owners.isdisjoint(people.handles(each.name)):
+            others += [each.name, *each.labels]
+    allowed = [*theirs, *owners, person.name] if person else [*owners]
+    return Names(set(others) - _PLACEHOLDERS, apart_from=allowed)
 
 
-def mentions(text: str, names: set[str]) -> bool:
-    return not names.isdisjoint(re.findall(r"[^\W_]+", people.fold(text)))
-
-
-def masked(rows: list[PastMessage]) -> list[str]:
+def masked(rows: list[PastMessage], others: Names) -> list[str]:
     """Return the texts with every word blanked but the small ones that the owner uses with everybody."""
     heard = {(word, row.recipients) for row in rows for word in _WORD.findall(row.text[:2000]) if word.islower()}
     audiences = Counter(word for word, _ in sorted(heard, key=str) if len(word) <= _COMMON_LETTERS and word.isascii())
     common = {word for word, count in audiences.most_common(_COMMON_WORDS) if count >= _COMMON_AUDIENCES}
     common = {word for word in common if not any(map(str.isdigit, word))}
     common.update(english.listed("stop"), ("hi", "hey", "dear"))
-    common.discard("may")
+    common = {word for word in common if word != "may" and not others.has_word(word)}
     hidden = (_WORD.sub(lambda word: word[0] if word[0].lower() in common else "_", row.text[:400]) for row in rows)
     return list(hidden)
 

@@ -8,12 +8,14 @@ from typing import TypedDict
 
 from digital_twin.drafting import correspondence, fingerprints
 from digital_twin.drafting.correspondence import Correspondence, PastMessage
+from digital_twin.drafting.recipients import Recipient
 from digital_twin.errors import TwinError
 from digital_twin.persona import model
 from digital_twin.recall import words
 from digital_twin.recall.relevant import relevant_observations
 from digital_twin.sessions import people
 from digital_twin.sessions.caller import Caller
+from digital_twin.sessions.names import Names
 from digital_twin.sessions.people import Person
 from digital_twin.store.audience import Audience
 from digital_twin.store.database import connect, reading
@@ -26,6 +28,7 @@ _EXAMPLES = 5
 _EXAMPLE_CHARS = 600
 _THREAD_MESSAGES = 3
 _FACTS = 8
+_OPTIONS = 10
 _STYLE_DIMENSIONS = ("communication_style", "vocabulary_language")
 _KINDS = (
     MessageKind.CHAT,
@@ -83,11 +86,19 @@ class _ForRecipient(_Manner, _Examples, _Knowledge):
     mail_seen_until: str | None
 
 
-class DraftContext(_ForRecipient):
+class _Unknown(TypedDict, total=False):
+    to_note: str
+
+
+class DraftContext(_ForRecipient, _Unknown):
     habits: list[str]
 
 
-class RecipientOption(TypedDict):
+class _Namesake(TypedDict, total=False):
+    about: str
+
+
+class RecipientOption(_Namesake):
     to: str
     messages: int
 
@@ -100,7 +111,7 @@ class WhichRecipient(TypedDict):
 def for_request(
     caller: Caller, request: str, to: str = "", register: str | None = None, before: str | None = None
 ) -> DraftContext | WhichRecipient:
-    """Return what a draft to that person needs, or a question if the name fits several people.
+    """Return what a draft to that person needs, or a question if the name fits several people or only begins one.
 
     Nothing private is in it, even after #reveal: a draft is meant to leave the machine.
     """
@@ -108,13 +119,11 @@ def for_request(
     audience = caller.audience.without_private()
     with connect(caller.home) as db, reading(db):
         everyone = people.correspondents(db)
-        meant = correspondence.matching(db, everyone, to) if to.strip() else []
-        if len(meant) > 1:
-            options: list[RecipientOption] = [
-                {"to": correspondence.EXACTLY + each.name, "messages": each.received + each.sent} for each in meant
-            ]
-            return {"question": f"Ask the owner which {clip(to, 60)} they mean.", "options": options[:10]}
+        meant = correspondence.meant(db, everyone, to) if to.strip() else []
+        if question := _question(db, everyone, to, meant):
+            return question
         person = meant[0] if meant else None
+        others = correspondence.names_of_others(db, person)
         past = Correspondence(db, person, before)
         register = register or _usual_register(past, to)
         manner = _greeting_and_language(past, register)
@@ -122,16 +131,18 @@ def for_request(
             "to": _recipient_name(person, to),
             "register": register,
             **manner,
-            **_examples(past, register, request, to, audience),
+            **_examples(past, register, request, to, audience, others),
             "examples_note": "Examples show style only. Take no fact from them.",
             "latest_from_them": [_dated(row) for row in past.received[:_THREAD_MESSAGES]],
-            **_knowledge(
-                correspondence.observations_for_recipient(db, audience, everyone, person), past, request, before
-            ),
+            **_knowledge(correspondence.observations_for_recipient(db, audience, others), past, request, before),
             "owner_edits": [] if before else _lessons(db, everyone, person),
             "mail_seen_until": past.last_mail_day(),
         }
-    return {**context, "habits": voice_check.habit_sentences(caller.home, register, manner["language"])}
+    habits = voice_check.habit_sentences(caller.home, register, manner["language"])
+    reply: DraftContext = {**context, "habits": [habit for habit in habits if not others.are_in(habit)]}
+    if everyone and to.strip() and not person:
+        reply["to_note"] = "Ask the owner whether this is someone new, or known under another name."
+    return reply
 
 
 def refuse_long(*texts: str) -> None:
@@ -139,7 +150,33 @@ def refuse_long(*texts: str) -> None:
         raise TwinError(f"Each text may have {MAX_CHARS:,} characters. Send the part that matters.")
 
 
-def _recipient_name(person: Person | None, to: str) -> str:
+def _question(db: sqlite3.Connection, everyone: list[Person], to: str, meant: list[Recipient]) -> WhichRecipient | None:
+    name = clip(to, 60)
+    if len(meant) > 1:
+        return {"question": f"Ask the owner which {name} they mean.", "options": _options(meant)}
+    if meant or to.startswith(correspondence.EXACTLY):
+        return None
+    near = [
+        Recipient(each.name, each.labels, each.received + each.sent)
+        for each in correspondence.matching(db, everyone, to)
+    ]
+    if not near:
+        return None
+    question = f"Nobody is called {name}. Ask the owner whom they mean. For someone new, give ={name}."
+    return {"question": question, "options": _options(near)}
+
+
+def _options(recipients: list[Recipient]) -> list[RecipientOption]:
+    options = []
+    for each in recipients[:_OPTIONS]:
+        option: RecipientOption = {"to": correspondence.EXACTLY + each.name, "messages": each.messages}
+        if each.about:
+            option["about"] = each.about
+        options.append(option)
+    return options
+
+
+def _recipient_name(person: Recipient | None, to: str) -> str:
     if person:
         return person.name
     return "nobody whom the twin knows" if to else ""
@@ -168,7 +205,9 @@ def _greeting_and_language(past: Correspondence, register: str) -> _Manner:
     }
 
 
-def _examples(past: Correspondence, register: str, request: str, to: str, audience: Audience) -> _Examples:
+def _examples(
+    past: Correspondence, register: str, request: str, to: str, audience: Audience, others: Names
+) -> _Examples:
     kinds = [kind for kind in _KINDS if registers.of_kind(kind) == register]
     fitting = past.voiced(kinds, to_them=True) or past.voiced(list(_KINDS), to_them=True)
     anywhere = past.voiced([*kinds, MessageKind.SAMPLE], to_them=False) if len(fitting) < _EXAMPLES else []
@@ -184,8 +223,8 @@ def _examples(past: Correspondence, register: str, request: str, to: str, audien
     wanted = words.topic(request)
     chosen = sorted(fitting, key=lambda row: -len(wanted & words.topic(row.text[:2000])))[:_EXAMPLES]
     shown: _Examples = {"examples": [_dated(row) for row in chosen]}
-    others = [row for row in anywhere if row.id not in {each.id for each in chosen}]
-    if shapes := correspondence.masked(others)[: _EXAMPLES - len(chosen)]:
+    rest = [row for row in anywhere if row.id not in {each.id for each in chosen}]
+    if shapes := correspondence.masked(rest, others)[: _EXAMPLES - len(chosen)]:
         shown["examples_to_others_with_content_blanked"] = shapes
     return shown
 
@@ -219,10 +258,10 @@ def _fact(claim: model.Observation) -> Fact:
     return fact
 
 
-def _lessons(db: sqlite3.Connection, everyone: list[Person], person: Person | None) -> list[str]:
+def _lessons(db: sqlite3.Connection, everyone: list[Person], person: Recipient | None) -> list[str]:
     lessons = []
     for to, changed in fingerprints.edited(db, 5):
-        is_theirs = bool(to) and correspondence.matching(db, everyone, to) == [person]
+        is_theirs = bool(to) and correspondence.meant(db, everyone, to) == [person]
         lessons += changed.lessons
         if is_theirs:
             lessons += changed.changes
