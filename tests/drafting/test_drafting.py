@@ -185,3 +185,42 @@ def test_a_check_during_impersonation_works_and_keeps_no_word_of_a_guests(twin):
     assert [twin.files_holding(words) for words in ("blue bowls", "Zenobia", "quince", "medlar")] == [[]] * 4
     twin.window().say(f"#mine {DRAFT}")
     assert DRAFT not in twin.texts("--own")
+
+
+@pytest.mark.parametrize("name", ["T", "To", "Rey", "tom r"])
+def test_the_start_of_a_name_is_a_question(writer, name):
+    asked = writer.tool("twin_draft", request="say hello", to=name)
+    assert (set(asked), asked["options"][0]["to"]) == ({"question", "options"}, "=Tom Reyes")
+    stranger = writer.tool("twin_draft", request="say hello", to=f"={name}")
+    assert (stranger["examples"], stranger["latest_from_them"]) == ([], [])
+    assert "someone new" in stranger["to_note"]
+
+
+def test_two_contacts_of_one_name_keep_their_own_threads(twin):
+    for folder, affair in (("a", "divorce"), ("b", "mortgage")):
+        chat = whatsapp("Sam: hi", f"Sam: about my {affair}", f"{OWNER}: sorry about the {affair}")
+        twin.cli("import", twin.file(f"{folder}/WhatsApp Chat with Sam.txt", chat))
+    twin.log("a note")
+    twin.propose(candidate("sorry about the divorce", trait="divorce", value="Is sorry about a divorce"))
+    twin.finalize()
+    names = [each["to"] for each in twin.tool("twin_draft", request="hello", to="Sam")["options"]]
+    bundles = [str(twin.tool("twin_draft", request="sorry", to=name)) for name in names]
+    assert [("divorce" in each, "mortgage" in each) for each in bundles] == [(True, False), (False, True)]
+    twin.cli("people", "--merge", *(name[1:] for name in names))
+    assert len(twin.tool("twin_draft", request="sorry", to="Sam")["examples"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [("Jo", "Lend Jo nothing"), ("Will", "Will gets no discount"), ("王伟", "别给王伟打折"), ("أحمد", "لا خصم لأحمد")],
+)
+@pytest.mark.parametrize("flags", [(), ("--private",)])
+def test_a_rule_reaches_only_the_one_whom_it_names(writer, name, rule, flags):
+    writer.cli("import", writer.file("new.txt", whatsapp(f"{name}: hello", f"{OWNER}: hi there", day=20)), *flags)
+    for each in (rule, "I will always sign off"):
+        writer.log(f"#remember {each}")
+    writer.finalize()
+    rules = writer.tool("twin_draft", request="hello", to="Tom")["rules"]
+    assert rules == ["I will always sign off", "Never apologise twice"]
+    if not flags:
+        assert rule in writer.tool("twin_draft", request="hello", to=name)["rules"]

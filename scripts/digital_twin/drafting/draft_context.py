@@ -139,10 +139,10 @@ def for_request(
             "mail_seen_until": past.last_mail_day(),
         }
     habits = voice_check.habit_sentences(caller.home, register, manner["language"])
-    reply: DraftContext = {**context, "habits": [habit for habit in habits if not others.are_in(habit)]}
+    unknown: _Unknown = {}
     if everyone and to.strip() and not person:
-        reply["to_note"] = "Ask the owner whether this is someone new, or known under another name."
-    return reply
+        unknown["to_note"] = "Ask the owner whether this is someone new, or known under another name."
+    return {**context, **unknown, "habits": [habit for habit in habits if not others.are_in(habit)]}
 
 
 def refuse_long(*texts: str) -> None:

@@ -55,6 +55,7 @@ class ReportJson(TypedDict):
     facts: int
     known: int
     corrected: int
+    made_private: int
     skipped: dict[str, int]
     formats: dict[str, int]
     problems: list[Problem]
@@ -68,6 +69,7 @@ class Report:
     facts: int = 0
     known: int = 0
     corrected: int = 0
+    made_private: int = 0  # of those that were stored already
     skipped: Counter[str] = field(default_factory=Counter)
     formats: Counter[str] = field(default_factory=Counter)
     problems: list[Problem] = field(default_factory=list)
@@ -91,6 +93,7 @@ class Report:
             facts=self.facts,
             known=self.known,
             corrected=self.corrected,
+            made_private=self.made_private,
             skipped=dict(self.skipped.most_common()),
             formats=dict(self.formats),
             problems=self.problems,

@@ -13,6 +13,7 @@ from digital_twin.importers.files import File
 from digital_twin.ingest import run
 from digital_twin.ingest.options import Report, Settings
 from digital_twin.sessions.live_message import MAX_MESSAGE_CHARS
+from digital_twin.sessions.sources import PUSHED
 from digital_twin.store.home import Home
 from digital_twin.store.ledger import Ledger
 
@@ -36,7 +37,7 @@ def push(home: Home, records: object, source: str, *, private: bool = False) -> 
     rows = [{"conversation": source, **_row(record, number)} for number, record in enumerate(records, 1)]
     if not rows:
         return Report()
-    batch = _Batch(f"pushed:{source}", "".join(f"{json.dumps(row)}\n" for row in rows).encode())
+    batch = _Batch(PUSHED + source, "".join(f"{json.dumps(row)}\n" for row in rows).encode())
     report = run.ingest_rows(home, batch.file, Settings(private=private))
     if report.problems:
         raise TwinError(report.problems[0]["cause"])

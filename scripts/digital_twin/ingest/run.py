@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import asdict, replace
 from functools import partial
 from typing import NamedTuple
@@ -17,18 +18,19 @@ from digital_twin.importers import registry, walk
 from digital_twin.importers.entries import Entry, Options, OwnerHint, UnsettledDates
 from digital_twin.importers.files import File
 from digital_twin.importers.signatures import Signatures
-from digital_twin.ingest import find_owner, inbox, staging
+from digital_twin.ingest import find_owner, forgotten, inbox, staging
+from digital_twin.ingest.guard import Guard, Overtaken
 from digital_twin.ingest.options import FORGOTTEN, ImportCallbacks, Report, Settings
 from digital_twin.ingest.selection import Selection
 from digital_twin.ingest.writer import Writer
 from digital_twin.learning.derived import refresh_derived
 from digital_twin.portable.dump_format import opens_a_dump
 from digital_twin.recall import index
-from digital_twin.sessions import people, sources, state
+from digital_twin.sessions import people, session_table, sources, state
 from digital_twin.sessions.keys import is_valid
 from digital_twin.sessions.live_message import MAX_MESSAGE_CHARS
 from digital_twin.store import meta
-from digital_twin.store.database import connect, writing
+from digital_twin.store.database import connect
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
 from digital_twin.store.ledger import Ledger
@@ -41,6 +43,15 @@ _ROWS = "rows"
 class Refreshed(NamedTuple):
     report: Report  # on the sources that have changed
     gone: list[str]  # the paths of those that no longer exist
+
+
+class _Asked(NamedTuple):
+    """What holds for this import only, unlike `Settings`."""
+
+    dry_run: bool = False
+    voice: bool = True
+    may_disown: bool = False
+    hides_stored: bool = False
 
 
 def ingest(
@@ -57,23 +68,23 @@ def ingest(
     One bad path, file or record does not stop the rest: it is named in the report.
     """
     report = Report()
-    with connect(home) as db:
-        for path in dict.fromkeys(os.path.abspath(os.path.expanduser(path)) for path in paths):
-            job = _Job(home, db, path, _with_remembered(db, path, settings), callbacks, report)
-            job.run(dry_run=dry_run, voice=voice, may_disown=bool(settings.me))
-        if not dry_run:
-            _update_derived_data(home, db, callbacks)
+    asked = _Asked(dry_run=dry_run, voice=voice, may_disown=bool(settings.me), hides_stored=settings.private)
+    for path in dict.fromkeys(os.path.abspath(os.path.expanduser(path)) for path in paths):
+        with connect(home) as db:
+            remembered = _with_remembered(db, path, settings)
+        _Job(home, path, remembered, asked, callbacks, report).run()
+    if not dry_run:
+        _update_derived_data(home, callbacks)
     return report
 
 
 def ingest_rows(home: Home, file: File, settings: Settings) -> Report:
     """Import rows that are no file on disk. Their source is known by the label of the file's container."""
     report, callbacks = Report(), ImportCallbacks()
-    with connect(home) as db:
-        job = _Job(home, db, file.container.label, settings, callbacks, report)
-        job.take_in([walk.Found(file, _ROWS)], None, dry_run=False, voice=True, may_disown=False)
-        if report.own or report.others or report.corrected:
-            _update_derived_data(home, db, callbacks)
+    job = _Job(home, file.container.label, settings, _Asked(hides_stored=settings.private), callbacks, report)
+    job.take_in(lambda: [walk.Found(file, _ROWS)], None)
+    if report.own or report.others or report.corrected or report.made_private:
+        _update_derived_data(home, callbacks)
     return report
 
 
@@ -82,58 +93,82 @@ def refresh(home: Home, callbacks: ImportCallbacks, *, dry_run: bool = False) ->
     report = Report()
     gone = []
     with connect(home) as db:
-        for row in sources.imported(db):
-            if not os.path.isabs(row.path):
-                continue  # It was pushed, or its path was forgotten: there is nothing to read again.
-            if not os.path.exists(row.path):
-                gone.append(row.path)
-            elif walk.fingerprint(row.path, _own_folders(home)) != row.fingerprint:
-                job = _Job(home, db, row.path, Settings(**json.loads(row.options)), callbacks, report)
-                job.run(dry_run=dry_run, voice=True, may_disown=False)
-        if not dry_run:
-            _update_derived_data(home, db, callbacks)
+        paths = [source.path for source in sources.imported(db)]
+    for path in paths:
+        with connect(home) as db:
+            row = sources.find(db, path)
+        if row is None or not os.path.isabs(path):
+            continue  # It was pushed, or has been forgotten: there is nothing to read again.
+        if not os.path.exists(path):
+            gone.append(path)
+        elif walk.fingerprint(path, _own_folders(home)) != row.fingerprint:
+            _Job(home, path, Settings(**json.loads(row.options)), _Asked(dry_run=dry_run), callbacks, report).run()
+    if not dry_run:
+        _update_derived_data(home, callbacks)
     return Refreshed(report, gone)
 
 
-def _update_derived_data(home: Home, db: sqlite3.Connection, callbacks: ImportCallbacks) -> None:
-    refresh_derived(home, db)
+def _update_derived_data(home: Home, callbacks: ImportCallbacks) -> None:
+    with connect(home) as db:
+        refresh_derived(home, db)
     # Now, so that an agent's first search does not wait for it. Without FTS5, searching says so itself.
     with suppress(TwinError):
         index.catch_up(home, partial(callbacks.progress, "indexed"))
 
 
 class _Job:
+    """The import of one path. It begins again if an erasure or a restore comes between its transactions."""
+
     def __init__(
-        self,
-        home: Home,
-        db: sqlite3.Connection,
-        path: str,
-        settings: Settings,
-        callbacks: ImportCallbacks,
-        report: Report,
+        self, home: Home, path: str, settings: Settings, asked: _Asked, callbacks: ImportCallbacks, report: Report
     ) -> None:
         self.home = home
-        self.db = db
         self.path = path
         self.settings = settings
+        self.asked = asked
         self.callbacks = callbacks
         self.report = report
         self.seen: dict[str, bool] = {}
-        self.ledger = Ledger(home)
         self.hints: dict[str, set[OwnerHint]] = {}
         self.is_delivered = not os.path.isabs(path) or inbox.holds(home, path)  # by a program, unseen by the owner
+        self.had_source = False
+        self.begun: dict[str, tuple[str, str]] = {}  # as in `Writer`
 
-    def run(self, *, dry_run: bool, voice: bool, may_disown: bool) -> None:
+    def run(self) -> None:
         if not os.path.isfile(self.path) and not os.path.isdir(self.path):
             self._note_problem(self.path, "There is no such file or folder. Check the path.")
             return
         excluded = _own_folders(self.home)
-        fingerprint = walk.fingerprint(self.path, excluded)
-        self.take_in(walk.walk(self.path, excluded), fingerprint, dry_run=dry_run, voice=voice, may_disown=may_disown)
+        self.take_in(partial(walk.walk, self.path, excluded), walk.fingerprint(self.path, excluded))
 
-    def take_in(
-        self, files: Iterable[walk.Found], fingerprint: str | None, *, dry_run: bool, voice: bool, may_disown: bool
-    ) -> None:
+    def take_in(self, files: Callable[[], Iterable[walk.Found]], fingerprint: str | None) -> None:
+        before = deepcopy(vars(self.report))
+        while True:
+            with suppress(Overtaken), connect(self.home) as self.db:
+                self.guard = Guard(self.home, self.db)
+                self.ledger = Ledger(self.home)
+                if self._was_source_forgotten():
+                    self._note_problem(self.path, "You had it forgotten while it was being imported, so that stopped.")
+                else:
+                    self._attempt(files(), fingerprint)
+                return
+            vars(self.report).update(deepcopy(before))
+
+    def _was_source_forgotten(self) -> bool:
+        path = whole_characters(self.path)
+        has_source = sources.find(self.db, path) is not None
+        self.had_source |= has_source
+        return self.had_source and not has_source and self.ledger.has("source", path)
+
+    def _erased_conversations(self) -> set[str]:
+        """Return those that it had begun to store, and that the owner then forgot. A restore only loses them."""
+        return {
+            staged_key
+            for staged_key, (key, uuid) in self.begun.items()
+            if session_table.by_key(self.db, key) is None and self.ledger.has("uuid", uuid)
+        }
+
+    def _attempt(self, files: Iterable[walk.Found], fingerprint: str | None) -> None:
         """Stage the files, find the owner among their speakers, and store their messages."""
         problems = len(self.report.problems)
         with staging.scratch(self.home) as staged:
@@ -152,15 +187,30 @@ class _Job:
             signatures = Signatures(meta.get(self.db, MetaKey.SIGNATURES, []))
             for text in staged.mails_by(found.speakers):
                 signatures.observe(text)
-            source_id = None if dry_run else self._remember(read, found.aliases, signatures, voice)
-            writer = Writer(self.db, source_id, self.report, self.callbacks, may_disown=may_disown)
-            selection = Selection(self.db, staged, found, self.settings, self.report, self.ledger)
-            for conversation in selection.conversations(signatures):
+            if not self.asked.dry_run:
+                self.guard.source_id = self._remember(read, found.aliases, signatures)
+                self.had_source = True
+            self._store(Selection(self.db, staged, found, self.settings, self.report, self.ledger), signatures)
+        if source_id := self.guard.source_id:
+            with self.guard.writing():
+                sources.mark_read(self.db, source_id, fingerprint if len(self.report.problems) == problems else None)
+
+    def _store(self, selection: Selection, signatures: Signatures) -> None:
+        asked = self.asked
+        writer = Writer(
+            self.db,
+            self.guard,
+            self.report,
+            self.callbacks,
+            may_disown=asked.may_disown,
+            hides_stored=asked.hides_stored,
+        )
+        try:
+            for conversation in selection.conversations(signatures, self._erased_conversations()):
                 writer.write(conversation, whole=self.settings.covers(None))
             writer.flush()
-        if source_id:
-            with writing(self.db):
-                sources.mark_read(self.db, source_id, fingerprint if len(self.report.problems) == problems else None)
+        finally:
+            self.begun.update(writer.begun)
 
     def _stage(self, staged: staging.Staging, files: Iterable[walk.Found]) -> None:
         for number, found in enumerate(files):
@@ -188,9 +238,13 @@ class _Job:
                     self.report.skipped[item.reason] += 1
                 elif reason := self._reason_to_skip(item):
                     self.report.skipped[reason] += 1
+                    if reason == FORGOTTEN and item.own is not True and (item.own is None or item.address):
+                        staged.left_out.setdefault(staging.conversation_key(name, item, label), set()).add(item.speaker)
                 else:
+                    if item.title and is_forgotten_person(self.ledger, item.title):
+                        staged.forgotten_titles.add(staging.conversation_key(name, item, label))
                     entry = inbox.without_assumed_owner(item) if self.is_delivered else item
-                    staged.add(name, number, label, _without_forgotten(self.ledger, entry))
+                    staged.add(name, number, label, forgotten.without_labels(self.ledger, entry))
                     if staged.count % _RECORDS_PER_PROGRESS == 0:
                         self.callbacks.progress("read", staged.count)
         except UnsettledDates as error:
@@ -207,7 +261,7 @@ class _Job:
             return f"longer than {MAX_MESSAGE_CHARS:,} characters"
         if entry.session_key and self._was_seen(entry.session_key):
             return "in a session that the twin already saw"
-        if self.ledger and _names_forgotten(self.ledger, entry):
+        if self.ledger and forgotten.is_in(self.ledger, entry):
             return FORGOTTEN
         return ""
 
@@ -217,33 +271,20 @@ class _Job:
             self.seen[key] = has_state and state.load(self.home, key).paused != state.OUTSIDE
         return self.seen[key]
 
-    def _remember(self, read: list[str], aliases: list[str], signatures: Signatures, voice: bool) -> int:
+    def _remember(self, read: list[str], aliases: list[str], signatures: Signatures) -> int:
         # --mine vouches for what is in the inbox now, not for what a refresh will find there.
         settings = replace(self.settings, mine=False) if self.is_delivered else self.settings
-        with writing(self.db):
+        with self.guard.writing():
             path = "(forgotten)" if self.ledger.mentions(self.path) else whole_characters(self.path)
             source_id = sources.remember(self.db, path, ", ".join(read), asdict(settings))
             people.add_owner_aliases(self.db, aliases)
             meta.put(self.db, MetaKey.SIGNATURES, signatures.learned())
-            if not voice:
+            if not self.asked.voice:
                 sources.set_voice(self.db, source_id, None, None, on=False)
         return source_id
 
     def _note_problem(self, where: str, cause: str) -> None:
         self.report.note_problem(whole_characters(where), whole_characters(cause))
-
-
-def _names_forgotten(ledger: Ledger, entry: Entry) -> bool:
-    alone_with_them = entry.recipients and all(is_forgotten_person(ledger, each) for each in entry.recipients)
-    fields = (entry.text, entry.heading, entry.speaker, entry.external_id, *(entry.fact or ()))
-    return bool(alone_with_them) or is_forgotten_person(ledger, entry.speaker) or any(map(ledger.mentions, fields))
-
-
-def _without_forgotten(ledger: Ledger, entry: Entry) -> Entry:
-    if not ledger:
-        return entry
-    named = entry.recipients and tuple(each for each in entry.recipients if not ledger.mentions(each))
-    return entry._replace(title=None if ledger.mentions(entry.title) else entry.title, recipients=named)
 
 
 def _is_dump(file: File) -> bool:

@@ -66,6 +66,8 @@ class Staging:
         self.speakers: dict[Speaker, int] = {}
         self.said: Counter[int] = Counter()
         self.count = 0
+        self.left_out: dict[str, set[str]] = {}  # by conversation: who said what was forgotten
+        self.forgotten_titles: set[str] = set()  # the conversations that are named after a forgotten person
         for pragma in ("journal_mode = OFF", "synchronous = OFF", "locking_mode = EXCLUSIVE", "cache_size = -32000"):
             db.execute(f"PRAGMA {pragma}")
         db.execute(f"CREATE TABLE staged (id INTEGER PRIMARY KEY, {_COLUMNS})")
@@ -80,7 +82,7 @@ class Staging:
         self.count += 1
         self._waiting_chars += len(text)
         row = StagedRow(
-            conversation=_conversation_key(format_name, entry, file_label),
+            conversation=conversation_key(format_name, entry, file_label),
             time=entry.time,
             by_file=not entry.conversation,
             file=file_number,
@@ -169,7 +171,7 @@ def short_hash(text: str, size: int) -> str:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=size).hexdigest()
 
 
-def _conversation_key(format_name: str, entry: Entry, file_label: str) -> str:
+def conversation_key(format_name: str, entry: Entry, file_label: str) -> str:
     """Return the key under which an entry's conversation is stored.
 
     Paths and thread names hold people's names, so they are hashed. A mail's thread must match its parent's UUID.

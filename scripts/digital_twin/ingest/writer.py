@@ -9,12 +9,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 from digital_twin.importers.entries import EVENT, HEALTH, PROSE
+from digital_twin.ingest import hiding
+from digital_twin.ingest.guard import Guard
 from digital_twin.ingest.options import ImportCallbacks, Report
 from digital_twin.ingest.selection import Conversation
 from digital_twin.persona import observations
-from digital_twin.sessions import imported
-from digital_twin.sessions.imported import Message
-from digital_twin.store.database import writing
+from digital_twin.sessions import imported, session_table, sources
+from digital_twin.sessions.imported import Known, Message
+from digital_twin.store.audience import PUBLIC
 
 _ROWS_PER_TRANSACTION = 800
 _CHARS_PER_TRANSACTION = 4 * 2**20
@@ -25,25 +27,33 @@ _REST_SECONDS = 0.11
 
 class _Waiting(NamedTuple):
     key: str
+    staged_key: str
     title: str | None
     message: Message
     fact: str | None
 
 
 class Writer:
-    """Stores conversations and counts their messages. Without a `source_id` it only counts, which is a dry run."""
+    """Stores conversations and counts their messages. If the guard has no source it only counts, which is a dry run.
+
+    `may_disown` lets it take a stored message from the owner, and with `hides_stored` it makes those private.
+    """
 
     def __init__(
         self,
         db: sqlite3.Connection,
-        source_id: int | None,
+        guard: Guard,
         report: Report,
         callbacks: ImportCallbacks,
         *,
         may_disown: bool,
+        hides_stored: bool,
     ) -> None:
         self._db = db
-        self._source_id = source_id
+        self._guard = guard
+        self._source_id = guard.source_id
+        self._hides_stored = hides_stored
+        self.begun: dict[str, tuple[str, str]] = {}  # by staged key: its stored key, and a UUID that is stored there
         self._report = report
         self._callbacks = callbacks
         self._may_disown = may_disown
@@ -66,7 +76,9 @@ class Writer:
             if message.uuid in self._waiting:
                 self._report.known += 1
             else:
-                self._waiting[message.uuid] = _Waiting(conversation.key, conversation.title, message, fact)
+                self._waiting[message.uuid] = _Waiting(
+                    conversation.key, conversation.staged_key, conversation.title, message, fact
+                )
             self._chars += len(message.text)
             if len(self._waiting) >= _ROWS_PER_TRANSACTION or self._chars >= _CHARS_PER_TRANSACTION:
                 self.flush()
@@ -84,8 +96,9 @@ class Writer:
             self._count_and_keep_new(waiting)
         elif waiting:
             began = time.monotonic()
-            with writing(self._db):
+            with self._guard.writing():
                 self._insert(self._source_id, self._count_and_keep_new(waiting))
+            self.begun.update((each.staged_key, (each.key, each.message.uuid)) for each in waiting)
             self._rest(time.monotonic() - began)
         self._callbacks.progress("stored", self._report.found)
 
@@ -95,15 +108,30 @@ class Writer:
         for each in waiting:
             message = each.message
             if message.uuid in stored:
-                message_id, was_own = stored[message.uuid]
-                self._correct_ownership(message_id, was_own, message)
+                self._correct_ownership(stored[message.uuid].id, stored[message.uuid].own, message)
             elif message.own:
                 self._report.own += 1
             elif message.kind in (EVENT, HEALTH):
                 self._report.facts += 1
             else:
                 self._report.others += 1
+        self._hide(list(stored.values()))
+        if self._source_id:
+            self._note_shared(self._source_id, {each.key for each in waiting}, list(stored.values()))
         return [each for each in waiting if each.message.uuid not in stored]
+
+    def _hide(self, stored: list[Known]) -> None:
+        visible = [each.id for each in stored if self._hides_stored and PUBLIC.allows(each.private)]
+        self._report.made_private += len(visible)
+        if visible and self._source_id:
+            hiding.make_private(self._db, visible)
+
+    def _note_shared(self, source_id: int, keys: set[str], stored: list[Known]) -> None:
+        sessions = filter(None, (session_table.by_key(self._db, key) for key in keys))
+        held = {(each.source_id, each.session_id) for each in stored}
+        held.update((row["source_id"], row["id"]) for row in sessions)
+        if by_others := {(other, session_id) for other, session_id in held if other and other != source_id}:
+            sources.share(self._db, by_others | {(source_id, session_id) for _, session_id in by_others})
 
     def _correct_ownership(self, message_id: int, was_own: bool, message: Message) -> None:
         """Change whose a stored message is. Only `may_disown` lets an import take one from the owner."""
@@ -131,7 +159,7 @@ class Writer:
         A calendar says how things stand, so an event that was moved or cancelled replaces its older self.
         """
         if stale := imported.stale(self._db, key, present):
-            with writing(self._db):
+            with self._guard.writing():
                 imported.delete(self._db, stale)
                 observations.prune(self._db)
 

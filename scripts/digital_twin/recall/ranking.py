@@ -78,10 +78,11 @@ def _with_neighbours(
 ) -> dict[int, _Message]:
     rows = db.execute(f"SELECT * FROM messages WHERE id IN {numbers(seeds)} ORDER BY id")
     pool = {row["id"]: _Message(row, query) for row in rows}
+    around = neighbours.Neighbours(db, sql_filters.visible)
     for seed in list(pool.values()):
         if not seed.counts or seed.row["kind"] in _KINDS_WITHOUT_NEIGHBOURS:
             continue
-        before, after = neighbours.beside(db, seed.row, len(_FORWARD), sql_filters.visible)
+        before, after = around.beside(seed.row, len(_FORWARD))
         asks = any(mark in seed.row["text"] for mark in "?？")
         forward = (_ANSWER, *_FORWARD[1:]) if asks else _FORWARD
         for row, share in (*zip(before, _BACKWARD), *zip(after, forward)):

@@ -65,7 +65,7 @@ def around(db: sqlite3.Connection, message_id: int, count: int, audience: Audien
     owner = meta.owner_name(db)
     observations = ObservationSearch(db, sql_filters, Filters(audience=audience))
     row = db.execute("SELECT id, session_id FROM messages WHERE id = ?", (message_id,)).fetchone()
-    before, after = neighbours.beside(db, row, count, sql_filters.visible)
+    before, after = neighbours.Neighbours(db, sql_filters.visible).beside(row, count)
     resting = list(observations.admitted(observations.resting_on([message_id])))
     related = dict.fromkeys([*observations.successors(resting), *resting, *observations.linked(resting)])
     return {

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from digital_twin.sessions import session_table
+from digital_twin.sessions import order, session_table
 from digital_twin.store import clock, meta
 from digital_twin.store.kinds import MetaKey
 
@@ -25,10 +25,60 @@ class Message(NamedTuple):
     private: bool
 
 
-def known(db: sqlite3.Connection, uuids: Sequence[str]) -> dict[str, tuple[int, bool]]:
-    """The id of each that is stored, and whether it is the owner's. Takes up to 900 at a time."""
-    rows = db.execute(f"SELECT uuid, id, own FROM messages WHERE uuid IN ({','.join('?' * len(uuids))})", uuids)
-    return {uuid: (message_id, bool(own)) for uuid, message_id, own in rows}
+class Known(NamedTuple):
+    id: int
+    own: bool
+    private: bool
+    session_id: int
+    source_id: int | None
+
+
+class Stored(NamedTuple):
+    """A message that had no id in its export. Its UUID is its time, "#", the digest of its words, ":" and a number."""
+
+    uuid: str
+    digest: str
+    key: str  # its conversation's
+    own: bool
+    speaker: str
+    recipients: str | None
+
+
+def known(db: sqlite3.Connection, uuids: Sequence[str]) -> dict[str, Known]:
+    """Return those that are stored. Takes up to 900 at a time."""
+    places = ",".join("?" * len(uuids))
+    rows = db.execute(f"SELECT uuid, {', '.join(Known._fields)} FROM messages WHERE uuid IN ({places})", uuids)
+    return {uuid: Known(*values) for uuid, *values in rows}
+
+
+def with_words(db: sqlite3.Connection, digests: Collection[str], first: str, last: str) -> Iterator[Stored]:
+    """Yield the messages from one minute to another whose words have one of these hexadecimal digests."""
+    digest = "substr(m.uuid, instr(m.uuid, '#') + 1, 16)"
+    listed = ",".join(f"'{each}'" for each in digests)
+    rows = db.execute(
+        f"SELECT m.uuid, {digest}, s.key, m.own, m.speaker, m.recipients"
+        " FROM messages AS m CROSS JOIN sessions AS s ON s.id = m.session_id"
+        f" WHERE m.uuid >= ? AND m.uuid < ? || '~' AND {digest} IN ({listed})"
+        " AND substr(m.uuid, 11, 1) = 'T' ORDER BY m.uuid",
+        (first, last),
+    )
+    return map(Stored._make, rows)
+
+
+def between(db: sqlite3.Connection, key: str, first: str, last: str) -> tuple[int, str, str]:
+    """Return how many messages a conversation has from one minute to another, and the first and last of their times."""
+    count, earliest, latest = db.execute(
+        "SELECT count(*), min(written_at), max(written_at) FROM messages"
+        " WHERE session_id = (SELECT id FROM sessions WHERE key = ?) AND written_at >= ? AND written_at < ? || '~'",
+        (key, first, last),
+    ).fetchone()
+    return count, earliest or "", latest or ""
+
+
+def speakers(db: sqlite3.Connection, key: str) -> set[str]:
+    """Return who, other than the owner, speaks in a conversation."""
+    query = "SELECT DISTINCT speaker FROM messages JOIN sessions AS s ON s.id = session_id WHERE key = ? AND NOT own"
+    return {speaker for (speaker,) in db.execute(query, (key,))}
 
 
 def alike(db: sqlite3.Connection, content: str) -> list[sqlite3.Row]:
@@ -47,6 +97,7 @@ def any_stored(db: sqlite3.Connection) -> bool:
 def insert(db: sqlite3.Connection, source_id: int, key: str, title: str | None, messages: Sequence[Message]) -> int:
     """Returns the first message's id; the others follow it."""
     session_id = _conversation(db, source_id, key, title, [each.written_at for each in messages if each.written_at])
+    order.note_storing(db, session_id, [each.written_at for each in messages])
     first, now = meta.new_id(db, "messages", count=len(messages)), clock.now()
     db.executemany(
         f"INSERT INTO messages (id, session_id, source_id, stored_at, {', '.join(Message._fields)})"

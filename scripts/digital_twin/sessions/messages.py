@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 
-from digital_twin.sessions import session_table
+from digital_twin.sessions import order, session_table
 from digital_twin.sessions.live_message import OWNER, Record
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC
@@ -87,11 +87,12 @@ def listing(db: sqlite3.Connection, *, own: bool = False, session_id: int | None
 
 
 def page_of_session(db: sqlite3.Connection, session_id: int, limit: int, offset: int) -> list[StoredMessage]:
-    """Return some of a session's messages, in the order of storing, which the index gives without sorting."""
+    """Return some of a session's messages, oldest first."""
     owner = meta.owner_name(db)
     rows = db.execute(
         f"{_WITH_SESSION} WHERE m.id IN"
-        " (SELECT id FROM messages WHERE session_id = ? ORDER BY id LIMIT ? OFFSET ?) ORDER BY m.id",
+        f" (SELECT id FROM messages WHERE session_id = ? ORDER BY {order.sql(db, session_id)} LIMIT ? OFFSET ?)"
+        " ORDER BY m.written_at, m.id",
         (session_id, limit, offset),
     )
     return [_describe(row, owner) for row in rows]
@@ -123,12 +124,15 @@ def sample_of_session(db: sqlite3.Connection, session_id: int, count: int) -> li
 
 
 def just_before(db: sqlite3.Connection, message_id: int) -> StoredMessage | None:
-    """Return the message that was stored before this one in its session, even if that is private."""
-    row = db.execute(
-        f"{_WITH_SESSION} WHERE m.session_id = (SELECT session_id FROM messages WHERE id = ?1) AND m.id < ?1"
-        " ORDER BY m.id DESC LIMIT 1",
-        (message_id,),
-    ).fetchone()
+    """Return the message that came before this one in its session, even if that is private."""
+    this = db.execute("SELECT session_id, written_at FROM messages WHERE id = ?", (message_id,)).fetchone()
+    if this is None:
+        return None
+    earlier = "(coalesce(m.written_at, ''), m.id) < (coalesce(?2, ''), ?3) ORDER BY m.written_at DESC, m.id DESC"
+    if order.follows_ids(db, this["session_id"]):
+        earlier = "m.id < ?3 ORDER BY m.id DESC"
+    query = f"{_WITH_SESSION} WHERE m.session_id = ?1 AND {earlier} LIMIT 1"
+    row = db.execute(query, (*this, message_id)).fetchone()
     return None if row is None else _describe(row, None)
 
 

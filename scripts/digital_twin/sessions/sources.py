@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypedDict
 
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC
 from digital_twin.store.kinds import MetaKey
 
+PUSHED = "pushed:"  # begins the path of a source that is no file
 _COLUMNS = "id, path, format, options, fingerprint, read_at"
 
 
@@ -94,6 +95,43 @@ def listing(db: sqlite3.Connection) -> list[ListedSource]:
     return listed
 
 
+def share(db: sqlite3.Connection, holdings: Iterable[tuple[int, int]]) -> None:
+    """Note that sources hold conversations, given as pairs of ids, which another source holds too.
+
+    A message is stored under the first source only, but what the owner chose for either is meant for the conversation.
+    """
+    before = meta.get(db, MetaKey.SHARED_CONVERSATIONS, {})
+    shared = {source: set(session_ids) for source, session_ids in before.items()}
+    for source_id, session_id in holdings:
+        shared.setdefault(str(source_id), set()).add(session_id)
+    after = {source: sorted(session_ids) for source, session_ids in shared.items()}
+    if after != before:
+        meta.put(db, MetaKey.SHARED_CONVERSATIONS, after)
+
+
+def conversations(db: sqlite3.Connection, source_id: int) -> set[int]:
+    return {session_id for (session_id,) in db.execute(f"SELECT id FROM sessions WHERE id IN ({_held(db, source_id)})")}
+
+
+def private_conversations(db: sqlite3.Connection) -> set[str]:
+    """Return the keys of the conversations in files that were imported as private. A pushed batch speaks for itself."""
+    keys: set[str] = set()
+    for source in imported(db):
+        if json.loads(source.options).get("private") and not source.path.startswith(PUSHED):
+            keys.update(key for (key,) in db.execute(f"SELECT key FROM sessions WHERE id IN ({_held(db, source.id)})"))
+    return keys
+
+
+def _held(db: sqlite3.Connection, source_id: int) -> str:
+    """Return a query for the ids of a source's conversations."""
+    shared = meta.get(db, MetaKey.SHARED_CONVERSATIONS, {}).get(str(source_id), [])
+    listed = ",".join(str(int(session_id)) for session_id in shared)
+    return (
+        f"SELECT session_id FROM messages WHERE source_id = {int(source_id)}"
+        f" UNION SELECT id FROM sessions WHERE id IN ({listed})"
+    )
+
+
 def voice_exclusions(db: sqlite3.Connection) -> list[VoiceExclusion]:
     exclusions: list[VoiceExclusion] = meta.get(db, MetaKey.VOICE_EXCLUSIONS, [])
     return exclusions
@@ -104,8 +142,16 @@ def set_voice(db: sqlite3.Connection, source_id: int | None, since: str | None, 
     rule = {"source": source_id, "since": since, "until": until}
     named = {key: value for key, value in rule.items() if value is not None or not on}
     others = [each for each in voice_exclusions(db) if not named.items() <= each.items()]
+    if on and source_id and not since and not until:
+        others = [each for each in others if not _is_within(db, each["source"], source_id)]
     meta.put(db, MetaKey.VOICE_EXCLUSIONS, others if on else [*others, rule])
     meta.count_up(db, MetaKey.REWRITES)
+
+
+def _is_within(db: sqlite3.Connection, part: int | None, whole: int) -> bool:
+    """Return whether one source holds only conversations of another, as an earlier export of a chat does."""
+    held = conversations(db, part) if part else set()
+    return bool(held) and held <= conversations(db, whole)
 
 
 def in_voice(db: sqlite3.Connection) -> str:
@@ -113,7 +159,7 @@ def in_voice(db: sqlite3.Connection) -> str:
     day = "CAST(replace(substr(written_at, 1, 10), '-', '') AS INTEGER)"
     conditions = ["voice", PUBLIC.sql()]
     for rule in voice_exclusions(db):
-        parts = [f"source_id IS {int(rule['source'])}"] if rule["source"] else []
+        parts = [f"session_id IN ({_held(db, rule['source'])})"] if rule["source"] else []
         for bound, operator in ((rule["since"], ">="), (rule["until"], "<=")):
             if bound:
                 parts.append(f"coalesce({day} {operator} {int(bound.replace('-', ''))}, 0)")

@@ -97,6 +97,8 @@ class MetaKey:
     SIGNATURES = "signatures"
     STUDY = "study"
     VOICE_EXCLUSIONS = "voice_exclusions"
+    SHARED_CONVERSATIONS = "shared_conversations"  # by source: those that another source holds too
+    OUT_OF_ORDER = "out_of_order"  # the conversations whose messages were not stored in order of time
     VOICE_MEASURED = "voice_measured"
     KNOWLEDGE_FOLDERS = "knowledge_folders"
     REVISION = "revision"  # rises when the model may have changed

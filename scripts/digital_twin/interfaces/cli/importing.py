@@ -46,7 +46,7 @@ def _lines(report: Report, dry_run: bool) -> Iterator[str]:
     yield f"Read {files}." + (" A dry run: nothing was stored." if dry_run else "")
     rows = [(report.own, "yours"), (report.others, "other people's, kept as context")]
     optional = [(report.facts, "calendar and health records"), (report.known, "there already")]
-    optional += [(report.corrected, "corrected as to whose they are")]
+    optional += [(report.corrected, "corrected as to whose they are"), (report.made_private, "made private")]
     rows += [row for row in optional if row[0]]
     rows += [(count, f"skipped: {reason}") for reason, count in report.skipped.most_common()]
     yield from (f"{count:>11,}  {label}" for count, label in rows)

@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="count what would be stored, and store nothing")
     parser.add_argument("--all-mail", action="store_true", help="also threads that you never wrote in")
     parser.add_argument("--mine", action="store_true", help="you wrote these documents, whatever author they name")
-    parser.add_argument("--private", action="store_true", help="store what is new as private")
+    parser.add_argument("--private", action="store_true", help="keep it private, also what is stored already")
     parser.add_argument("--no-voice", action="store_true", help="learn facts from it, but not your style")
     console.add_json(parser)
 
