@@ -131,6 +131,14 @@ def test_a_later_export_brings_back_neither_side_of_a_forgotten_persons_chat(twi
     assert twin.texts() == ["hello all", "hello Ann"]
 
 
+@pytest.mark.parametrize("hours", [0, -5])
+def test_a_forgotten_person_is_known_under_a_new_name(twin, hours):
+    take(twin, "a.txt", export())
+    forget(twin, "--person", "Tomas")
+    take(twin, "b.txt", export([*SAID, "new of his", "new of mine"], other="+44 7700 900123", hours=hours))
+    assert twin.texts() == []
+
+
 class Meanwhile(ImportCallbacks):
     """Does something once, between two of an import's transactions."""
 

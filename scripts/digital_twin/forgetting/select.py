@@ -16,7 +16,7 @@ from digital_twin.sessions import people, session_table
 from digital_twin.store import text_columns
 from digital_twin.store.audience import OWNER
 from digital_twin.store.kinds import Origin, TaskKind
-from digital_twin.store.ledger import Ledger
+from digital_twin.store.ledger import Ledger, person_item
 from digital_twin.text import whole_number
 
 KINDS = ("text", "message", "observation", "session", "source", "person")
@@ -215,11 +215,13 @@ def _add_correspondence(db: sqlite3.Connection, selection: Selection, labels: se
         return
     selection[text_columns.NAMES].update(labels)
     conversations = set()
-    for row in db.execute("SELECT id, session_id, source_id, speaker, recipients FROM messages"):
+    for row in db.execute("SELECT * FROM messages"):
         is_to_them_alone = row["recipients"] and labels.issuperset(json.loads(row["recipients"]))
         if row["speaker"] in labels or is_to_them_alone:
             selection["messages"].add(row["id"])
             conversations.add((row["session_id"], row["source_id"]))
+        if row["speaker"] in labels and row["written_at"]:
+            selection.banned_items.append(person_item(row["written_at"], row["text"]))
     identities = {identity for label in labels for identity in people.handles(label)}
     names_them = matching.whole_words(identities)
     for session in rows(db, "sessions", {session_id for session_id, _ in conversations}):

@@ -9,7 +9,7 @@ from digital_twin.forgetting.select import is_forgotten_person
 from digital_twin.importers.entries import Entry
 from digital_twin.ingest import overlap
 from digital_twin.ingest.staging import StagedRow
-from digital_twin.store.ledger import Ledger
+from digital_twin.store.ledger import Ledger, person_item
 
 _PROBES = 300
 _TELLING_RUN = 3
@@ -35,9 +35,21 @@ def are_all_forgotten(ledger: Ledger, labels: Collection[str]) -> bool:
     return bool(labels) and all(is_forgotten_person(ledger, label) for label in labels)
 
 
-def was_said(ledger: Ledger, row: StagedRow, shifts: Iterable[int]) -> bool:
-    """Return whether the row's words were forgotten at its time, after any of the shifts."""
-    return any(ledger.has_message("", overlap.shifted(row.time or "", shift), row.text) for shift in shifts)
+def was_said_near(ledger: Ledger, row: StagedRow, shifts: set[int]) -> bool:
+    """Return whether a row was forgotten, allowing for these shifts and, if its text is long, for summer time."""
+    if not ledger:
+        return False
+    changes = (0, *overlap.SUMMER_TIME) if len(row.text) >= overlap.TELLING_CHARS else (0,)
+    return _was_said(ledger, row, {shift + change for shift in shifts for change in changes})
+
+
+def renamed_people(ledger: Ledger, rows: Iterable[StagedRow], shifts: set[int]) -> set[int]:
+    """Return the speakers whose words show them to be a forgotten person, whatever they are now called."""
+    texts: dict[int, set[str]] = {}
+    for row in rows:
+        if any(ledger.has(*person_item(overlap.shifted(row.time or "", shift), row.text)) for shift in shifts):
+            texts.setdefault(row.who, set()).add(row.text)
+    return {who for who, said in texts.items() if len(said) > 1 or len(max(said)) >= overlap.TELLING_CHARS}
 
 
 def shifts_of(ledger: Ledger, rows: Iterable[StagedRow], count: int) -> set[int]:
@@ -52,9 +64,9 @@ def shifts_of(ledger: Ledger, rows: Iterable[StagedRow], count: int) -> set[int]
         longest = max(run, key=lambda row: len(row.text))
         is_run_telling = len({row.text for row in run}) >= max(min(count, _TELLING_RUN), 2)
         for shift in overlap.SHIFTS:
-            if shift in found or not was_said(ledger, longest, [shift]):
+            if shift in found or not _was_said(ledger, longest, [shift]):
                 continue
-            is_whole_run = is_run_telling and all(was_said(ledger, row, [shift]) for row in run)
+            is_whole_run = is_run_telling and all(_was_said(ledger, row, [shift]) for row in run)
             if is_whole_run or len(longest.text) >= overlap.TELLING_CHARS:
                 found.add(shift)
         next(islice(remaining, passed_over, passed_over), None)
@@ -63,3 +75,8 @@ def shifts_of(ledger: Ledger, rows: Iterable[StagedRow], count: int) -> set[int]
 
 def _is_label(ledger: Ledger, label: str) -> bool:
     return ledger.mentions(label) or is_forgotten_person(ledger, label)
+
+
+def _was_said(ledger: Ledger, row: StagedRow, shifts: Iterable[int]) -> bool:
+    """Return whether the row's words were forgotten at its time, after any of the shifts."""
+    return any(ledger.has_message("", overlap.shifted(row.time or "", shift), row.text) for shift in shifts)

@@ -68,11 +68,10 @@ class _Agreement:
         self.has_same_people |= stored.speaker == turn.speaker and is_to_the_same
 
     def is_telling(self, shift: int, total: int) -> bool:
-        is_whole = len(self.places) == total
-        if len(self.digests) >= _TELLING_TEXTS and (self.has_other_party or is_whole):
+        if len(self.digests) >= _TELLING_TEXTS and (self.has_other_party or len(self.places) == total):
             return True
         if shift == 0:
-            return self.has_same_people or is_whole
+            return self.has_same_people or len(self.digests) == total
         return self.has_same_people and (len(self.digests) > 1 or self.has_long_text)
 
 

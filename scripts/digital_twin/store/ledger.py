@@ -153,6 +153,11 @@ def message_items(uuid: str, time: str | None, text: str) -> list[tuple[str, ...
     return items
 
 
+def person_item(time: str, text: str) -> tuple[str, ...]:
+    """Return the item that marks a message as a forgotten person's, by which they are known under a new name."""
+    return "said by a person", time[: len("YYYY-MM-DDTHH:MM")], " ".join(text.split())
+
+
 def _file_names(ledger_folder: str) -> list[str]:
     if not os.path.isdir(ledger_folder):
         return []
