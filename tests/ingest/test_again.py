@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from digital_twin.ingest import staging
 from digital_twin.ingest.options import ImportCallbacks, Settings
 from digital_twin.ingest.run import ingest
 from digital_twin.sessions import messages
@@ -60,6 +61,18 @@ def test_a_chat_forgotten_whole_does_not_return_from_another_phone(twin, phone, 
     forget(twin, kind, 1 if kind == "--source" else "whatsapp-1")
     take(twin, "b.txt", export([*SAID, "back again"], **phone))
     assert twin.texts() == ["back again"]
+
+
+@pytest.mark.parametrize("is_forgotten", [False, True])
+def test_a_message_that_an_earlier_release_redacted_differently_is_known(twin, monkeypatch, is_forgotten):
+    said = [*SAID, "I changed my password to Tr0ub4dor&3x", "my secret: short naps"]
+    with monkeypatch.context() as earlier:
+        earlier.setattr(staging, "sanitize", lambda text: text.replace("short", "[REDACTED:password]"))
+        take(twin, "a.txt", export(said))
+    if is_forgotten:
+        forget(twin, "--message", 9)
+    report = take(twin, "b.txt", export(said))
+    assert (report["own"], report["others"], len(twin.texts())) == (0, 0, 10 - is_forgotten)
 
 
 def test_zones_may_change_their_clocks_on_different_days(twin):

@@ -9,6 +9,7 @@ from digital_twin.forgetting.select import is_forgotten_person
 from digital_twin.importers.entries import Entry
 from digital_twin.ingest import overlap
 from digital_twin.ingest.staging import StagedRow
+from digital_twin.sessions.live_message import sanitize
 from digital_twin.store.ledger import Ledger, person_item
 
 _PROBES = 300
@@ -17,6 +18,8 @@ _TELLING_RUN = 3
 
 def is_in(ledger: Ledger, entry: Entry) -> bool:
     """Return whether an entry holds a forgotten phrase, is from a forgotten person, or is to such people alone."""
+    if ledger.has_message("", entry.time, entry.text) and sanitize(entry.text) != entry.text:
+        return True  # It was forgotten before redaction knew its secret, and would no longer be recognised.
     alone_with_them = entry.recipients and all(is_forgotten_person(ledger, each) for each in entry.recipients)
     fields = (entry.text, entry.heading, entry.speaker, entry.external_id, *(entry.fact or ()))
     return bool(alone_with_them) or is_forgotten_person(ledger, entry.speaker) or any(map(ledger.mentions, fields))

@@ -8,12 +8,13 @@ from itertools import chain
 from typing import NamedTuple
 
 from digital_twin.drafting.fingerprints import DraftIndex
-from digital_twin.importers.entries import ASSISTANT, CHAT, MAIL, SPEECH, TABLE
+from digital_twin.importers.entries import ASSISTANT, CHAT, MAIL, SPEECH, TABLE, TURNS
 from digital_twin.importers.signatures import Signatures
 from digital_twin.ingest import forgotten
 from digital_twin.ingest.find_owner import Owners
 from digital_twin.ingest.options import FORGOTTEN, Report, Settings
 from digital_twin.ingest.placing import Cast, Placed, Placer
+from digital_twin.ingest.redacted import EarlierRedactions
 from digital_twin.ingest.staging import StagedRow, Staging, as_recipients
 from digital_twin.sessions import session_table, sources
 from digital_twin.sessions.imported import Message
@@ -81,6 +82,8 @@ class Selection:
             cast = Cast(self._names, self._recipients_by_speaker(present), others)
             key, placed = self._placer.place(staged_key, first, chain([first], rows), cast)
             messages = self._messages(placed, cast, signatures, private=key in self._private_keys)
+            if first.content and first.kind in TURNS and session_table.by_key(self._db, key) is not None:
+                messages = _as_stored(messages, EarlierRedactions(self._db, key))
             yield Conversation(key, staged_key, first.title, bool(first.by_file), messages)
 
     def _is_with_forgotten_people(self, key: str, others: set[int]) -> bool:
@@ -148,3 +151,7 @@ class Selection:
             voice=own and row.kind != TABLE,
             private=bool(row.private) or self._settings.private,
         )
+
+
+def _as_stored(messages: Iterator[Selected], earlier: EarlierRedactions) -> Iterator[Selected]:
+    return (Selected(message._replace(uuid=earlier.uuid_of(message)), fact) for message, fact in messages)

@@ -75,6 +75,18 @@ def between(db: sqlite3.Connection, key: str, first: str, last: str) -> tuple[in
     return count, earliest or "", latest or ""
 
 
+def holding(db: sqlite3.Connection, key: str, part: str, uuid_start: str = "") -> list[tuple[str, str]]:
+    """Return the UUID and text of a conversation's messages that hold some text, and whose UUID starts so."""
+    # The plus sign keeps SQLite from reading the whole conversation when the UUID's index is quicker.
+    in_conversation = "uuid >= ?3 AND uuid < ?3 || '~' AND +session_id" if uuid_start else "?3 = '' AND session_id"
+    rows = db.execute(
+        f"SELECT uuid, text FROM messages WHERE {in_conversation} = (SELECT id FROM sessions WHERE key = ?1)"
+        " AND instr(text, ?2) ORDER BY id",
+        (key, part, uuid_start),
+    )
+    return [(uuid, text) for uuid, text in rows]
+
+
 def speakers(db: sqlite3.Connection, key: str) -> set[str]:
     """Return who, other than the owner, speaks in a conversation."""
     query = "SELECT DISTINCT speaker FROM messages JOIN sessions AS s ON s.id = session_id WHERE key = ? AND NOT own"

@@ -19,6 +19,7 @@ _ADDRESS = re.compile(r"[^\s<>]+@[^\s<>]+")
 _PHONE_NUMBER = re.compile(r"\d[\d ().‐-]{5,}\d")
 _PHONE_DIGITS = 7  # A number is written with and without its country's code.
 _LETTERS = str.maketrans({"ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "ı": "i", "ة": "ه", "ی": "ي", "ک": "ك", "ـ": None})
+_RESPELLED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "'": None, "’": None})
 _LONGEST_AFFIX = 4
 _TELLING_STEM = 4  # "Time" is no form of Tim, but "martovi" is one of Mart.
 _TELLING_ENDING = 3
@@ -41,7 +42,7 @@ class Names:
 
     def __init__(self, labels: Iterable[str], apart_from: Iterable[str] = ()) -> None:
         labels = list(labels)
-        names = {_name_in(label) for label in labels}
+        names = {_name_in(each) for label in labels for each in (label, label.translate(_RESPELLED))}
         self._words = {word for name in names for word in _name_words(name)}
         self._stems = {stem for word in self._words if not _is_ordinary(word) for stem in _stems(word)}
         self._unspaced = {form for name in names for form in _unspaced_forms(name)}
@@ -82,7 +83,7 @@ class Names:
         stands_out = (word.has_capital and not word.opens_sentence) or not rest.isascii()
         for length in range(1, _LONGEST_AFFIX + 1):
             stem, ending = rest[:-length], rest[-length:]
-            is_telling = len(stem) >= _TELLING_STEM or length >= _TELLING_ENDING or ending == "s"
+            is_telling = len(stem) >= _TELLING_STEM or (len(stem) > 2 and (length >= _TELLING_ENDING or ending == "s"))
             if stem in self._stems and ending in _listed("endings") and (stands_out or is_telling):
                 return True
         return stands_out and rest in self._stems
@@ -132,8 +133,7 @@ def _stems(word: str) -> set[str]:
     shortened = re.sub("(?:[aeiouyаеиоуыьяαηο]|[αηο]σ)$", "", word)
     without_last_vowel = re.sub("[eео](?=[klcкцл]$)", "", word)
     single = [re.sub(r"([kpt])\1", r"\1", each) for each in (word, shortened)]
-    shortest = 3 if word.isascii() else 2
-    return {stem for stem in (word, shortened, without_last_vowel, *single) if len(stem) >= shortest}
+    return {stem for stem in (word, shortened, without_last_vowel, *single) if len(stem) > 1}
 
 
 def _without_prefix(word: str) -> list[str]:
