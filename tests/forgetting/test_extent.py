@@ -131,6 +131,7 @@ def test_the_workspaces_files_are_named_and_kept_but_not_served(twin):
     cited = ("raw/note.md", "wiki/jobs.md", "wiki/index.md", "outputs/kiln-report.md")
     served = [twin.tool("twin_read", file=name) for name in cited]
     served += [twin.tool("twin_read"), twin.window().brief, twin.report("prepare", "a kiln report")]
+    served.append(twin.cli("export", "json"))
     assert "zorblax" not in str(served).lower()
     assert [
         kept for kept in ("About bees", "Pottery", "Cone six", "Potter", "Be brief") if kept not in str(served)
@@ -199,3 +200,10 @@ def test_a_claim_takes_its_merged_duplicate_and_spares_the_one_that_it_replaced(
     merge.merge(twin.home, [(newer, duplicate)], by_owner=True)
     assert f"observation {older}: Likes offices" in forget(twin, "--observation", newer)["stays"]
     assert (twin.sql("SELECT id FROM observations"), twin.files_holding("Quorvex")) == ([(older,)], [])
+
+
+def test_a_forgotten_word_in_a_rows_id_does_not_keep_the_row_out(twin):
+    twin.log("the walrus is back")
+    forget(twin, "--text", "walrus")
+    twin.import_rows([{"id": "walrus-1", "speaker": OWNER, "text": "the kiln is lit"}], "--me", OWNER)
+    assert twin.texts() == ["the kiln is lit"]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import OWNER, candidate
+from tests.support import OWNER, candidate, whatsapp
 
 SAID = "I work from home since my back surgery"
 BACK = {"facet": "limits", "trait": "back", "value": "Had back surgery"}
@@ -71,6 +71,18 @@ def test_showing_it_again_keeps_what_was_imported_in_private(twin):
     work = twin.learn("never going back to an office")
     twin.import_rows([{"speaker": OWNER, "text": SAID}], "--me", OWNER, "--private")
     twin.sql("INSERT INTO evidence SELECT 99, ?, id, 'quote', text, 0 FROM messages WHERE text = ?", work, SAID)
+    twin.cli("review", work, "--public")
+    assert not is_found(twin)
+
+
+def test_showing_it_again_keeps_a_chat_made_private_under_another_file_name(twin):
+    work = twin.learn("never going back to an office")
+    chat = whatsapp(f"{OWNER}: {SAID}", "Tomas: how is it healing")
+    twin.cli("import", twin.file("old/WhatsApp Chat with Tomas.txt", chat))
+    twin.propose(candidate("I work from home", action="confirm"))
+    twin.finalize()
+    twin.cli("import", twin.file("new/WhatsApp Chat with Tomas.txt", chat), "--private")
+    twin.cli("review", work, "--private")
     twin.cli("review", work, "--public")
     assert not is_found(twin)
 

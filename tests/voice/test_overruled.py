@@ -53,6 +53,16 @@ def test_a_verdict_from_when_the_twin_was_small_still_holds(twin, verdict):
     assert readers_that_tell(twin, LOWER) == set()
 
 
+@pytest.mark.parametrize("verdict", ["reject", "private"])
+def test_a_verdict_outlasts_the_habits_examples(twin, verdict):
+    chat(twin)
+    examples = twin.sql("SELECT message_id FROM evidence WHERE observation_id = ?", habit(twin))
+    twin.cli(*VERDICTS[verdict](habit(twin)))
+    for (message_id,) in examples:
+        twin.cli("forget", "--message", message_id, "--yes")
+    assert readers_that_tell(twin, LOWER) == set()
+
+
 def test_a_verdict_on_chat_leaves_the_same_habit_in_mail(twin):
     chat(twin)
     in_chat = habit(twin)

@@ -8,7 +8,8 @@ import sqlite3
 from digital_twin.forgetting import matching
 from digital_twin.forgetting.selection import LIVE_REPLIES, SESSION_SUMMARIES, Selection, rows
 from digital_twin.persona import gaps, observations
-from digital_twin.store.kinds import MessageKind
+from digital_twin.store.audience import PUBLIC
+from digital_twin.store.kinds import MessageKind, Origin
 from digital_twin.store.ledger import message_items
 from digital_twin.text import squeeze
 
@@ -88,7 +89,14 @@ def _add_observations_left_without_evidence(db: sqlite3.Connection, selection: S
             losing_evidence.add(observation_id)
         else:
             keeping_evidence.add(observation_id)
-    selection["observations"].update(losing_evidence - keeping_evidence)
+    unsupported = losing_evidence - keeping_evidence
+    selection["observations"].update(unsupported)
+    # The owner's verdict would go with the row, and other messages could bring the claim back.
+    for row in rows(db, "observations", unsupported):
+        is_habit = row["trait"].startswith("habit_")
+        was_changed = row["origin"] == Origin.REVIEWED or not PUBLIC.allows(row["private"])
+        if row["status"] == "rejected" or (is_habit and was_changed):
+            selection.banned_items.append(observations.ledger_item(row["facet"], row["trait"]))
 
 
 def _add_candidates(db: sqlite3.Connection, selection: Selection) -> None:

@@ -21,7 +21,7 @@ def is_in(ledger: Ledger, entry: Entry) -> bool:
     if ledger.has_message("", entry.time, entry.text) and sanitize(entry.text) != entry.text:
         return True  # It was forgotten before redaction knew its secret, and would no longer be recognised.
     alone_with_them = entry.recipients and all(is_forgotten_person(ledger, each) for each in entry.recipients)
-    fields = (entry.text, entry.heading, entry.speaker, entry.external_id, *(entry.fact or ()))
+    fields = (entry.text, entry.heading, entry.speaker, *(entry.fact or ()))
     return bool(alone_with_them) or is_forgotten_person(ledger, entry.speaker) or any(map(ledger.mentions, fields))
 
 

@@ -75,7 +75,9 @@ def _rows(db: sqlite3.Connection, table: str) -> Iterator[dump_format.TableRow]:
 
 def _identity(home: Home) -> str | None:
     file = Path(identity_file.path(home))
-    return sanitize(decode(file.read_bytes())) if file.is_file() else None
+    if not file.is_file():
+        return None
+    return ledger.Ledger(home).withhold(sanitize(decode(file.read_bytes())))
 
 
 def _ledger(home: Home) -> Iterator[_LedgerPart]:

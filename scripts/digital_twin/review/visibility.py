@@ -8,7 +8,7 @@ from typing import TypedDict
 
 from digital_twin.persona import observations
 from digital_twin.recall import session_tags
-from digital_twin.sessions import messages, session_table
+from digital_twin.sessions import messages, session_table, sources
 from digital_twin.store.audience import PUBLIC
 from digital_twin.text import counted
 
@@ -132,6 +132,9 @@ def _said_in_private(db: sqlite3.Connection) -> set[int]:
     for source_id, options in db.execute("SELECT id, options FROM sources").fetchall():
         if json.loads(options).get("private"):
             found.update(row[0] for row in db.execute("SELECT id FROM messages WHERE source_id = ?", (source_id,)))
+    for key in sources.private_conversations(db):
+        in_it = "SELECT m.id FROM messages AS m JOIN sessions AS s ON s.id = m.session_id WHERE s.key = ?"
+        found.update(row[0] for row in db.execute(in_it, (key,)))
     return found
 
 
