@@ -72,6 +72,8 @@ def filters(
 
 
 def catch_up(home: Home, progress: Callable[[int], None] | None = None) -> None:
+    """Bring the knowledge base and the index up to date."""
+    knowledge_base.sync(home)
     index.catch_up(home, progress)
 
 

@@ -8,7 +8,7 @@ import sqlite3
 from digital_twin.forgetting import matching
 from digital_twin.forgetting.selection import LIVE_REPLIES, SESSION_SUMMARIES, Selection, rows
 from digital_twin.persona import gaps, observations
-from digital_twin.store.audience import PUBLIC
+from digital_twin.store.audience import PUBLIC, stands_sql
 from digital_twin.store.kinds import MessageKind, Origin
 from digital_twin.store.ledger import message_items
 from digital_twin.text import squeeze
@@ -37,6 +37,7 @@ def add_replies_quoting(db: sqlite3.Connection, selection: Selection) -> None:
 def add(db: sqlite3.Connection, selection: Selection) -> None:
     """Add whatever rested only on the selection. Each step builds on those before it."""
     _add_observations_left_without_evidence(db, selection)
+    _add_earlier_wordings(db, selection)
     _add_candidates(db, selection)
     _ban_messages_and_add_summaries(db, selection)
     _add_trials(db, selection)
@@ -99,11 +100,23 @@ def _add_observations_left_without_evidence(db: sqlite3.Connection, selection: S
             selection.banned_items.append(observations.ledger_item(row["facet"], row["trait"]))
 
 
+def _add_earlier_wordings(db: sqlite3.Connection, selection: Selection) -> None:
+    """Add the overruled rules and edits of a selected observation, which without it would stand again."""
+    overruled = db.execute(
+        "SELECT e.observation_id, m.id FROM evidence AS e CROSS JOIN messages AS m ON m.id = e.message_id"
+        f" WHERE e.kind = 'owner' AND NOT {stands_sql('m')}"
+    )
+    for observation_id, message_id in overruled:
+        if observation_id in selection["observations"]:
+            selection["messages"].add(message_id)
+
+
 def _add_candidates(db: sqlite3.Connection, selection: Selection) -> None:
-    """Add the proposals that quote a selected message or became a selected observation, and their summaries."""
-    for row in db.execute("SELECT id, session_id, observation_id, receipts FROM candidates"):
+    """Add the proposals that quote a selected message, or became or doubt a selected observation, with summaries."""
+    for row in db.execute("SELECT id, session_id, action, observation_id, target_id, receipts FROM candidates"):
+        about = row["target_id"] if row["action"] == "uncertain" else row["observation_id"]
         quoted = {message_id for message_id, _ in json.loads(row["receipts"])}
-        is_orphaned = row["observation_id"] in selection["observations"] or row["session_id"] in selection["sessions"]
+        is_orphaned = about in selection["observations"] or row["session_id"] in selection["sessions"]
         if quoted & selection["messages"] or is_orphaned:
             selection["candidates"].add(row["id"])
         if row["id"] in selection["candidates"]:

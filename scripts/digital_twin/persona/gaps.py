@@ -54,11 +54,20 @@ def close_doubts(db: sqlite3.Connection, claim: ObservationFields, observation_i
     )
 
 
+def close_doubts_about(db: sqlite3.Connection, observation_id: int) -> None:
+    db.execute(
+        "UPDATE gaps SET status = 'closed', updated_at = ? WHERE kind = 'doubt' AND observation_id = ?",
+        (clock.now(), observation_id),
+    )
+
+
 def open_doubts(db: sqlite3.Connection) -> list[Doubt]:
     rows = db.execute(
         f"SELECT key, facet, trait, text FROM gaps WHERE kind = 'doubt' AND status = 'open' AND {PUBLIC.sql()}"
         " AND NOT EXISTS (SELECT 1 FROM observations AS o WHERE o.id = gaps.observation_id"
-        f" AND (o.status = 'rejected' OR {PUBLIC.withheld_sql('o')})) ORDER BY updated_at DESC, key"
+        f" AND (o.status = 'rejected' OR {PUBLIC.withheld_sql('o')} OR NOT EXISTS (SELECT 1 FROM evidence AS e"
+        f" CROSS JOIN messages AS m ON m.id = e.message_id WHERE e.observation_id = o.id AND {PUBLIC.sql('m')})))"
+        " ORDER BY updated_at DESC, key"
     )
     return [Doubt(*row) for row in rows]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.learning import finalize
-from digital_twin.persona import candidates, model, publish, rejection, wordings
+from digital_twin.persona import candidates, gaps, model, publish, rejection, wordings
 from digital_twin.persona.observations import MAX_VALUE_CHARS, add_evidence, comparable, status_of
 from digital_twin.review import visibility
 from digital_twin.sessions import messages, session_table
@@ -37,7 +37,6 @@ class _UnderReview(NamedTuple):
     id: int
     value: str
     status: str
-    private: bool
     is_habit: bool
 
 
@@ -117,7 +116,7 @@ def _mark_seen(db: sqlite3.Connection, observation_id: int) -> _UnderReview:
         "UPDATE observations SET reviewed_at = coalesce(reviewed_at, ?) WHERE id = ?", (clock.now(), observation_id)
     )
     is_habit = row["origin"] == Origin.MEASURED
-    return _UnderReview(observation_id, row["value"], row["status"], bool(row["private"]), is_habit)
+    return _UnderReview(observation_id, row["value"], row["status"], is_habit)
 
 
 def _restore(db: sqlite3.Connection, observation: _UnderReview) -> None:
@@ -144,7 +143,9 @@ def _vouch(db: sqlite3.Connection, observation: _UnderReview) -> None:
 
 def _reword(db: sqlite3.Connection, observation: _UnderReview, value: str) -> None:
     """Store the new wording as the owner's message, unless it is the old one with other capitals or a full stop."""
-    record = Record.create(MessageKind.CORRECTION, value, private=observation.private, mode="review")
+    is_hidden = not visibility.is_shown(db, observation.id)
+    record = Record.create(MessageKind.CORRECTION, value, private=is_hidden, mode="review")
+    gaps.close_doubts_about(db, observation.id)
     key = f"review-{record.time[:10]}"
     wordings.replace(db, observation.id, record.text, session_table.open_live(db, key, record.time, record.mode))
     if comparable(value) != comparable(observation.value):

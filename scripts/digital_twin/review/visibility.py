@@ -78,6 +78,10 @@ def show(db: sqlite3.Connection, observation_id: int) -> Change:
     }
 
 
+def is_shown(db: sqlite3.Connection, observation_id: int) -> bool:
+    return observation_id in _shown(db)
+
+
 def _mark(db: sqlite3.Connection, observation_id: int, message_ids: set[int], *, private: bool) -> set[int]:
     """Mark the observation and the messages, and return the sessions of those messages."""
     db.execute("UPDATE observations SET private = ? WHERE id = ?", (private, observation_id))

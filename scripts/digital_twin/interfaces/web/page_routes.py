@@ -12,6 +12,7 @@ from digital_twin.foreign_json import Json
 from digital_twin.forgetting import erase
 from digital_twin.interfaces import views
 from digital_twin.interfaces.web.fields import flag, number, optional_text, text
+from digital_twin.knowledge import knowledge_base
 from digital_twin.persona import merge
 from digital_twin.review import pages, sources_and_people, verdicts
 from digital_twin.sessions.caller import Caller
@@ -114,6 +115,7 @@ def _check_voice(home: Home, given: Json) -> Likeness:
 
 def _search(home: Home, given: Json) -> _Hits:
     chosen = {name: optional_text(given, name) for name in ("speaker", "since", "until", "kind")}
+    knowledge_base.sync(home)
     return {"hits": search.recall(home, text(given, "query", ""), _HITS, search.filters(**chosen, audience=OWNER))}
 
 
