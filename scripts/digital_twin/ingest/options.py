@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import TypedDict
+
+from digital_twin.ingest.samples import Sample, Samples
 
 FORGOTTEN = "you had it forgotten"
 _LISTED_PROBLEMS = 100
@@ -21,6 +24,13 @@ class Settings:
     all_mail: bool = False
     mine: bool = False  # the documents are the owner's, whatever author they name
     private: bool = False
+    public: bool = False  # published work, such as a blog
+
+    @classmethod
+    def remembered(cls, options: str) -> Settings:
+        """Return the settings among a source's options."""
+        stored = json.loads(options)
+        return cls(**{each.name: stored[each.name] for each in fields(cls) if each.name in stored})
 
     def covers(self, time: str | None) -> bool:
         """Say whether a time lies within --since and --until. An unknown time does only when neither is given."""
@@ -60,6 +70,7 @@ class ReportJson(TypedDict):
     formats: dict[str, int]
     problems: list[Problem]
     unlisted_problems: int
+    samples: list[Sample]
 
 
 @dataclass
@@ -74,6 +85,7 @@ class Report:
     formats: Counter[str] = field(default_factory=Counter)
     problems: list[Problem] = field(default_factory=list)
     unlisted_problems: int = 0
+    samples: Samples = field(default_factory=Samples)
 
     @property
     def found(self) -> int:
@@ -98,4 +110,5 @@ class Report:
             formats=dict(self.formats),
             problems=self.problems,
             unlisted_problems=self.unlisted_problems,
+            samples=self.samples.chosen(),
         )

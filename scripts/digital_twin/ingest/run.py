@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
@@ -69,7 +68,12 @@ def ingest(
     """
     report = Report()
     asked = _Asked(dry_run=dry_run, voice=voice, may_disown=bool(settings.me), hides_stored=settings.private)
-    for path in dict.fromkeys(os.path.abspath(os.path.expanduser(path)) for path in paths):
+    absolute = dict.fromkeys(os.path.abspath(os.path.expanduser(path)) for path in paths)
+    if settings.public:
+        with connect(home) as db:
+            for path in absolute:
+                sources.require_publishable(home, db, whole_characters(path))
+    for path in absolute:
         with connect(home) as db:
             remembered = _with_remembered(db, path, settings)
         _Job(home, path, remembered, asked, callbacks, report).run()
@@ -81,6 +85,8 @@ def ingest(
 def ingest_rows(home: Home, file: File, settings: Settings) -> Report:
     """Import rows that are no file on disk. Their source is known by the label of the file's container."""
     report, callbacks = Report(), ImportCallbacks()
+    with connect(home) as db:
+        settings = replace(settings, public=_with_remembered(db, file.container.label, settings).public)
     job = _Job(home, file.container.label, settings, _Asked(hides_stored=settings.private), callbacks, report)
     job.take_in(lambda: [walk.Found(file, _ROWS)], None)
     if report.own or report.others or report.corrected or report.made_private:
@@ -102,7 +108,7 @@ def refresh(home: Home, callbacks: ImportCallbacks, *, dry_run: bool = False) ->
         if not os.path.exists(path):
             gone.append(path)
         elif walk.fingerprint(path, _own_folders(home)) != row.fingerprint:
-            _Job(home, path, Settings(**json.loads(row.options)), _Asked(dry_run=dry_run), callbacks, report).run()
+            _Job(home, path, Settings.remembered(row.options), _Asked(dry_run=dry_run), callbacks, report).run()
     if not dry_run:
         _update_derived_data(home, callbacks)
     return Refreshed(report, gone)
@@ -299,12 +305,13 @@ def _with_remembered(db: sqlite3.Connection, path: str, given: Settings) -> Sett
     What was once said about a source still holds, but for the dates that narrowed it.
     """
     row = sources.find(db, whole_characters(path))
-    before = Settings(**json.loads(row.options)) if row else Settings()
+    before = Settings.remembered(row.options) if row else Settings()
     return replace(
         given,
         me=list(given.me or before.me),
         date_order=given.date_order or before.date_order,
         private=given.private or before.private,
+        public=(given.public or before.public) and not given.private,
     )
 
 

@@ -111,6 +111,7 @@ class Writer:
                 self._correct_ownership(stored[message.uuid].id, stored[message.uuid].own, message)
             elif message.own:
                 self._report.own += 1
+                self._report.samples.offer(each.key, message)
             elif message.kind in (EVENT, HEALTH):
                 self._report.facts += 1
             else:

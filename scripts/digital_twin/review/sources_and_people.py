@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sqlite3
 from typing import TypedDict
 
 from digital_twin.errors import TwinError
@@ -33,12 +34,31 @@ def set_voice(home: Home, source_id: int | None, since: str | None, until: str |
     if not on and not (source_id or since or until):
         raise TwinError("Say what to keep out of your voice: a source's id, --since or --until.")
     with connect(home) as db:
-        if source_id is not None and source_id not in [source.id for source in sources.imported(db)]:
-            raise TwinError(f"There is no source {source_id}. `twin sources` lists them.")
+        if source_id is not None:
+            _source(db, source_id)
         with writing(db):
             sources.set_voice(db, source_id, since, until, on)
             audit.note(db, "owner", "voice on" if on else "voice off", source_id or "a period")
         refresh_derived(home, db)
+
+
+def set_public(home: Home, source_id: int | None, *, on: bool) -> None:
+    """Mark a source as published work, or take that back."""
+    if source_id is None:
+        raise TwinError("Say which source, as in `twin sources 3 --public on`. `twin sources` lists them.")
+    with connect(home) as db, writing(db):
+        source = _source(db, source_id)
+        if on:
+            sources.require_publishable(home, db, source.path)
+        sources.set_option(db, source_id, "public", on)
+        audit.note(db, "owner", "public on" if on else "public off", source_id)
+
+
+def _source(db: sqlite3.Connection, source_id: int) -> sources.Source:
+    for source in sources.imported(db):
+        if source.id == source_id:
+            return source
+    raise TwinError(f"There is no source {source_id}. `twin sources` lists them.")
 
 
 def list_people(home: Home) -> PeopleReport:

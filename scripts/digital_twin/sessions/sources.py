@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypedDict
 
+from digital_twin.errors import TwinError
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC
+from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
 
 PUSHED = "pushed:"  # begins the path of a source that is no file
@@ -32,6 +35,7 @@ class ListedSource(TypedDict):
     messages: int
     own: int
     in_voice: int
+    public: bool
 
 
 class VoiceExclusion(TypedDict):
@@ -78,6 +82,7 @@ def listing(db: sqlite3.Connection) -> list[ListedSource]:
         f"SELECT source_id, count(*), sum(own), sum({in_voice(db)}) FROM messages WHERE source_id GROUP BY 1"
     )
     by_source = {source_id: numbers for source_id, *numbers in counts}
+    public = published(db)
     listed: list[ListedSource] = []
     for source in imported(db):
         messages, own, voiced = by_source.get(source.id, (0, 0, 0))
@@ -90,9 +95,33 @@ def listing(db: sqlite3.Connection) -> list[ListedSource]:
                 "messages": messages,
                 "own": own,
                 "in_voice": voiced,
+                "public": source.id in public,
             }
         )
     return listed
+
+
+def published(db: sqlite3.Connection) -> set[int]:
+    """Return the ids of the sources that the owner marked as published work."""
+    return {source.id for source in imported(db) if json.loads(source.options).get("public")}
+
+
+def require_publishable(home: Home, db: sqlite3.Connection, path: str) -> None:
+    """Raise unless the source at a path, which may be new, can be marked as published."""
+    if os.path.realpath(path) == os.path.realpath(os.path.join(home.workspace, "inbox")):
+        raise TwinError("The inbox cannot be public, since anything may arrive there. Import the file by its own path.")
+    source = find(db, path)
+    if source and json.loads(source.options).get("private"):
+        raise TwinError(
+            f"Source {source.id} was imported with --private, so it cannot be public. "
+            "Import what you have published from a file of its own."
+        )
+
+
+def set_option(db: sqlite3.Connection, source_id: int, name: str, value: object) -> None:
+    (stored,) = db.execute("SELECT options FROM sources WHERE id = ?", (source_id,)).fetchone()
+    options = json.dumps({**json.loads(stored), name: value}, ensure_ascii=False)
+    db.execute("UPDATE sources SET options = ? WHERE id = ?", (options, source_id))
 
 
 def share(db: sqlite3.Connection, holdings: Iterable[tuple[int, int]]) -> None:

@@ -50,6 +50,10 @@ def _lines(report: Report, dry_run: bool) -> Iterator[str]:
     rows += [row for row in optional if row[0]]
     rows += [(count, f"skipped: {reason}") for reason, count in report.skipped.most_common()]
     yield from (f"{count:>11,}  {label}" for count, label in rows)
+    if samples := report.samples.chosen():
+        yield "Some of what was taken as yours:"
+        for sample in samples:
+            yield views.safe(f"  {(sample['time'] or 'undated')[:10]:10}  {sample['text']}")
     if report.own and not dry_run:
         yield "Next: type #study in Claude Code to have them read, or search them with `twin recall`."
 

@@ -32,14 +32,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="count what would be stored, and store nothing")
     parser.add_argument("--all-mail", action="store_true", help="also threads that you never wrote in")
     parser.add_argument("--mine", action="store_true", help="you wrote these documents, whatever author they name")
-    parser.add_argument("--private", action="store_true", help="keep it private, also what is stored already")
+    readers = parser.add_mutually_exclusive_group()
+    readers.add_argument("--private", action="store_true", help="keep it private, also what is stored already")
+    readers.add_argument("--public", action="store_true", help="it is published work, such as a blog")
     parser.add_argument("--no-voice", action="store_true", help="learn facts from it, but not your style")
     console.add_json(parser)
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
     since, until = console.period(options)
-    settings = Settings(options.me, options.date_order, since, until, options.all_mail, options.mine, options.private)
+    settings = Settings(
+        options.me, options.date_order, since, until, options.all_mail, options.mine, options.private, options.public
+    )
     home.require()
     if any(map(load.is_dump, options.paths)):
         if len(options.paths) > 1 or settings != Settings() or options.no_voice:

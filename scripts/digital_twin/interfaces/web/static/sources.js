@@ -13,14 +13,15 @@ export async function sources() {
   ];
 }
 
-function source({ id, path, format, read_at: readAt, messages, own, in_voice: inVoice }, isExcluded) {
+function source({ id, path, format, read_at: readAt, messages, own, in_voice: inVoice, public: isPublic }, isExcluded) {
   async function switchVoice() {
     await post("source-voice", { id, on: isExcluded });
     tell(isExcluded ? "It counts for your voice again." : "It no longer counts for your voice.");
     refresh();
   }
   return h("article.card.claim",
-    h(".row", format && badge(format), h("span.muted.small", readAt ? `read ${when(readAt)}` : "not read to the end")),
+    h(".row", format && badge(format), isPublic && badge("public"),
+      h("span.muted.small", readAt ? `read ${when(readAt)}` : "not read to the end")),
     h("h3", stored(path.split(/[\\/]/).pop())),
     h("p.muted.small", stored(path)),
     h("p", `${counted(messages, "message")}: ${own.toLocaleString("en")} yours, ${inVoice.toLocaleString("en")} in your voice`),
