@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import candidate
+from tests.support import OWNER, candidate, whatsapp
 
 SAID = "my sister and I fell out over the house"
 
@@ -61,6 +61,17 @@ def test_forgetting_an_edited_rule_does_not_bring_back_what_it_said_before(twin)
     twin.cli("forget", "--text", "night train", "--yes")
 
     assert twin.report("recall", "morning flight") == []
+
+
+def test_a_chat_can_be_made_private_after_all_that_the_owner_said_in_it_was_forgotten(twin):
+    chat = twin.file("chat.txt", whatsapp("Tomas Reyes: the biopsy is on Friday", f"{OWNER}: I will drive you"))
+    twin.cli("import", chat)
+    twin.cli("forget", "--text", "drive you", "--yes")
+
+    twin.cli("import", chat, "--private")
+
+    assert twin.report("recall", "biopsy") == []
+    assert twin.texts() == ["the biopsy is on Friday"]
 
 
 def test_the_owner_finds_a_note_that_the_agent_has_just_written(twin):

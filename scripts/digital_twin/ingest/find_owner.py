@@ -58,7 +58,7 @@ def identify(
             found = _hinted(speakers, hints.get(format_name, set()))
         has_turns = any(speaker.kind in TURNS for speaker in speakers.values())
         must_be_found = has_turns and format_name not in marked_formats and format_name not in optional
-        if must_be_found and not found:
+        if must_be_found and not found and not _was_forgotten(staging, format_name, [*settings.me, *stored]):
             listed = _most_heard(speakers, staging.said)
             if answer := callbacks.who_is_owner(format_name, listed):
                 settings.me.append(answer)
@@ -71,6 +71,12 @@ def identify(
         owners.speakers.update(found)
         owners.aliases.extend(_worth_remembering(settings.me, [speakers[who] for who in found]))
     return owners
+
+
+def _was_forgotten(staging: Staging, format_name: str, names: list[str]) -> bool:
+    """Return whether someone of these names spoke in that format's files, in messages left out as forgotten."""
+    left_out = (speakers for key, speakers in staging.left_out.items() if key.startswith(f"{format_name}:"))
+    return not set(map(fold, names)).isdisjoint(fold(speaker) for speakers in left_out for speaker in speakers)
 
 
 def _worth_remembering(names: list[str], found: list[Speaker]) -> list[str]:
