@@ -17,7 +17,7 @@ QUESTIONS_AFTER_EACH_ACT = 3
 
 
 def seeds():
-    first, _, last = os.environ.get("TWIN_TEST_SEEDS", "1-4").partition("-")
+    first, _, last = os.environ.get("TWIN_TEST_SEEDS", "33-36").partition("-")
     return range(int(first), int(last or first) + 1)
 
 
