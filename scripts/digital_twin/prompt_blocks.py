@@ -22,7 +22,7 @@ _CLIENT_NAMES = """
 _PLACEHOLDER = r"\[(?:Image|Pasted text) #\d+[^\]\n]{0,30}\]"
 # Codex's editor extension marks its context with headings instead of tags.
 _CODEX_CONTEXT = ("# Context from my IDE setup:", "# Files mentioned by the user:", "# Selected text:")
-_CODEX_REQUEST = "\n## My request for Codex:"
+_CODEX_REQUESTS = ("\n## My request for Codex:", "\n## My request:")
 _INVISIBLE_YET_PRINTABLE = "\u034f\u115f\u1160\u2800\u3164\ufe0e\ufe0f\uffa0\ufffc"
 
 
@@ -118,7 +118,8 @@ def _without_codex_context(parts: list[tuple[str, str]]) -> list[tuple[str, str]
     if not typed or not parts[typed[0]][1].lstrip().startswith(_CODEX_CONTEXT):
         return parts
     for index in reversed(typed):
-        context, heading, request = parts[index][1].rpartition(_CODEX_REQUEST)
+        text = parts[index][1]
+        context, heading, request = text.rpartition(max(_CODEX_REQUESTS, key=text.rfind))
         if heading:
             return [(CLIENT, context), (TYPED, request), *parts[index + 1 :]]
     return parts

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 
 from digital_twin.foreign_json import Json
 from digital_twin.importers import json_stream, lines
-from digital_twin.importers.entries import ASSISTANT, OWNER, PROMPT, Entry, Item
+from digital_twin.importers.entries import ASSISTANT, OWNER, PROMPT, Entry, Item, Skipped
 from digital_twin.importers.files import File
+from digital_twin.prompts import Prompt
 
 PASTED = "pasted"
 # A fence that is never closed, like a pasted mail, runs to the end: doubtful words are not the owner's.
@@ -63,12 +64,30 @@ def _fingerprint(line: str) -> int | None:
     return hash(words) if len(words) >= _TELLING_CHARS else None
 
 
+def obeying_guards(items: Iterator[Item]) -> Iterator[Item]:
+    """Drop each exchange whose prompt starts with #meta, and mark as private each that starts with #private."""
+    guard = ""
+    for item in items:
+        if not isinstance(item, Entry):
+            yield item
+            continue
+        prompt = Prompt(item.text) if item.own else None
+        if prompt:
+            guard = prompt.guard
+        if guard == "meta":
+            yield Skipped("off the record")
+        elif guard:
+            yield item._replace(text=prompt.typed if prompt else item.text, private=True)
+        else:
+            yield item
+
+
 def read_conversations(file: File, read_one: Callable[[Json], Iterator[Item]]) -> Iterator[Item]:
     """An export is a list of conversations, such a list under "conversations", or a single one."""
     is_list = re.match(r'\s*(\[|\{[^\[{]*"conversations"\s*:\s*\[)', file.head)
     paths = ["*", "conversations.*"] if is_list else [""]
     for _, conversation in json_stream.values(file, *paths):
         try:
-            yield from read_one(conversation)
+            yield from obeying_guards(read_one(conversation))
         except lines.SHAPE_ERRORS:
             yield lines.MALFORMED

@@ -1,4 +1,4 @@
-"""Claude.ai's conversations.json."""
+"""Claude.ai's conversations.json. Only the branch that was last on screen counts."""
 
 from __future__ import annotations
 
@@ -31,12 +31,41 @@ def read(file: File, options: Options) -> Iterator[Item]:
 def _conversation(conversation: Json) -> Iterator[Item]:
     title, time = conversation.get("name") or conversation.get("title"), times.from_iso(conversation.get("created_at"))
     chat = AssistantChat(str(conversation.get("uuid") or f"{time} {title}"), title)
-    for message in conversation.get("chat_messages") or []:
+    messages = conversation.get("chat_messages") or []
+    abandoned = _abandoned(messages, conversation.get("current_leaf_message_uuid"))
+    for message in messages:
         try:
+            if message.get("uuid") in abandoned:
+                yield Skipped("edited or regenerated away")
+                continue
             time = times.from_iso(message.get("created_at")) or time
             yield from list(_message(chat, message, time)) or [Skipped("no text")]
         except lines.SHAPE_ERRORS:
             yield lines.MALFORMED
+
+
+def _abandoned(messages: list[Json], leaf: str | None) -> set[str]:
+    """Return the ids of the messages that branch off the way to the leaf, or else off the way to the latest one."""
+    linked = [each for each in messages if isinstance(each, dict) and each.get("uuid")]
+    parents = {each["uuid"]: each.get("parent_message_uuid", each["uuid"]) for each in linked}
+    if not any(parent != name and parent in parents for name, parent in parents.items()):
+        return set()  # Older exports do not say what follows what.
+    if leaf not in parents:
+        answered = set(parents.values())
+        ends = [each for each in reversed(linked) if each["uuid"] not in answered]
+        leaf = max(ends, key=lambda each: times.from_iso(each.get("created_at")) or "")["uuid"] if ends else None
+    active: set[str | None] = set()
+    while leaf not in active:
+        active.add(leaf)
+        leaf = parents.get(leaf, leaf)
+    children: dict[str | None, list[str]] = {}
+    for name, parent in parents.items():
+        children.setdefault(parent, []).append(name)
+    # A message that a gap in the export cuts off is no branch, and stays.
+    abandoned = [name for parent in active for name in children.get(parent, ()) if name not in active]
+    for name in abandoned:
+        abandoned.extend(children.get(name, ()))
+    return set(abandoned)
 
 
 def _message(chat: AssistantChat, message: Json, time: str | None) -> Iterator[Item]:

@@ -1,4 +1,4 @@
-"""Claude Code's transcripts, with the directives in them obeyed as the live hooks would have."""
+"""Claude Code's transcripts."""
 
 from __future__ import annotations
 
@@ -8,16 +8,11 @@ from typing import Any
 
 from digital_twin.foreign_json import Json
 from digital_twin.importers import lines, tables, times
-from digital_twin.importers.assistant_chat import AssistantChat
+from digital_twin.importers.agent_session import NOT_SAID, SUBAGENT, AgentSession
 from digital_twin.importers.entries import Entry, Item, Options, Skipped
 from digital_twin.importers.files import File
-from digital_twin.prompts import Prompt, is_from_machine
+from digital_twin.prompts import Prompt
 
-_OPEN = 0
-_PRIVATE = 1
-_OFF = 2
-_LEVELS = {"": _OPEN, "private": _PRIVATE, "meta": _OFF}
-_WITH_OWN_WORDS = frozenset({"", "private", "mine", "remember", "interview", "reveal"})
 _ROW_KEYS = re.compile(r'(?<!\\)"(?:parentUuid|leafUuid|isSidechain|isSnapshotUpdate|pastedContents|promptSource)"\s*:')
 _MACHINE_FLAGS = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isApiErrorMessage", "planContent")
 _MACHINE_TEXT = re.compile(
@@ -26,7 +21,6 @@ _MACHINE_TEXT = re.compile(
 )
 _ATTENDED_APPS = ("claude-vscode", "claude-desktop")
 _IN_CLIENT_FOLDER = re.compile(r"(^|/)projects/(-|\w--)[^/]*/[^/]+$")
-_NOT_SAID = Skipped("tool use or machine text")
 
 
 def recognises(file: File) -> bool:
@@ -45,24 +39,22 @@ def companions(file: File) -> tuple[str, ...]:
 
 
 def read(file: File, options: Options) -> Iterator[Item]:
-    session = _Session(file.stem)
+    session = AgentSession(file.stem)
+    transcript = _Transcript(session)
     for row in lines.json_lines(file.lines()):
         try:
-            yield from session.take(row)
+            yield from transcript.take(row)
         except lines.SHAPE_ERRORS:
             # It may have been a #meta, so the reply to it is not kept.
-            session.level = _OFF
+            session.guard("meta")
             yield lines.MALFORMED
 
 
-class _Session:
-    def __init__(self, name: str) -> None:
-        self.level = _OPEN
-        self._key, self._chat = name, AssistantChat(name, None)
-        self._spoken = self._revealed = False
+class _Transcript:
+    def __init__(self, session: AgentSession) -> None:
+        self._session = session
         # The editor's rows do not say that a prompt was queued, but a reply went on while it waited.
         self._is_waiting = self._has_waited = False
-        self._closed = ""  # why nothing more is taken
 
     def take(self, row: Json) -> Iterator[Item]:
         if "display" in row and "type" not in row:
@@ -74,16 +66,14 @@ class _Session:
         attachment = row["attachment"] if row.get("type") == "attachment" else {}
         if row.get("type") not in ("user", "assistant") and attachment.get("type") != "queued_command":
             return
-        if row.get("sessionId", self._key) != self._key:
-            self._key = str(row["sessionId"])
-            self._chat = AssistantChat(self._key, None)
-        if self._closed or row.get("isSidechain"):
-            yield Skipped(self._closed or "a subagent's conversation")
+        self._session.rename(str(row.get("sessionId", self._session.key)))
+        if self._session.closed or row.get("isSidechain"):
+            yield Skipped(self._session.closed or SUBAGENT.reason)
         elif any(map(row.get, _MACHINE_FLAGS)):
-            yield _NOT_SAID
+            yield NOT_SAID
         elif row["type"] == "assistant":
             self._has_waited = self._is_waiting
-            yield from self._kept(self._chat.answer(self._turn(row), "\n".join(_texts(row["message"]["content"]))))
+            yield from self._session.answer(self._turn(row), "\n".join(_texts(row["message"]["content"])))
         elif attachment:
             yield from self._prompt(row, attachment, attachment["prompt"], queued=True)
         elif "toolUseResult" in row:
@@ -95,61 +85,36 @@ class _Session:
 
     def _prompt(self, row: Json, sent: Json, content: Any, *, queued: bool) -> Iterator[Item]:
         text = "\n".join(text for text in _texts(content) if not _MACHINE_TEXT.match(text))
-        prompt, is_typed = Prompt(text), _is_typed(row, sent)
-        has_words = prompt.typed or prompt.pasted or prompt.directive
-        is_notice = not prompt.directive and _MACHINE_TEXT.match(prompt.typed)
-        if not has_words or is_notice or is_from_machine(text, []):
-            yield _NOT_SAID
-            return
-        self._obey(prompt, may_lower=is_typed and not queued and not prompt.is_command)
-        if self._closed or not is_typed:
-            yield Skipped(self._closed or "prompt sent by a program")
-        elif self.level != _OFF and (prompt.is_command or prompt.directive not in _WITH_OWN_WORDS):
-            yield Skipped("command")
-        elif prompt.directive == "mine":
-            whole = "\n\n".join(filter(None, [prompt.typed, *prompt.pasted]))
-            yield from self._kept(iter([self._turn(row)._replace(text=whole)]))
+        prompt = Prompt(text)
+        if not prompt.directive and _MACHINE_TEXT.match(prompt.typed):
+            yield NOT_SAID
         else:
-            yield from self._kept(self._chat.prompt(self._turn(row), prompt.typed, prompt.pasted))
-
-    def _obey(self, prompt: Prompt, *, may_lower: bool) -> None:
-        # A #dev that comes too late to close the session still keeps its own exchange off the record.
-        level = _OFF if prompt.directive == "dev" else _LEVELS[prompt.guard]
-        self.level = level if may_lower else max(self.level, level)
-        self._revealed = self._revealed or prompt.directive == "reveal"
-        if prompt.directive == "dev" and not self._spoken:
-            self._closed = "in a #dev session"
-        elif prompt.directive == "impersonate":
-            self._closed = "after #impersonate"
-        self._spoken = self._spoken or not prompt.is_command
+            yield from self._session.prompt(self._turn(row), text, is_typed=_is_typed(row, sent), queued=queued)
 
     def _dialog(self, row: Json) -> Iterator[Item]:
         """Of the answers in a question dialog, only one that holds none of the offered labels was surely typed."""
         result = row["toolUseResult"]
         if not isinstance(result, dict) or not isinstance(result.get("answers"), dict) or "questions" not in result:
-            yield _NOT_SAID
+            yield NOT_SAID
             return
         offered = {each["question"]: [one["label"] for one in each["options"]] for each in result["questions"]}
         for number, (question, answer) in enumerate(result["answers"].items()):
             text = ", ".join(answer) if isinstance(answer, list) else answer
-            self.level = max(self.level, *(_LEVELS[Prompt(part.lstrip('"')).guard] for part in text.split(", ")))
+            for part in text.split(", "):
+                self._session.guard(Prompt(part.lstrip('"')).guard)
             prompt, labels = Prompt(text), offered.get(question)
             is_picked = labels is None or any(label in text.replace('\\"', '"') for label in labels)
             if is_picked or prompt.directive != prompt.guard:
                 yield Skipped("option picked in a dialog")
             else:
-                yield from self._kept(self._chat.answer(self._turn(row, f"/{number}?"), question))
-                yield from self._kept(self._chat.prompt(self._turn(row, f"/{number}"), prompt.typed, prompt.pasted))
+                yield from self._session.answer(self._turn(row, f"/{number}?"), question)
+                turn = self._turn(row, f"/{number}")
+                yield from self._session.kept(self._session.chat.prompt(turn, prompt.typed, prompt.pasted))
 
     def _turn(self, row: Json, part: str = "") -> Entry:
         """A fork copies its parent's rows under the same uuids, so those alone identify them."""
         uid = f"{row['uuid']}{part}" if row.get("uuid") else None
-        return self._chat.turn(uid, times.from_iso(row.get("timestamp")))._replace(uid=uid, session_key=self._key)
-
-    def _kept(self, entries: Iterator[Entry]) -> Iterator[Item]:
-        for entry in entries:
-            is_private = self._revealed or self.level == _PRIVATE
-            yield Skipped("off the record") if self.level == _OFF else entry._replace(private=is_private)
+        return self._session.turn(uid, times.from_iso(row.get("timestamp")))
 
 
 def _is_typed(row: Json, sent: Json) -> bool:

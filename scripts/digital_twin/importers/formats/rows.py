@@ -9,9 +9,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from digital_twin.importers import json_stream, lines, tables, written_times
-from digital_twin.importers.entries import CHAT, TABLE, BadFile, Entry, Item, Options, Skipped
+from digital_twin.importers import json_stream, lines, replies, tables, written_times
+from digital_twin.importers.column_mappings import ANY_MESSAGES, Layout, Mapping, layout_of
+from digital_twin.importers.entries import OWNER, POST, TABLE, BadFile, Entry, Item, Options, Skipped
 from digital_twin.importers.files import File
+from digital_twin.importers.mail_phrases import pattern
 from digital_twin.text import clip
 
 _DELIMITERS = ",;\t|"
@@ -21,7 +23,6 @@ _WRAPPERS = ("messages", "data", "rows", "records", "items")
 _WRAPPED = re.compile(rf'"(?:{"|".join(_WRAPPERS)})"\s*:\s*\[\s*\{{')
 _SEPARATOR_LINE = re.compile(r'\s*"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
 _KEY = re.compile(r'"([^"\\\n]{1,40})"\s*:')
-_QUOTED_LINE = re.compile(r"^> .*\n?", re.MULTILINE)
 _OFFSET = re.compile(r"[\d:.,]*(?:\s?[ap]m)?", re.IGNORECASE)  # into a recording or a day
 _ONLY_IN_MESSAGES = frozenset({"speaker", "sender", "text", "message", "utterance"})
 _SAMPLE_ROWS = 30
@@ -45,14 +46,17 @@ def recognises(file: File) -> bool:
 
 def read(file: File, options: Options) -> Iterator[Item]:
     if _is_json(file):
-        return _messages(_json_rows(file), _json_rows(file), options)
+        return _messages(_json_rows(file), _json_rows(file), ANY_MESSAGES, options)
     delimiter, header = _layout(file, _SAMPLE_ROWS)
-    if header:
-        return _messages(_csv_rows(file, delimiter, header), _csv_rows(file, delimiter, header), options)
+    if layout := layout_of(header, file.basename + file.head):
+        preview, rows = (_csv_rows(file, delimiter, header, layout) for _ in range(2))
+        return _messages(preview, rows, layout.mapping, options)
     return _table(file, delimiter)
 
 
-def _messages(preview: Iterable[Row | None], rows: Iterable[Row | None], options: Options) -> Iterator[Item]:
+def _messages(
+    preview: Iterable[Row | None], rows: Iterable[Row | None], mapping: Mapping, options: Options
+) -> Iterator[Item]:
     order = written_times.settle_order((_written_time(row) for row in preview if row), options.date_order)
     for row in rows:
         if row is None or "text" not in row:
@@ -60,32 +64,66 @@ def _messages(preview: Iterable[Row | None], rows: Iterable[Row | None], options
             continue
         written = _written_time(row)
         time = written_times.read(written, order)
-        if not row["text"]:
+        if reason := _reason_to_skip(row, mapping):
+            yield Skipped(reason)
+        elif not row["text"]:
             yield Skipped("no text")
         elif time is None and not _OFFSET.fullmatch(written) and any(map(str.isdigit, written)):
             yield Skipped("unreadable timestamp (write it as 2024-03-14 21:05)")
         else:
-            yield from _entries(row, time)
+            yield from _without_quoted(_entry(row, time, mapping), mapping)
 
 
-def _entries(row: Row, time: str | None) -> Iterator[Entry]:
-    speaker, conversation = row.get("speaker"), row.get("conversation", "")
+def _reason_to_skip(row: Row, mapping: Mapping) -> str:
+    for rule in mapping.skip:
+        if re.fullmatch(rule.pattern, row.get(rule.column, ""), re.IGNORECASE):
+            return rule.reason
+    if mapping.is_mail and pattern("%auto_subject% ?[:：]").match(row["heading"].lower()):
+        return "automatic mail"
+    return ""
+
+
+def _entry(row: Row, time: str | None, mapping: Mapping) -> Entry:
+    text, conversation = row["text"], row.get("conversation", "")
+    for written, meant in mapping.replace:
+        text = text.replace(written, meant)
     entry = Entry(
-        CHAT,
-        speaker or "unknown",
-        row["text"],
+        mapping.kind,
+        row.get("speaker") or "unknown",
+        text,
         time,
-        own=None if speaker else False,
+        own=None if row.get("speaker") else False,
         conversation=conversation,
         title=conversation or None,
         external_id=row.get("id") or None,
+        aliases=(row["alias"],) if row.get("alias") else (),
         recipients=(row["to"],) if row.get("to") else None,
+        heading=row.get("heading") or None,
     )
-    if quoted := _QUOTED_LINE.findall(entry.text):
-        yield entry._replace(speaker="quoted", text="".join(quoted).strip(), own=False)
-        entry = entry._replace(text=_QUOTED_LINE.sub("", entry.text).strip())
-    if entry.text:
-        yield entry
+    if mapping.kind == POST or row.get("own", "").lower() in ("1", "true"):
+        return entry._replace(speaker=row.get("speaker") or OWNER, own=True)
+    if "own" in row:
+        return entry._replace(own=False, address=row.get("address") or entry.speaker)
+    return entry
+
+
+def _without_quoted(entry: Entry, mapping: Mapping) -> Iterator[Item]:
+    """Yield what a message quotes, as context, and then its sender's own words."""
+    own, quoted = entry.text, ""
+    if mapping.is_mail:
+        reply = replies.split(entry.text)
+        own, quoted = reply.own, reply.history
+        if not reply.quotes_others and pattern("%forward_subject% ?[:：]").match((entry.heading or "").lower()):
+            own, quoted = "", own  # Nothing shows where the forwarded text starts.
+    elif ">" in own:
+        quotation = re.compile(mapping.quotation, re.MULTILINE)
+        own, quoted = quotation.sub("", own), "".join(quotation.findall(own))
+    if quoted:
+        yield entry._replace(speaker="quoted", text=quoted.strip(), own=False, address=None, aliases=())
+    if own.strip():
+        yield entry._replace(text=own.strip())
+    elif not quoted:
+        yield Skipped("no text")
 
 
 def _written_time(row: Row) -> str:
@@ -142,28 +180,35 @@ def _cell(value: Any) -> str:
 def _layout(file: File, rows: int) -> tuple[str, list[str]]:
     """The delimiter, and the header if it is that of messages."""
     declared = _SEPARATOR_LINE.match(file.head)
+    file_start = file.basename + file.head
     agreeing = {}
     delimiters = declared[1] if declared else _DELIMITERS
     for delimiter in delimiters:
         sample = list(islice(filter(None, lines.delimited(io.StringIO(file.head), delimiter)), rows))
-        if header := next(filter(tables.holds_messages, sample), None):
+        if header := next((row for row in sample if layout_of(row, file_start)), None):
             return delimiter, header
         widths = Counter(len(row) for row in sample if len(row) > 1)
         agreeing[delimiter] = max(((count, width) for width, count in widths.items()), default=(0, 0))
     return max(agreeing, key=agreeing.__getitem__), []
 
 
-def _csv_rows(file: File, delimiter: str, header: list[str]) -> Iterator[Row | None]:
-    columns = tables.message_columns(tuple(header))
-    last_needed = max(columns["speaker"], columns["text"])
-    rows = lines.delimited(file.lines(), delimiter)
+def _csv_rows(file: File, delimiter: str, header: list[str], layout: Layout) -> Iterator[Row | None]:
+    last_needed = max([0, *layout.places.get("speaker", [])[:1], *layout.places.get("text", [])])
+    source = file.lines()
+    if escaped := layout.mapping.escaped_quote:
+        source = (line.replace(escaped, '""') for line in source)
+    rows = lines.delimited(source, delimiter)
     next((cells for cells in rows if cells == header), None)
     for cells in rows:
         # With a cell too many or too few, there is no telling which is the speaker's and which the text.
         if cells is None or any(cells[len(header) :]) or (any(cells) and len(cells) <= last_needed):
             yield None
         elif any(cells) and cells != header:
-            yield {column: cells[place] for column, place in columns.items() if place < len(cells)}
+            cells += [""] * (len(header) - len(cells))
+            row = {"text": ""}
+            for column, places in layout.places.items():
+                row[column] = next((cells[place] for place in places if cells[place]), "")
+            yield row
 
 
 def _table(file: File, delimiter: str) -> Iterator[Item]:
