@@ -73,7 +73,7 @@ def mangled(chance, data):
 
 def test_importers(twin):
     chance, samples = random.Random(1), ROOT / "tests" / "samples" / "imports"
-    sources = sorted(path for path in samples.glob("*/*/*") if path.name != "expected.json")
+    sources = sorted(path for path in samples.glob("*/*/*") if path.is_file() and path.name != "expected.json")
     settings = Settings(me=[OWNER, "mira@okafor.example"], date_order="dmy", all_mail=True)
     for number in range(ROUNDS):
         source = sources[number % len(sources)]

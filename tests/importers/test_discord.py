@@ -43,3 +43,11 @@ def test_a_timestamp_that_a_spreadsheet_rewrote_is_taken_from_the_id(tmp_path):
     text = f"ID,Timestamp,Contents,Attachments,Note\n{86_400_000 * 365 << 22},1/1/16 0:00,hi,,\n  \n"
     export = Export(tmp_path, {"messages.csv": text})
     assert ([entry.time for entry in export.entries], export.skipped) == (["2016-01-01T00:00:00+00:00"], [])
+
+
+def test_the_chat_exporters_notices_are_left_out_of_its_rows(tmp_path):
+    kinds = ["Default", "Reply", "Call", "RecipientAdd", "46"]
+    messages = [{"id": kind, "type": kind, "content": kind, "author": {"name": "mira"}} for kind in kinds]
+    export = Export(tmp_path, {"a.json": {"guild": {}, "channel": {}, "messages": messages}})
+    assert (export.formats, export.said) == ({"a.json": "rows"}, [("mira", "Default"), ("mira", "Reply")])
+    assert export.skipped == ["system notice"] * 3

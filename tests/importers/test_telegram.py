@@ -1,6 +1,4 @@
-import pytest
-
-from digital_twin.importers.entries import BadFile, OwnerHint
+from digital_twin.importers.entries import OwnerHint
 from tests.importers.chats import Export
 
 
@@ -70,8 +68,3 @@ def test_attachments_are_claimed_and_notes_are_not(tmp_path):
         "files/a.txt": "Hers.",
     }
     assert set(Export(tmp_path, files).formats) == {"result.json", "files/a.txt"}
-
-
-def test_the_html_export_is_refused(tmp_path):
-    with pytest.raises(BadFile, match="JSON"):
-        Export(tmp_path, {"messages.html": '<html><title>Exported Data</title><div class="page_wrap">'})

@@ -141,3 +141,16 @@ def test_messages_survive_the_edges_of_chunks(tmp_path):
     texts = [f"number {n}\n" + "and more\n" * (n % 7) + "end" for n in range(12_000)]
     export = chat(tmp_path, "".join(f"{IOS}Mira: {text}\r\n" for text in texts))
     assert [entry.text for entry in export.entries] == texts
+
+
+@pytest.mark.parametrize("header", ["[2024/3/14 21:05:09] ", "14.03.24, 21:05 - "])
+@pytest.mark.parametrize("colon", [":", "："])
+def test_no_space_after_the_colon(tmp_path, header, colon):
+    said = [
+        ("Priya", "note: bring the ladle"),
+        ("美拉", "21:30 then"),
+        ("Priya", "https://clay.example"),
+        ("美拉", "好"),
+    ]
+    lines = "".join(f"{header}{name}{colon}{words}\r\n" for name, words in said)
+    assert Export(tmp_path, {"chat.txt": lines}).said == said

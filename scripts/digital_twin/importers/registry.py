@@ -12,6 +12,8 @@ from digital_twin.importers.files import File
 
 # The first to recognise a file reads it, so the more particular come first.
 FORMATS = (
+    "imessage",
+    "sms",
     "docx",
     "xlsx",
     "pdf",
@@ -26,6 +28,8 @@ FORMATS = (
     "chatgpt",
     "claude",
     "telegram",
+    "telegram_html",
+    "google_chat",
     "messenger",
     "slack",
     "discord",
@@ -48,13 +52,33 @@ class Importer(Protocol):
         """A record that cannot be read is a Skipped, and the rest goes on. Raises BadFile when it cannot."""
 
 
-@cache
+class _WithDialect:
+    """A general format, some of whose files have a reader of their own.
+
+    A stored message is known again by its format's name, so a file that was once read as "rows" must stay "rows".
+    """
+
+    def __init__(self, general: Importer, dialect: Importer) -> None:
+        self._general, self._dialect = general, dialect
+
+    def recognises(self, file: File) -> bool:
+        return self._general.recognises(file)
+
+    def read(self, file: File, options: Options) -> Iterator[Item]:
+        return (self._dialect if self._dialect.recognises(file) else self._general).read(file, options)
+
+
 def importer(name: str) -> Importer:
+    return _WithDialect(_module(name), _module("discord_exporter")) if name == "rows" else _module(name)
+
+
+@cache
+def _module(name: str) -> Importer:
     return cast(Importer, import_module(f"digital_twin.importers.formats.{name}"))
 
 
 def recognise(file: File) -> str | None:
-    return next((name for name in FORMATS if importer(name).recognises(file)), None)
+    return next((name for name in FORMATS if _module(name).recognises(file)), None)
 
 
 def companions(name: str, file: File) -> Iterable[str]:
@@ -63,5 +87,5 @@ def companions(name: str, file: File) -> Iterable[str]:
     A module may define `companions(file)`. It gives paths from the file's folder; one ending in "/" is a whole folder,
     and one such as "file-*" or "file_*" is every file whose name starts with that word.
     """
-    named: Iterable[str] = getattr(importer(name), "companions", lambda file: ())(file)
+    named: Iterable[str] = getattr(_module(name), "companions", lambda file: ())(file)
     return named

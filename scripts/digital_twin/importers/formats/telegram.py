@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from digital_twin.foreign_json import Json
 from digital_twin.importers import chat, json_stream, times
-from digital_twin.importers.entries import CHAT, BadFile, Entry, Item, Options, OwnerHint
+from digital_twin.importers.entries import CHAT, Entry, Item, Options, OwnerHint
 from digital_twin.importers.files import File
 
 _WANTED = [
@@ -34,7 +34,7 @@ class _Chat:
 
 def recognises(file: File) -> bool:
     if not chat.opens_with(file, "{"):
-        return _is_html(file)
+        return False
     # A whole account starts with its contacts, which can fill the head.
     return (
         chat.has_keys(file.head, "messages", "from_id|actor_id|date_unixtime|text_entities")
@@ -52,8 +52,6 @@ def companions(file: File) -> Iterator[str]:
 
 
 def read(file: File, options: Options) -> Iterator[Item]:
-    if _is_html(file):
-        raise BadFile('This Telegram export is HTML. Export it again with the format "Machine-readable JSON".')
     owner, room = None, _Chat(())
     for path, value in json_stream.values(file, "personal_information.user_id", *_WANTED):
         if path[0] == "personal_information":
@@ -129,7 +127,3 @@ def _text(message: Json) -> tuple[str, str]:
 def _address(value: object) -> str | None:
     text = chat.identifier(value)
     return f"user{text}" if text.isdigit() else text or None
-
-
-def _is_html(file: File) -> bool:
-    return '<div class="page_wrap"' in file.head and "<title>Exported Data</title>" in file.head

@@ -19,6 +19,9 @@ _LOG_LEVELS = re.compile(r"\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|FAT
 _QUOTATION_MARKS = re.compile('["“”„«»「」]')
 _TITLES = [re.compile(re.escape(each).replace(r"\*", "(.+)"), re.IGNORECASE) for each in chat.phrases("whatsapp_title")]
 _IOS_NOTICE_AFTER_COLON = re.compile(r"([^\n\u200e]{1,100}): \u200e(?!<)")
+_FIRST_COLON = re.compile("^([^:：\n]+)[:：] ?")
+# Neither a link nor a clock, which a notice may hold.
+_COLON_WITHOUT_SPACE = re.compile(r"[^:：\n]{1,40}(?:：|:(?!\s|//|\d\d\b))")
 _BAD_DATE = Skipped("impossible date, or one in another calendar")
 
 
@@ -29,7 +32,8 @@ def recognises(file: File) -> bool:
     if file.basename == "_chat.txt" or _title(file.stem):
         return True
     before, *fields = layout.header.split("\r\n" + file.head.replace("\n", "\r\n"))
-    senders = [_name(rest.partition(": ")[0]) for rest in fields[3::4] if ": " in rest]
+    rests = list(map(_spaced, fields[3::4])) if _lacks_spaces(file, layout) else fields[3::4]
+    senders = [_name(rest.partition(": ")[0]) for rest in rests if ": " in rest]
     spoken = sum(1 for sender in senders if sender and not _LOG_LEVELS.search(sender))
     if spoken * 3 < len(fields) // 4 or spoken < (3 if file.suffix == ".md" else 1):
         return False
@@ -53,11 +57,14 @@ def read(file: File, options: Options) -> Iterator[Item]:
     # The chat's own name may hold a colon, which a file name writes as "_".
     long_name = title.replace("_ ", ": ") + ": " if title and re.search("[:_] ", title) else None
     speakers: dict[str, bool | None] = {}
+    lacks_spaces = _lacks_spaces(file, layout)
     for fields in headers.batches(file, layout):
         days, clocks = fields[1 + layout.time_first :: 4], fields[2 - layout.time_first :: 4]
         for mark, day, clock, rest in zip(fields[::4], days, clocks, fields[3::4]):
             if ":\u00a0" in rest and ": " not in rest.partition(":\u00a0")[0]:
                 rest = rest.replace(":\u00a0", ": ", 1)
+            if lacks_spaces or (": " not in rest and rest.partition(":")[0] in speakers):
+                rest = _spaced(rest)
             sender, colon, body = rest.partition(": ")
             if long_name and rest.startswith(long_name):
                 sender, body = long_name[:-2], rest[len(long_name) :]
@@ -84,6 +91,18 @@ def read(file: File, options: Options) -> Iterator[Item]:
                     speakers[name] = entry.own
                 yield item
     yield from _owner(speakers, title)
+
+
+def _lacks_spaces(file: File, layout: headers.Layout) -> bool:
+    """Say whether most messages follow their sender's colon with no space."""
+    rests = layout.header.split("\r\n" + file.head.replace("\n", "\r\n"))[4::4]
+    without = sum(1 for rest in rests if _COLON_WITHOUT_SPACE.match(rest))
+    spaced = sum(1 for rest in rests if rest.partition(":")[2][:1].isspace() and not _COLON_WITHOUT_SPACE.match(rest))
+    return without > max(spaced, 1)
+
+
+def _spaced(rest: str) -> str:
+    return _FIRST_COLON.sub(r"\1: ", rest)
 
 
 def _owner(speakers: dict[str, bool | None], title: str | None) -> Iterator[OwnerHint]:
