@@ -8,7 +8,8 @@ from digital_twin.errors import TwinError
 
 # Turns in a conversation. The owner must be found among their speakers, unless the file marks them.
 CHAT, MAIL, SPEECH, POST, PROMPT = "chat", "mail", "speech", "post", "prompt"
-TURNS = frozenset({CHAT, MAIL, SPEECH, POST, PROMPT})
+COMMIT = "commit"
+TURNS = frozenset({CHAT, MAIL, SPEECH, POST, PROMPT, COMMIT})
 # Passages of documents, and facts about the owner.
 PROSE, TABLE, EVENT, HEALTH = "prose", "table", "event", "health"
 

@@ -9,6 +9,7 @@ from typing import Protocol, cast
 
 from digital_twin.importers.entries import Item, Options
 from digital_twin.importers.files import File
+from digital_twin.importers.formats.git import documents as git_documents
 
 # The first to recognise a file reads it, so the more particular come first.
 FORMATS = (
@@ -68,7 +69,22 @@ class _WithDialect:
         return (self._dialect if self._dialect.recognises(file) else self._general).read(file, options)
 
 
+class _WithHistory:
+    """A format of documents, whose passages a repository's history may give to other writers."""
+
+    def __init__(self, plain: Importer) -> None:
+        self._plain = plain
+
+    def recognises(self, file: File) -> bool:
+        return self._plain.recognises(file)
+
+    def read(self, file: File, options: Options) -> Iterator[Item]:
+        return git_documents.traced(file, options, self._plain.read(file, options))
+
+
 def importer(name: str) -> Importer:
+    if name in git_documents.TRACED_FORMATS:
+        return _WithHistory(_module(name))
     return _WithDialect(_module(name), _module("discord_exporter")) if name == "rows" else _module(name)
 
 

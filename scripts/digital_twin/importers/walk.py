@@ -15,6 +15,7 @@ from digital_twin.errors import describe_os_error
 from digital_twin.importers import json_stream, registry
 from digital_twin.importers.entries import BadFile
 from digital_twin.importers.files import Archive, File, Folder
+from digital_twin.importers.formats.git import repository
 
 MAX_NESTED_ZIPS = 2
 _CLUTTER = frozenset({"__MACOSX", "node_modules", "Thumbs.db", "desktop.ini"})
@@ -46,13 +47,18 @@ class Found(NamedTuple):
 
 
 def walk(path: str, excluded: Sequence[str] = ()) -> Iterator[Found]:
-    return _sort_out(_on_disk(path, excluded), depth=0)
+    files, histories = _on_disk(path, excluded)
+    yield from (Found(history, "git") for history in histories)
+    yield from _sort_out(files, depth=0)
 
 
 def fingerprint(path: str, excluded: Sequence[str] = ()) -> str:
     """Changes when any file under the path does."""
     digest = hashlib.sha256()
-    for file in _on_disk(path, excluded):
+    files, histories = _on_disk(path, excluded)
+    for history in histories:
+        digest.update(history.stamp().encode())
+    for file in files:
         digest.update(os.fsencode(f"{file.name}\0{file.size}\0{os.stat(file.label).st_mtime_ns}\0"))
     return digest.hexdigest()
 
@@ -67,17 +73,21 @@ def explain(error: BaseException) -> str:
     return f"It is damaged, or not shaped as its format should be ({type(error).__name__}). Export it again."
 
 
-def _on_disk(path: str, excluded: Sequence[str]) -> list[File]:
+def _on_disk(path: str, excluded: Sequence[str]) -> tuple[list[File], list[repository.History]]:
     if not os.path.isdir(path):
-        return [File(Folder(os.path.dirname(path)), os.path.basename(path), os.path.getsize(path))]
-    container, found = Folder(path), []
+        return [File(Folder(os.path.dirname(path)), os.path.basename(path), os.path.getsize(path))], []
+    container, found, folders = Folder(path), [], []
     for folder, subfolders, names in os.walk(path):
+        folders.append(folder)
+        if repository.is_bare(folder):
+            subfolders.clear()
+            continue
         subfolders[:] = sorted(name for name in subfolders if _is_entered(os.path.join(folder, name), excluded))
         for name in sorted(names):
             full = os.path.join(folder, name)
             if not _is_clutter(name) and os.path.isfile(full):
                 found.append(File(container, os.path.relpath(full, path).replace(os.sep, "/"), os.path.getsize(full)))
-    return found
+    return found, repository.histories(path, excluded, folders)
 
 
 def _is_entered(folder: str, excluded: Sequence[str]) -> bool:

@@ -24,7 +24,8 @@ class MessageKind:
     SPEECH = "speech"
     POST = "post"
     PROMPT = "prompt"
-    TURNS = (CHAT, MAIL, SPEECH, POST, PROMPT)
+    COMMIT = "commit"
+    TURNS = (CHAT, MAIL, SPEECH, POST, PROMPT, COMMIT)
 
     # Passages of documents.
     PROSE = "prose"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from digital_twin.store.kinds import MessageKind
 
-REGISTERS = ("chat", "mail", "prose", "speech")
+REGISTERS = ("chat", "mail", "prose", "speech", "commit")
 
 # A kind of message that is not listed, such as a post or what is typed to the twin, is chat.
 _OF_KIND = {
@@ -12,6 +12,7 @@ _OF_KIND = {
     MessageKind.PROSE: "prose",
     MessageKind.SAMPLE: "prose",
     MessageKind.SPEECH: "speech",
+    MessageKind.COMMIT: "commit",
 }
 
 

@@ -2,7 +2,7 @@ import { form, h, put } from "./dom.js";
 import { counted, empty, field, heading, select, stored, title } from "./parts.js";
 import { get, post } from "./server.js";
 
-const REGISTERS = [["", "Any writing"], ...["chat", "mail", "prose", "speech"].map((name) => [name, title(name)])];
+const REGISTERS = [["", "Any writing"], ...["chat", "mail", "prose", "speech", "commit"].map((name) => [name, title(name)])];
 const LOOKS = { "sounds like you": "good", "does not sound like you": "bad" };
 
 export async function voice() {
