@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from digital_twin.errors import describe_os_error
-from digital_twin.importers import json_stream, registry
+from digital_twin.importers import json_stream, registry, unreadable
 from digital_twin.importers.entries import BadFile
 from digital_twin.importers.files import Archive, File, Folder
 from digital_twin.importers.formats.git import repository
@@ -130,6 +130,8 @@ def _recognise(file: File, claimed: dict[str, set[str]]) -> Found:
         if not file.size:
             return Found(file, reason="empty file")
         name = registry.recognise(file)
+        if name is None and (refusal := unreadable.refusal(file)):
+            return Found(file, fault=refusal)
         if name is None:
             return Found(file, "zip") if _is_plain_zip(file) else Found(file, reason=_why_unknown(file))
         for relative in registry.companions(name, file):
