@@ -43,7 +43,10 @@ def test_a_mailbox_saved_by_an_editor_is_read(tmp_path, encoding, newline):
 
 def test_from_in_a_body_neither_splits_the_mail_nor_unquotes_a_line(tmp_path):
     body = "From 10:00 we fire.\nNote: gloves.\n\n>From their side\n> it looks bad"
-    assert read(tmp_path, mail(MIRA, body, "a")).texts == ["From 10:00 we fire.\nNote: gloves."]
+    assert read(tmp_path, mail(MIRA, body, "a")).texts == [
+        "From 10:00 we fire.\nNote: gloves.",
+        "From their side\nit looks bad",
+    ]
 
 
 def test_emlx_is_read_without_its_count_and_flags(tmp_path):

@@ -3,25 +3,33 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
+from digital_twin.importers.header_runs import ADDRESS, CLOCK, DATE, HeaderRuns
 from digital_twin.importers.mail_phrases import pattern, phrases
 
 _LOOKED_AT_CHARS = 400  # No client's own line is longer, and the limit keeps every pattern here linear.
-_HEADER_BLOCK_LINES = 8
 _SHORT_SIGNATURE_LINES = 8
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202b\u202c\u2066\u2068\u2069\u0307*"))
-_ADDRESS = re.compile(r"[\w.+-]@[\w-]")
-_DATE = re.compile(r"(?<![\da-z])(?:19|20)\d\d(?![\d@])|\d[./-]\d\d?[./-]\d\d")
-_CLOCK = re.compile(r"\d[:h]\d\d")
-_FIELD = re.compile(r"([^\W\d][^:：\d]{0,23}?) ?[:：](?!//)")
+_WRAPPED_AT_CHARS = 60
+_SPILLED_LINES = 3
+_LINES_UNDER_A_MARKER = 20
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a\u202b\u202c\u2066\u2068\u2069\u0307*]")
 _RULE = re.compile(r"[-_=—–─]{4,}")
+_QUOTE_MARK = re.compile(r"^[ \t]*> ?", re.MULTILINE)
+_SENTENCE_ENDS = ("?", ".", "!", ":", "。", "？", "！")
 
 
 class Reply(NamedTuple):
     own: str
     history: str  # what follows a forward marker or a block of headers
     quotes_others: bool
+    marked: str = ""  # the lines above the history that are marked as quoted, with their attribution
+
+
+class Answered(NamedTuple):
+    head: str  # the attribution or the header lines, which say who wrote it
+    text: str
 
 
 def split(text: str, *, is_mail: bool = True) -> Reply:
@@ -30,24 +38,8 @@ def split(text: str, *, is_mail: bool = True) -> Reply:
     Outside mail, "-- " is as likely to be a rule as the start of a signature.
     """
     lines = text.split("\n")
-    plain = [" ".join(line[:_LOOKED_AT_CHARS].translate(_INVISIBLE).lower().split()) for line in lines]
-    filled = [index for index, line in enumerate(plain) if line]
-    dropped: set[int] = set()
-    end = len(lines)
-    for place, index in enumerate(filled):
-        line = plain[index]
-        ahead = [plain[each] for each in filled[place : place + _HEADER_BLOCK_LINES]]
-        is_quote_next = len(ahead) > 1 and ahead[1].startswith(">")
-        if line.startswith(">") or _is_spilled_quote(lines, index):
-            dropped.add(index)
-        elif _starts_history(line) or _is_header_block(ahead):
-            end = index
-            break
-        elif (start := _attribution_start(plain, index, is_quote_next)) is not None:
-            if not is_quote_next:
-                end = start
-                break
-            dropped.update(range(start, index + 1))
+    plain = _plain(lines)
+    dropped, end = _quoted_lines(lines, plain)
     kept = []
     for index in range(end):
         if index in dropped:
@@ -58,19 +50,109 @@ def split(text: str, *, is_mail: bool = True) -> Reply:
     while own and (not own[-1].strip() or _RULE.fullmatch(own[-1].strip())):
         own.pop()
     tidy = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in own)).strip("\ufeff \n")
-    return Reply(own=tidy, history="\n".join(lines[end:]).strip(), quotes_others=bool(dropped) or end < len(lines))
+    return Reply(
+        own=tidy,
+        history="\n".join(lines[end:]).strip(),
+        quotes_others=bool(dropped) or end < len(lines),
+        marked="\n".join(lines[index] for index in sorted(dropped) if index < end),
+    )
 
 
-def _is_spilled_quote(lines: list[str], index: int) -> bool:
-    """Say whether a line is the end of the quoted line above it.
+def answered(reply: Reply) -> Answered:
+    """Return the newest mail that a reply quotes, without the older ones that it quoted in turn."""
+    lines = (reply.marked if reply.marked.strip("> \n") else reply.history).split("\n")
+    head = lines[: _head_size(lines)]
+    lines = lines[len(head) :]
+    if next((line for line in lines if line.strip()), "").lstrip().startswith(">"):
+        lines = _QUOTE_MARK.sub("", "\n".join(lines)).split("\n")
+        if not head:
+            head = lines[: _head_size(lines)]
+            lines = lines[len(head) :]
+    return Answered("\n".join(head), split("\n".join(lines)).own)
+
+
+def _plain(lines: list[str]) -> list[str]:
+    plain = [" ".join(_INVISIBLE.sub("", line[:_LOOKED_AT_CHARS]).lower().split()) for line in lines]
+    for index in range(1, len(plain)):
+        line, before = plain[index], plain[index - 1]
+        if line.startswith(">") and line.endswith(":") and before.count("<") > before.count(">"):
+            plain[index] = f"<@{line}"  # It closes an address that was wrapped, and marks no quotation.
+    return plain
+
+
+def _quoted_lines(lines: list[str], plain: list[str]) -> tuple[set[int], int]:
+    """Return the lines that are quoted among the sender's own, and the line on which the history starts."""
+    runs = HeaderRuns(lines, plain)
+    filled = [index for index, line in enumerate(plain) if line]
+    dropped: set[int] = set()
+    for index, following in zip(filled, [*filled[1:], None]):
+        line = plain[index]
+        is_quote_next = following is not None and plain[following].startswith(">")
+        if _is_bracketed_attribution(line):
+            return dropped, index
+        if line.startswith(">"):
+            dropped.update(range(index, _end_of_spill(lines, plain, index)))
+        elif index in dropped:
+            continue
+        elif _starts_history(line):
+            return dropped, index
+        elif run := runs.at(index):
+            return dropped, run.start
+        elif (start := _attribution_start(plain, index, is_quote_next)) is not None:
+            if not is_quote_next:
+                return dropped, start
+            dropped.update(range(start, index + 1))
+    return dropped, len(lines)
+
+
+def _head_size(lines: list[str]) -> int:
+    """Return how many of a quotation's first lines only introduce it."""
+    plain = _plain(lines)
+    runs = HeaderRuns(lines, plain)
+    size = 0
+    for index, line in enumerate(plain[:_LINES_UNDER_A_MARKER]):
+        if _is_bracketed_attribution(line):
+            return index + 1
+        if line.startswith(">"):
+            break
+        run = runs.at(index)
+        if run and not any(plain[size : run.start]):
+            return run.end
+        start = _attribution_start(plain, index, is_quote_next=True) if line else None
+        if start is not None and not any(plain[size:start]):
+            return index + 1
+        if not any(plain[size:index]) and (_starts_history(line) or line.endswith("----")):
+            size = index + 1
+    return size
+
+
+def _end_of_spill(lines: list[str], plain: list[str], quoted: int) -> int:
+    """Return the line after a quoted one and its spill.
 
     Some clients wrap a long quoted line, and leave its last words without a mark.
     """
-    if not 0 < index < len(lines) - 1:
-        return False
-    before, line, after = lines[index - 1 : index + 2]
-    is_unfinished = len(before) > 60 and not before.rstrip().endswith(("?", ".", "!", ":"))
-    return before.startswith(">") and after.startswith(">") and is_unfinished and len(line) < 40
+    end = quoted + 1
+    while end < min(len(lines), quoted + 1 + _SPILLED_LINES) and plain[end] and not plain[end].startswith(">"):
+        before = lines[end - 1].rstrip()
+        is_full = len(before) + len(plain[end].partition(" ")[0]) > _WRAPPED_AT_CHARS
+        is_quote_next = end + 1 < len(lines) and plain[end + 1].startswith(">")
+        if not is_full or before.endswith(_SENTENCE_ENDS):
+            break
+        if not is_quote_next and not lines[end].lstrip()[0].islower() and not _is_quote_near(plain, end):
+            break
+        end += 1
+    return end
+
+
+def _is_quote_near(plain: list[str], index: int) -> bool:
+    """Say whether the quotation goes on within a few lines, with no blank one between."""
+    ahead = takewhile(bool, plain[index + 1 : index + _SPILLED_LINES])
+    return len(plain[index]) > _WRAPPED_AT_CHARS and any(line.startswith(">") for line in ahead)
+
+
+def _is_bracketed_attribution(line: str) -> bool:
+    """Say whether this is a ">>> Ana 03/13/24 10:00 >>>", under which nothing is marked."""
+    return line.startswith(">>> ") and line.endswith(">>>") and bool(DATE.search(line))
 
 
 def _starts_history(line: str) -> bool:
@@ -78,53 +160,28 @@ def _starts_history(line: str) -> bool:
         pattern(r"[-_=—– ]*%history%[-_=—–:： ]*$").match(line)
         or ("--" in line and pattern(r"-- ?%history%(?: |-|$)|--begin pgp (?:message|signature)").search(line))
         # Yahoo's plain text runs the quoted mail on from its attribution.
-        or ("@" in line and _DATE.search(line) and pattern(r"> ?%wrote% ?: ?\S").search(line))
+        or ("@" in line and DATE.search(line) and pattern(r"> ?%wrote% ?: ?\S").search(line))
     )
-
-
-def _is_header_block(lines: list[str]) -> bool:
-    """Say whether these lines are the headers of an earlier mail.
-
-    A timetable's "From: Leeds" and "To: York" are not enough. The language need not be a known one.
-    """
-    if not _FIELD.match(lines[0]):
-        return False
-    fields: dict[str, str] = {}
-    unbroken = 0  # how many lines in a row, from the first, are fields
-    for count, line in enumerate(lines):
-        if field := _FIELD.match(line):
-            fields.setdefault(field[1], line)
-            if unbroken == count:
-                unbroken += 1
-    sender = _header_line(fields, "from")
-    sent = _header_line(fields, "date")
-    subject = _header_line(fields, "subject")
-    other = _header_line(fields, "other_headers")
-    if sender and lines[0] in (sender, sent, subject, other):
-        is_stamped = _DATE.search(sent) and _CLOCK.search(sent)
-        return bool(subject or is_stamped or (_ADDRESS.search(sender) and (sent or other)))
-    is_dated = any(_DATE.search(line) and _CLOCK.search(line) for line in lines[1:unbroken])
-    return unbroken >= 3 and is_dated and bool(_ADDRESS.search(lines[0]))
-
-
-def _header_line(fields: dict[str, str], kind: str) -> str:
-    return next((line for label, line in fields.items() if label in phrases(kind)), "")
 
 
 def _attribution_start(plain: list[str], last: int, is_quote_next: bool) -> int | None:
     """Return the first line of an "On Monday, Ana wrote:" that ends at `last`, however it was wrapped."""
-    if not plain[last].endswith((":", "：", "--")) and not (is_quote_next and _ends_in_verb(plain[last])):
+    is_announced = plain[last].endswith((":", "：", "--"))
+    if not is_announced and not _ends_in_verb(plain[last]) and not plain[last].endswith(">"):
         return None
     start = _wrapped_from(plain, last)
     whole = " ".join(plain[start : last + 1])
     has_verb = pattern(r"(?<![a-z])(?<!\bi )%wrote%(?![a-z])").search(whole)
-    date, clock, address = (bool(each.search(whole)) for each in (_DATE, _CLOCK, _ADDRESS))
+    date, clock, address = (bool(each.search(whole)) for each in (DATE, CLOCK, ADDRESS))
     if has_verb:
         is_certain = address or (date and clock) or ((date or clock) and _ends_in_verb(whole))
         is_likely = date or clock or whole.count(" ") < 4 or whole.startswith("on ")
     else:
         is_certain = address and date and (clock or whole.rstrip(":： ").endswith((">", ")")))
         is_likely = address or (date and clock)
+    if not is_announced:
+        is_certain = date and clock and (address or (has_verb and not whole.endswith(".")))
+        is_likely = is_likely and (has_verb or date)
     if is_certain or (is_quote_next and is_likely):
         return start
     return None
@@ -132,13 +189,13 @@ def _attribution_start(plain: list[str], last: int, is_quote_next: bool) -> int 
 
 def _wrapped_from(plain: list[str], last: int) -> int:
     """Return the line that holds an attribution's date, if a client wrapped it from there. Otherwise `last`."""
-    if _DATE.search(plain[last]):
+    if DATE.search(plain[last]):
         return last
     for earlier in range(last - 1, max(last - 4, -1), -1):
         line = plain[earlier]
         if not line or line.startswith(">") or line.endswith((".", "!", "?", "。", ":")):
             break
-        if _DATE.search(line):
+        if DATE.search(line):
             return earlier if len(line) >= 25 else last
     return last
 

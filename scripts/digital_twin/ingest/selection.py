@@ -10,7 +10,7 @@ from typing import NamedTuple
 from digital_twin.drafting.fingerprints import DraftIndex
 from digital_twin.importers.entries import ASSISTANT, CHAT, MAIL, SPEECH, TABLE, TURNS
 from digital_twin.importers.signatures import Signatures
-from digital_twin.ingest import forgotten
+from digital_twin.ingest import forgotten, mail
 from digital_twin.ingest.find_owner import Owners
 from digital_twin.ingest.options import FORGOTTEN, Report, Settings
 from digital_twin.ingest.placing import Cast, Placed, Placer
@@ -56,6 +56,7 @@ class Selection:
         self._report = report
         self._private_keys = sources.private_conversations(db)
         self._placer = Placer(db, staging, ledger)
+        self._correspondents = mail.reconcile(db, staging, owners.speakers, ledger)
         self._drafts = DraftIndex(db)
         self._speakers = list(staging.speakers)
         self._names = [whole_characters(speaker.name)[:300] or "unknown" for speaker in self._speakers]
@@ -72,7 +73,7 @@ class Selection:
             rows = self._staging.rows(staged_key)
             first = next(rows)
             if first.kind == MAIL and not self._is_wanted_thread(staged_key, present):
-                self._report.skipped["mail in a thread that you never wrote in"] += 1 + sum(1 for _ in rows)
+                self._report.skipped["mail from someone to whom you never wrote"] += 1 + sum(1 for _ in rows)
                 continue
             others = {who for who in present if who not in self._owners.speakers and not self._is_only_quoted(who)}
             is_talk = first.kind in (CHAT, SPEECH)
@@ -96,7 +97,10 @@ class Selection:
 
     def _is_wanted_thread(self, key: str, present: list[int]) -> bool:
         wrote_in_it = not self._owners.speakers.isdisjoint(present)
-        return wrote_in_it or self._settings.all_mail or session_table.by_key(self._db, key) is not None
+        is_from_correspondent = any(self._speakers[who].address in self._correspondents for who in present)
+        if wrote_in_it or is_from_correspondent:
+            return True
+        return self._settings.all_mail or session_table.by_key(self._db, key) is not None
 
     def _recipients_by_speaker(self, present: list[int]) -> dict[int, str | None]:
         """Return whom each speaker of a chat was talking to, as JSON."""

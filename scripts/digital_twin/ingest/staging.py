@@ -60,7 +60,7 @@ _COLUMNS = ", ".join(StagedRow._fields)
 
 class Staging:
     def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
+        self.db = db
         self._waiting: list[StagedRow] = []
         self._waiting_chars = 0
         self.speakers: dict[Speaker, int] = {}
@@ -105,41 +105,44 @@ class Staging:
     def seal(self) -> None:
         """Finish staging, and join each mail that names only its parent to that mail's thread."""
         self._write()
-        self._db.execute(f"CREATE INDEX mails ON staged (uuid, conversation) WHERE kind = '{MAIL}'")
+        self.db.execute(f"CREATE INDEX mails ON staged (uuid, conversation) WHERE kind = '{MAIL}'")
         parent = f"SELECT p.conversation FROM staged AS p WHERE p.kind = '{MAIL}' AND p.uuid = staged.conversation"
         for _ in range(_THREAD_ROUNDS):
-            moved = self._db.execute(
+            moved = self.db.execute(
                 f"UPDATE staged INDEXED BY mails SET conversation = ({parent})"
                 f" WHERE kind = '{MAIL}' AND conversation != ({parent})"
             )
             if not moved.rowcount:
                 break
-        self._db.execute("CREATE INDEX in_order ON staged (conversation, time, id, who)")
+        self.db.execute("CREATE INDEX in_order ON staged (conversation, time, id, who)")
 
     def conversations(self) -> Iterator[str]:
-        return (key for (key,) in self._db.execute("SELECT DISTINCT conversation FROM staged ORDER BY conversation"))
+        return (key for (key,) in self.db.execute("SELECT DISTINCT conversation FROM staged ORDER BY conversation"))
 
     def speakers_in(self, conversation: str) -> list[int]:
         return [
-            who for (who,) in self._db.execute("SELECT DISTINCT who FROM staged WHERE conversation = ?", [conversation])
+            who for (who,) in self.db.execute("SELECT DISTINCT who FROM staged WHERE conversation = ?", [conversation])
         ]
 
     def rows(self, conversation: str) -> Iterator[StagedRow]:
         """Return a conversation's entries, oldest first."""
         query = f"SELECT {_COLUMNS} FROM staged WHERE conversation = ? ORDER BY time, id"
-        return map(StagedRow._make, self._db.execute(query, (conversation,)))
+        return map(StagedRow._make, self.db.execute(query, (conversation,)))
 
     def mails_by(self, speakers: set[int]) -> Iterator[str]:
         """Yield the text of each mail that one of these speakers sent."""
-        rows = self._db.execute(f"SELECT who, uuid, id FROM staged INDEXED BY mails WHERE kind = '{MAIL}'")
-        # The same mail in two folders is one mail, not a repeated signature.
+        rows = self.db.execute(f"SELECT who, uuid, id FROM staged INDEXED BY mails WHERE kind = '{MAIL}'")
         distinct = {uuid or row_id: row_id for who, uuid, row_id in rows if who in speakers}
+        seen: set[int] = set()  # The same mail in two folders is one mail, not a repeated signature.
         for row_id in distinct.values():
-            yield self._db.execute("SELECT text FROM staged WHERE id = ?", (row_id,)).fetchone()[0]
+            time, text = self.db.execute("SELECT time, text FROM staged WHERE id = ?", (row_id,)).fetchone()
+            if (copy := hash((time, text))) not in seen:
+                seen.add(copy)
+                yield text
 
     def _write(self) -> None:
         places = ", ".join("?" for _ in StagedRow._fields)
-        self._db.executemany(f"INSERT INTO staged ({_COLUMNS}) VALUES ({places})", self._waiting)
+        self.db.executemany(f"INSERT INTO staged ({_COLUMNS}) VALUES ({places})", self._waiting)
         self._waiting, self._waiting_chars = [], 0
 
 
@@ -180,6 +183,10 @@ def conversation_key(format_name: str, entry: Entry, file_label: str) -> str:
     if entry.kind == MAIL and entry.conversation:
         return _key(format_name, identity)
     return _key(format_name, short_hash(identity, 16))
+
+
+def mail_uuid(message_id: str) -> str:
+    return _key("mail", message_id)
 
 
 def _key(format_name: str, identity: str) -> str:

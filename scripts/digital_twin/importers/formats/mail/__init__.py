@@ -13,10 +13,10 @@ from email.utils import parsedate_to_datetime
 from digital_twin.importers import replies, times
 from digital_twin.importers.entries import MAIL, Entry, Item, Options, OwnerHint, Skipped
 from digital_twin.importers.files import File
-from digital_twin.importers.formats.mail import mailboxes, mime
+from digital_twin.importers.formats.mail import mailboxes, mime, quoted
 from digital_twin.importers.mail_phrases import pattern, phrases
 
-_SENDER = re.compile(r"^from:(?:.|\n[ \t]){0,400}@", re.IGNORECASE | re.MULTILINE)
+_SENDER = re.compile(r"^from:(?:.|\n[ \t]){0,400}(?:@| at \S+\.\w)", re.IGNORECASE | re.MULTILINE)
 _MAIL_HEADER = re.compile(r"^(?:to|date|subject|message-id|received|mime-version):", re.IGNORECASE | re.MULTILINE)
 _MESSAGE_ID = re.compile(r"<([^<>]+)>")
 _ROBOT = re.compile(r"no-?reply|notif|calendar")
@@ -42,12 +42,12 @@ def read(file: File, options: Options) -> Iterator[Item]:
         folders.add("drafts")
     for text in mailboxes.mails(file):
         try:
-            yield from list(_items(mime.parse(text), folders, is_loose=file.suffix == ".eml"))
+            yield from list(_items(mime.parse(text), folders, options, is_loose=file.suffix == ".eml"))
         except _UNREADABLE:
             yield Skipped("damaged mail")
 
 
-def _items(message: Message, folders: set[str], *, is_loose: bool) -> Iterator[Item]:
+def _items(message: Message, folders: set[str], options: Options, *, is_loose: bool) -> Iterator[Item]:
     """Yield what one mail says about whose mailbox this is, its sender's words, and what it forwards."""
     headers = mime.headers(message)
     labels = {label.strip() for label in mime.words(headers.get("x-gmail-labels", "")).lower().split(",")} | folders
@@ -61,7 +61,8 @@ def _items(message: Message, folders: set[str], *, is_loose: bool) -> Iterator[I
         yield Skipped(reason)
         return
     recipients = [*mime.people(headers.get("to", "")), *mime.people(headers.get("cc", ""))]
-    if _is_sent_from_here(headers, labels):
+    is_sent_from_here = _is_sent_from_here(headers, labels)
+    if is_sent_from_here:
         yield OwnerHint(sender.address)
     # A loose .eml may have been saved from anybody's mailbox, and a list's address is nobody's.
     delivered_to = headers.get("delivered-to", "").lower()
@@ -90,6 +91,13 @@ def _items(message: Message, folders: set[str], *, is_loose: bool) -> Iterator[I
     yield entry
     if is_forward and reply.history:
         yield entry._replace(speaker="forwarded", text=reply.history, own=False, uid=uid and f"{uid}#fwd", address=None)
+    elif reply.own and reply.quotes_others and (is_sent_from_here or _may_be_owner(sender, options)):
+        yield from quoted.turn(entry, reply, _first_id(headers, "in-reply-to"), sender, recipients)
+
+
+def _may_be_owner(sender: mime.Person, options: Options) -> bool:
+    addresses = [name.lower() for name in options.names if "@" in name]
+    return not addresses or any(sender.address in address for address in addresses)
 
 
 def _reason_to_skip(message: Message, headers: dict[str, str], labels: set[str], subject: str) -> str:
@@ -107,6 +115,8 @@ def _reason_to_skip(message: Message, headers: dict[str, str], labels: set[str],
         return "automatic mail"
     if any(map(_is_calendar_notice, mime.parts(message))):
         return "calendar invitation or reply"
+    if any(map(_is_reaction, mime.parts(message))):
+        return "reaction"
     if _is_sent_on_behalf(headers) and _ROBOT.search(headers["sender"].lower()):
         return "automatic mail"
     if message.get_content_subtype() in ("encrypted", "pkcs7-mime", "x-pkcs7-mime"):
@@ -118,6 +128,10 @@ def _reason_to_skip(message: Message, headers: dict[str, str], labels: set[str],
 
 def _is_calendar_notice(part: Message) -> bool:
     return part.get_content_type() == "text/calendar" and str(part.get_param("method", "publish")).lower() != "publish"
+
+
+def _is_reaction(part: Message) -> bool:
+    return "reaction" in part.get_content_subtype() or part.get_content_disposition() == "reaction"
 
 
 def _is_attached_mail(part: Message) -> bool:

@@ -20,6 +20,9 @@ _MAX_HEADER_CHARS = 8000
 _ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bqBQ]\?[^?]*\?=(?:\s+(?==\?))?)+")
 _NAME_THEN_ADDRESS = re.compile(r"([^<>]*)<([^<>\s@]+@[^<>\s@]+)>")
 
+# A list's archive hides addresses as "ana at example.org", in the list's own language.
+_SPELLED_OUT = re.compile(r"(?<![^\s<,])([\w.+=-]+) (?:\w{1,5}|[(\[]at[)\]]) ([\w-]+(?:\.[\w-]+)+)(?= \(|[>,]|$)")
+
 
 class Person(NamedTuple):
     name: str
@@ -65,6 +68,8 @@ def words(header: str) -> str:
 
 def people(header: str) -> list[Person]:
     """Return everyone with an address in a header such as From or To."""
+    if "@" not in header:
+        header = _SPELLED_OUT.sub(r"\1@\2", header)
     # One person's name may hold an unquoted comma, or somebody else's address.
     alone = _NAME_THEN_ADDRESS.fullmatch(header)
     if alone and not ("@" in alone[1] and "," in alone[1]):
