@@ -91,13 +91,14 @@ class HeaderRuns:
         first = self._plain[fields[0].line]
         by_role = {field.role: self._plain[field.line] for field in reversed(fields)}
         known = sum(1 for field in fields if field.role)
-        if fields[0].role and "from" in by_role:
-            sender, sent = by_role["from"], by_role.get("date", "")
-            if "subject" in by_role or _is_stamp(sent) or (known > 1 and (ADDRESS.search(sender) or _is_stamp(sender))):
-                return True
-        elif fields[0].role and "subject" in by_role:
-            if known > 2 or (known == 2 and (is_stamped or ADDRESS.search(first))):
-                return True
+        if "from" in by_role:
+            sender = by_role["from"]
+            names_a_sender = known > 1 and (ADDRESS.search(sender) or _is_stamp(sender))
+            is_telling = "subject" in by_role or names_a_sender or _is_stamp(by_role.get("date", ""))
+        else:
+            is_telling = "subject" in by_role and known + bool(is_stamped or ADDRESS.search(first)) > 2
+        if fields[0].role and is_telling:
+            return True
         close = [self._plain[field.line] for field in self._unbroken(fields)]
         if len(close) < 3:
             return False

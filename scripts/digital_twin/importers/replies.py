@@ -171,7 +171,7 @@ def _attribution_start(plain: list[str], last: int, is_quote_next: bool) -> int 
         return None
     start = _wrapped_from(plain, last)
     whole = " ".join(plain[start : last + 1])
-    has_verb = pattern(r"(?<![a-z])(?<!\bi )%wrote%(?![a-z])").search(whole)
+    has_verb = bool(pattern(r"(?<![a-z])(?<!\bi )%wrote%(?![a-z])").search(whole))
     date, clock, address = (bool(each.search(whole)) for each in (DATE, CLOCK, ADDRESS))
     if has_verb:
         is_certain = address or (date and clock) or ((date or clock) and _ends_in_verb(whole))

@@ -6,7 +6,7 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from digital_twin.importers.chat import FORWARDED
 from digital_twin.importers.entries import MAIL
@@ -100,14 +100,14 @@ def _stored(db: sqlite3.Connection, first: str | None, last: str | None) -> Iter
     return (_describe(*row) for row in rows)
 
 
-def _describe(*row: str) -> Mail:
+def _describe(*row: Any) -> Mail:
     row_id, uuid, key, time, own, private, speaker, recipients, heading, text, external_id = row
     heading = (heading or "").lower()
     prefixes = _PREFIXES.match(heading)
     is_quote = (external_id or "").endswith(quoted.SUFFIX)
     original = external_id.removesuffix(quoted.SUFFIX) if is_quote else ""
     return Mail(
-        id=int(row_id),
+        id=row_id,
         uuid=uuid,
         conversation=key,
         time=time,
