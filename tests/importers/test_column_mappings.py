@@ -60,3 +60,8 @@ def test_outlook_is_known_by_the_shape_of_its_header(tmp_path, header):
         ("mira@okafor.example",),
         ("Tomas",),
     )
+
+
+def test_outlooks_english_columns_may_come_in_any_order(tmp_path):
+    reading = read(tmp_path, "From: (Type),From: (Address),From: (Name),Body\nSMTP,mira@okafor.example,Mira,Friday.\n")
+    assert reading.said == [("Mira", "Friday.")]

@@ -36,7 +36,7 @@ _OUTLOOK = Mapping(is_mail=True)
 _MAPPINGS = (
     # Reddit's comments and posts, and the copies of them that have no text. The "ip" column is never read.
     Mapping(
-        marks="permalink date subreddit gildings",
+        marks="permalink subreddit ip",
         columns=(("text", "body"), ("date", "date"), ("conversation", "subreddit"), ("heading", "title"), ("id", "id")),
         kind=POST,
         skip=(Rule("text", r"\[(deleted|removed)\]|\[ ?removed by \w+ ?\]", "deleted"),),
@@ -48,7 +48,7 @@ _MAPPINGS = (
     Mapping(marks="date ip", sign="ip_logs", columns=(("date", "date"),), kind=POST),
     # LinkedIn's messages, shares and comments.
     Mapping(
-        marks="conversationid from content date ismessagedraft",
+        marks="conversationid from content ismessagedraft",
         columns=(
             ("speaker", "from"),
             ("text", "content"),
@@ -83,9 +83,19 @@ _MAPPINGS = (
             ("own", "issender"),
             ("type", "type"),
         ),
-        skip=(Rule("type", "1000[02]", "system notice"), Rule("type", "(?!1$).*", "picture, link or other attachment")),
+        skip=(
+            Rule("type", "1000[02]", "system notice"),
+            Rule("type", r"(?!1(\.0+)?$).*", "picture, link or other attachment"),
+        ),
     ),
 )
+_OUTLOOK_NAMES = {
+    "heading": ["subject"],
+    "text": ["body"],
+    "speaker": ["from: (name)", "from: (address)"],
+    "alias": ["from: (address)"],
+    "to": ["to: (name)", "to: (address)"],
+}
 # Outlook translates its columns' names but keeps their order and shape: "From: (Name)", "From: (Address)" and so on.
 _PERSON_COLUMN = re.compile(r"([^:：()（）]{1,30}?)\s*[:：]?\s*[(（][^()（）]{1,30}[)）]")
 
@@ -107,18 +117,23 @@ def layout_of(header: Sequence[str], file_start: str) -> Layout | None:
             return Layout(mapping, places)
     usual = {column: [place] for column, place in tables.message_columns(tuple(header)).items()}
     if outlook := _outlook_places(header):
-        body = usual.get("text") or outlook["text"]
-        return Layout(_OUTLOOK, {**usual, **outlook, "text": body})
+        return Layout(_OUTLOOK, {**usual, **outlook})
     return Layout(ANY_MESSAGES, usual) if tables.holds_messages(header) else None
 
 
 def _outlook_places(header: Sequence[str]) -> dict[str, list[int]]:
+    """Find the columns by their English names, in any order, or else by the order that Outlook gives them."""
+    names = [name.casefold() for name in header]
+    if "from: (name)" in names and "body" in names:
+        return {
+            column: [names.index(name) for name in wanted if name in names] for column, wanted in _OUTLOOK_NAMES.items()
+        }
     people: dict[str, list[int]] = {}
     for place, name in enumerate(header):
         if match := _PERSON_COLUMN.fullmatch(name):
             people.setdefault(match[1], []).append(place)
     groups = [places for places in people.values() if len(places) in (2, 3)]
-    if len(groups) < 2 or groups[0][0] < 2 or not any(colon in header[groups[0][0]] for colon in ":："):
+    if len(groups) < 2 or groups[0][0] != 2 or not any(colon in header[groups[0][0]] for colon in ":："):
         return {}
     sender, recipient = groups[:2]
     return {"heading": [0], "text": [1], "speaker": sender[:2], "alias": [sender[1]], "to": recipient[:2]}

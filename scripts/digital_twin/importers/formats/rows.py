@@ -25,6 +25,7 @@ _SEPARATOR_LINE = re.compile(r'\s*"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTI
 _KEY = re.compile(r'"([^"\\\n]{1,40})"\s*:')
 _OFFSET = re.compile(r"[\d:.,]*(?:\s?[ap]m)?", re.IGNORECASE)  # into a recording or a day
 _ONLY_IN_MESSAGES = frozenset({"speaker", "sender", "text", "message", "utterance"})
+_YES = re.compile(r"1(?:\.0+)?|true", re.IGNORECASE)
 _SAMPLE_ROWS = 30
 
 Row = dict[str, str]  # cells by their columns' usual names
@@ -100,7 +101,7 @@ def _entry(row: Row, time: str | None, mapping: Mapping) -> Entry:
         recipients=(row["to"],) if row.get("to") else None,
         heading=row.get("heading") or None,
     )
-    if mapping.kind == POST or row.get("own", "").lower() in ("1", "true"):
+    if mapping.kind == POST or _YES.fullmatch(row.get("own", "")):
         return entry._replace(speaker=row.get("speaker") or OWNER, own=True)
     if "own" in row:
         return entry._replace(own=False, address=row.get("address") or entry.speaker)
