@@ -109,6 +109,7 @@ IN_CONTEXT = [
             *("Das WLAN-Passwort ist jetzt {}", "the password I use for the bank is {}", "Password:\n{} (for now)"),
             *("updated my password, it's now {}", "cambié mi contraseña a {}", "DBPASS={}"),
             *("| Password | {} |", "## Password\n\n{}", "user ada password {} thanks", "{} is my password"),
+            *("密码现在{}", "密码在这里{}", "パスワードは{}にした", "비밀번호는 {}에요"),
             *("Password:\n\n{}", "wifi密码{}别忘了", "الباسورد {}", "changed my password from {} to something else"),
         )
     ),
@@ -149,6 +150,8 @@ PROSE = [
         "密码是8位的",
         "密码是用bcrypt加密的",
         "密码：忘了",
+        *("密码在iPhone15里", "密码保存在Windows11的设置里", "パスワードはiPhone15に保存した"),
+        *("비밀번호는 iPhone15에 있어요", "كلمة المرور في iPhone15", "пароль от Windows11 забыл"),
         "نسيت كلمة المرور",
         "كلمة المرور هي نفسها",
     ),

@@ -204,6 +204,9 @@ _OTHER_SCRIPTS = (
 )
 OTHER_SCRIPT_CUES = _OTHER_SCRIPTS.lower().replace(" ", "").replace("|", " ")
 _LINKS = r"(?:[:：=＝—是为為成は는은]|هي|هو|إلى|الى|на|היא|است)[\s*\u200e\u200f]*$"
+# Words around a value that make it the place or the account of a password: "in iPhone15", "for Windows11".
+_BEFORE_A_PLACE = r"(?:(?<![现現])在|[于於从從]| (?:в|во|от|для|из|في|على|داخل|در))\s*$"
+_AFTER_A_PLACE = r" ?(?:に(?:保存|あ[るり]|入)|の中|에(?!요))"
 # A few more words of that script may come first, as in 密码已经改成 or كلمة المرور الخاصة بي هي.
 OTHER_SCRIPT = (
     rf"(?i)(?:{_OTHER_SCRIPTS})(?:(?: ?[a-z-]{{2,12}} ?)(?=[:：是]|هي))?"
@@ -259,8 +262,10 @@ def generated(match: re.Match[str]) -> str:
 
 def in_other_script(match: re.Match[str]) -> str:
     value = _value(match)
+    if re.match(_AFTER_A_PLACE, match.string[match.end() : match.end() + 5]):
+        return ""
     if not re.search(_LINKS, match["gap"]):
-        return by_shape(match)
+        return "" if re.search(_BEFORE_A_PLACE, match["gap"]) else by_shape(match)
     if match["quote"] or not value:
         return value
     if shapes.is_code(value) or shapes.is_place(value) or shapes.is_measure(value):
