@@ -245,3 +245,13 @@ def test_a_record_that_the_owner_vouched_for_is_not_filed_twice(twin, act):
     twin.cli("review", 1, *act)
     file_it()
     assert statuses(twin) == ["active"]
+
+
+def test_a_rejected_answer_from_the_terminal_is_found_by_nobody_until_it_is_restored(twin):
+    twin.cli("interview", stdin="Raised beside the quarry in Quorvex\n")
+    twin.log("the quarry is a lake now")
+    twin.cli("review", 1, "--reject")
+    assert "Quorvex" not in told(twin, "the quarry, and what a twin is for")
+    assert "a lake now" in told(twin, "the quarry")
+    twin.cli("review", 1, "--restore")
+    assert "Quorvex" in str(twin.tool("twin_recall", query="quarry")["hits"])

@@ -96,10 +96,21 @@ def with_private(included: bool) -> Audience:
     return OWNER if included else PUBLIC
 
 
+# An answer in the terminal is filed as it was given, with itself as the only receipt.
+_REJECTED_ANSWERS = (
+    "SELECT said.message_id FROM candidates AS filed"
+    " CROSS JOIN observations AS claim ON claim.id = filed.observation_id"
+    " CROSS JOIN evidence AS said ON said.observation_id = claim.id"
+    " WHERE filed.origin = 'interview' AND claim.status = 'rejected'"
+    " AND filed.receipts LIKE '[[' || said.message_id || ',%'"
+)
+
+
 def stands_sql(alias: str) -> str:
     """Return a condition that fails for a message which is nothing but a wording that the owner does not stand by.
 
-    That is a rule or an edit since rejected or edited again, or the twin's own wording, stored as a confirmation.
+    That is a rule or an edit since rejected or edited again, a rejected answer from the terminal interview, or the
+    twin's own wording, stored as a confirmation.
     """
     edited_since = (
         "said.quote != claim.value AND EXISTS (SELECT 1 FROM evidence AS edit CROSS JOIN messages AS later"
@@ -107,9 +118,10 @@ def stands_sql(alias: str) -> str:
         " AND later.kind = 'correction' AND later.id > said.message_id)"
     )
     return (
-        f"({alias}.kind NOT IN ('rule', 'correction', 'choice') OR NOT EXISTS (SELECT 1 FROM evidence AS said"
+        f"({alias}.id NOT IN ({_REJECTED_ANSWERS})"
+        f" AND ({alias}.kind NOT IN ('rule', 'correction', 'choice') OR NOT EXISTS (SELECT 1 FROM evidence AS said"
         f" CROSS JOIN observations AS claim ON claim.id = said.observation_id WHERE said.message_id = {alias}.id"
-        f" AND said.kind = 'owner' AND ({alias}.kind = 'choice' OR claim.status = 'rejected' OR {edited_since})))"
+        f" AND said.kind = 'owner' AND ({alias}.kind = 'choice' OR claim.status = 'rejected' OR {edited_since}))))"
     )
 
 
