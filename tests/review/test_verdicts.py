@@ -255,3 +255,12 @@ def test_a_rejected_answer_from_the_terminal_is_found_by_nobody_until_it_is_rest
     assert "a lake now" in told(twin, "the quarry")
     twin.cli("review", 1, "--restore")
     assert "Quorvex" in str(twin.tool("twin_recall", query="quarry")["hits"])
+
+
+def test_a_replaced_claim_is_no_duplicate_once_the_words_that_replaced_it_are_forgotten(twin):
+    twin.learn(SAID)
+    newer = twin.learn("I took a desk job", action="supersede", value="Likes offices")
+    twin.learn("the canteen is great", "s2", action="confirm", observation_id=newer, value="Likes offices")
+    twin.cli("forget", "--text", "desk job", "--yes")
+    twin.cli("review", newer, "--reject")
+    assert statuses(twin) == ["active", "rejected"]

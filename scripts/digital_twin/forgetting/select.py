@@ -11,7 +11,7 @@ from digital_twin.drafting import correspondence
 from digital_twin.errors import TwinError
 from digital_twin.forgetting import dependants, matching
 from digital_twin.forgetting.selection import LIVE_REPLIES, Selection, rows
-from digital_twin.persona import observations
+from digital_twin.persona import observations, rejection
 from digital_twin.sessions import people, session_table
 from digital_twin.store import text_columns
 from digital_twin.store.audience import OWNER
@@ -110,7 +110,7 @@ def _observation(db: sqlite3.Connection, given_id: str) -> Selection:
         raise TwinError(f"There is no observation {given_id[:60]}. `twin show --private` lists their ids.")
     selection = Selection()
     wordings = set()
-    for each in rows(db, "observations", _with_merged(db, observation["id"])):
+    for each in rows(db, "observations", rejection.with_duplicates(db, observation["id"])):
         selection["observations"].add(each["id"])
         selection["messages"].update(_messages_that_are_it(db, each))
         selection.banned_items.append(observations.ledger_item(each["facet"], each["trait"]))
@@ -122,19 +122,6 @@ def _observation(db: sqlite3.Connection, given_id: str) -> Selection:
     selection["messages"].update(message_id for message_id, text in db.execute(LIVE_REPLIES) if states_it(text))
     selection.is_related = states_it
     return selection
-
-
-def _with_merged(db: sqlite3.Connection, observation_id: int) -> list[int]:
-    """Return the observation and the duplicates that it absorbed. One that it replaced is another claim."""
-    merged = db.execute(
-        "WITH RECURSIVE same (id) AS (SELECT ? UNION SELECT to_id FROM links JOIN same ON from_id = same.id"
-        " WHERE kind = 'supersedes' AND NOT EXISTS (SELECT 1 FROM evidence WHERE observation_id = to_id"
-        " AND message_id NOT IN (SELECT message_id FROM evidence WHERE observation_id = from_id))"
-        " AND to_id NOT IN (SELECT target_id FROM candidates WHERE action = 'supersede' AND target_id))"
-        " SELECT id FROM same",
-        (observation_id,),
-    )
-    return [each for (each,) in merged]
 
 
 def _wordings(db: sqlite3.Connection, observation: sqlite3.Row) -> set[str]:

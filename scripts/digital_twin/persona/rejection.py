@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import sqlite3
 
-# One that was replaced has the candidate that replaced it. Any other that is superseded was merged.
+# One that was replaced has the candidate that replaced it, unless that was forgotten. One that was merged has
+# also passed on all of its evidence.
 _IS_MERGE = (
     "NOT EXISTS (SELECT 1 FROM candidates"
     " WHERE action = 'supersede' AND observation_id = links.from_id AND target_id = links.to_id)"
+    " AND NOT EXISTS (SELECT 1 FROM evidence WHERE observation_id = links.to_id"
+    " AND message_id NOT IN (SELECT message_id FROM evidence WHERE observation_id = links.from_id))"
 )
 
 
