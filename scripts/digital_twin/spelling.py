@@ -19,7 +19,7 @@ _MARKS = (
 )
 _ARABIC_CASE_ENDING = "\u064b\u0627|(?<=\\w{3})\u0627\u064b"  # The vowel mark "an" brings a silent letter with it.
 _APOSTROPHES = "[\u2018\u2019\u02bc\xb4]"
-_LETTERS = {
+PLAIN_LETTERS = {
     "ø": "o",
     "ł": "l",
     "đ": "d",
@@ -33,7 +33,7 @@ _LETTERS = {
     "ی": "ي",
     "ک": "ك",
 }
-_LETTER = f"[{''.join(_LETTERS)}]"
+_LETTER = f"[{''.join(PLAIN_LETTERS)}]"
 
 _UNSPACED = unspaced_ranges(korean=True)
 _WORD_CHARACTER = f"(?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"  # Indic vowel signs are no letters to `re`.
@@ -57,7 +57,7 @@ def fold(text: str) -> str:
 
     apart = normalize("NFKD", re.sub(_APOSTROPHES, "'", text)).casefold()
     bare = re.sub(_MARKS, "", re.sub(_ARABIC_CASE_ENDING, "", apart))
-    return normalize("NFC", re.sub(_LETTER, lambda letter: _LETTERS[letter[0]], bare))
+    return normalize("NFC", re.sub(_LETTER, lambda letter: PLAIN_LETTERS[letter[0]], bare))
 
 
 def words(text: str) -> list[str]:

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from digital_twin.spelling import PLAIN_LETTERS
 from digital_twin.text import unspaced_ranges
 
 _UNSPACED = unspaced_ranges(korean=True)
@@ -18,7 +19,8 @@ _WORD = re.compile(f"[^\\W_{_UNSPACED}]+")
 _ADDRESS = re.compile(r"[^\s<>]+@[^\s<>]+")
 _PHONE_NUMBER = re.compile(r"\d[\d ().‐-]{5,}\d")
 _PHONE_DIGITS = 7  # A number is written with and without its country's code.
-_LETTERS = str.maketrans({"ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "ı": "i", "ة": "ه", "ی": "ي", "ک": "ك", "ـ": None})
+_CAPITALS = {letter.upper(): plain.title() for letter, plain in PLAIN_LETTERS.items()}
+_LETTERS = str.maketrans({**PLAIN_LETTERS, **_CAPITALS, "ـ": ""})
 _RESPELLED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "'": None, "’": None})
 _LONGEST_AFFIX = 4
 _TELLING_STEM = 4  # "Time" is no form of Tim, but "martovi" is one of Mart.
