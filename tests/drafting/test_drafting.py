@@ -224,3 +224,13 @@ def test_a_rule_reaches_only_the_one_whom_it_names(writer, name, rule, flags):
     assert rules == ["I will always sign off", "Never apologise twice"]
     if not flags:
         assert rule in writer.tool("twin_draft", request="hello", to=name)["rules"]
+
+
+@pytest.mark.parametrize("to", ["Zork", "Dear", "Mr", "Mr Zork"])
+@pytest.mark.parametrize("register", ["mail", "chat", "prose"])
+def test_an_unknown_name_is_given_no_note_and_no_sample_for_someone_else(twin, to, register):
+    twin.log("#mine Dear Mr Lee, the biopsy is back")
+    twin.cli("import", twin.file("diary.md", "Tom told me about his divorce today, and I did not know what to say."))
+    assert twin.tool("twin_draft", request="hello", to=to, register=register)["examples"] == []
+    assert "biopsy" in str(twin.tool("twin_draft", request="hello", to="Mr Lee", register=register)["examples"])
+    assert "divorce" in str(twin.tool("twin_draft", request="an essay", register="prose")["examples"])

@@ -21,7 +21,7 @@ from digital_twin.store.audience import Audience
 from digital_twin.store.database import connect, reading
 from digital_twin.store.kinds import MessageKind, Origin
 from digital_twin.text import clip, take_within
-from digital_twin.voice import greetings, language, registers, voice_check
+from digital_twin.voice import greetings, language, registers, voice_check, wordlists
 
 MAX_CHARS = 50_000
 _EXAMPLES = 5
@@ -213,12 +213,11 @@ def _examples(
     anywhere = past.voiced([*kinds, MessageKind.SAMPLE], to_them=False) if len(fitting) < _EXAMPLES else []
     # Before any import, a sample sent with #mine that greets them by name is the only message to them.
     if to.strip() and not past.sent:
-        named = set(words.split(to))
-        greeted = [(row, greetings.greeting(row.text) or "") for row in anywhere if row.kind == MessageKind.SAMPLE]
-        fitting = [row for row, greeting in greeted if named and named <= set(words.split(greeting))]
+        fitting = [row for row in anywhere if row.kind == MessageKind.SAMPLE and _greets(row.text, to)]
     # Notes may be about anybody, so they are shown whole only for prose that has no correspondent.
     if not past.sent and not fitting and register == "prose":
-        readable = (MessageKind.PROSE, MessageKind.POST) if audience.reads_messages else (MessageKind.POST,)
+        may_read_notes = audience.reads_messages and not to.strip()
+        readable = (MessageKind.PROSE, MessageKind.POST) if may_read_notes else (MessageKind.POST,)
         fitting = [row for row in anywhere if row.kind in readable]
     wanted = words.topic(request)
     chosen = sorted(fitting, key=lambda row: -len(wanted & words.topic(row.text[:2000])))[:_EXAMPLES]
@@ -227,6 +226,16 @@ def _examples(
     if shapes := correspondence.masked(rest, others)[: _EXAMPLES - len(chosen)]:
         shown["examples_to_others_with_content_blanked"] = shapes
     return shown
+
+
+def _greets(text: str, name: str) -> bool:
+    """Return whether the text greets someone by that name. "Dear" and "Mr" are nobody's name."""
+    greeting = greetings.greeting(text) or ""
+    formula = greetings.bare(greeting, "greetings") or ""
+    titles = wordlists.listed("titles")
+    greeted = set(words.split(greeting.replace(formula, "", 1))) - titles
+    named = set(words.split(name.removeprefix(correspondence.EXACTLY))) - titles
+    return bool(named) and named <= greeted
 
 
 def _knowledge(claims: list[model.Observation], past: Correspondence, request: str, before: str | None) -> _Knowledge:
