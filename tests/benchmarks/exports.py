@@ -3,6 +3,7 @@
 import base64
 import json
 import random
+import subprocess
 from datetime import datetime, timedelta
 from itertools import count
 
@@ -39,6 +40,26 @@ def mbox(path, size):
             yield mail(sender, body, number, **headers)
 
     return _write(path, size, "", mails(random.Random(0)), "", "")
+
+
+def git(path, commits):
+    """A repository in which the owner wrote two commits of three. Every tenth adds a paragraph to one of 200 notes."""
+    chance, notes = random.Random(0), {}
+    subprocess.run(["git", "init", "-q", "--initial-branch=main", path], check=True)
+    with subprocess.Popen(["git", "-C", path, "fast-import", "--quiet"], stdin=subprocess.PIPE, text=True) as process:
+        for number in range(round(commits)):
+            author = f"{OWNER} <{ADDRESS}>" if number % 3 else f"Friend {number % 997} <f{number % 997}@mail.example>"
+            message = f"{sentence(chance, 8)}\n\n{sentence(chance, 40)}\n\nSigned-off-by: {author}\n"
+            name, content = f"src/{number % 50}/{number % 997}.py", f"value = {number}\n"
+            if number % 10 == 0:
+                name = f"notes/{number // 10 % 200}.md"
+                content = notes[name] = f"{notes.get(name, '')}{sentence(chance, 50)}\n\n"
+            process.stdin.write(
+                f"commit refs/heads/main\ncommitter {author} {1_500_000_000 + 600 * number} +0000\n"
+                f"data {len(message.encode())}\n{message}M 644 inline {name}\ndata {len(content.encode())}\n{content}\n"
+            )
+    subprocess.run(["git", "-C", path, "reset", "-q", "--hard"], check=True)
+    return path
 
 
 def chatgpt(path, size):

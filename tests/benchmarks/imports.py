@@ -1,7 +1,6 @@
 """Import: WhatsApp parsing beside whatstk and chat-miner, growth with size, peak memory, and a live hook's wait."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -70,7 +69,7 @@ def comparisons(scratch, scale):
 
 def within_memory(scratch, write, size):
     """Import one big export, while a live session logs a message every second."""
-    twin, path = seeding.twin_with_messages(scratch / "home", 0), write(scratch / "export", size)
+    twin, path = seeding.twin_with_messages(scratch / "home", 0), write(scratch / write.__name__, size)
     command = twin.command("twin", "import", path, "--me", exports.ADDRESS, "--json")
     # A child's peak counts what its parent held when it forked, so a small process starts the import and reports.
     measuring = (
@@ -86,12 +85,17 @@ def within_memory(scratch, write, size):
             time.sleep(1)
         report, peak = map(json.loads, process.stdout)
     megabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+    written = sum(each.stat().st_size for each in [path, *path.rglob("*")] if each.is_file())
     print(
-        f"{write.__name__:9}{os.path.getsize(path) / 1e6:6,.0f} MB, {report['own'] + report['others']:9,} messages: "
+        f"{write.__name__:9}{written / 1e6:6,.0f} MB, {report['own'] + report['others']:9,} messages: "
         f"{time.perf_counter() - started:4.0f} s, peak {megabytes:3.0f} MB, slowest hook {max(waits):.2f} s",
         flush=True,
     )
     shutil.rmtree(scratch / "home")
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink()
     return megabytes < MEMORY_LIMIT_MB and not report["problems"]
 
 
@@ -99,7 +103,7 @@ def main():
     scale = timing.scale_option(__doc__)
     with tempfile.TemporaryDirectory() as scratch:
         missed = timing.report(comparisons(Path(scratch), scale))
-        sizes = {exports.mbox: 1e9, exports.chatgpt: 5e8, exports.telegram: 5e8}
+        sizes = {exports.mbox: 1e9, exports.chatgpt: 5e8, exports.telegram: 5e8, exports.git: 1e5}
         fitted = [within_memory(Path(scratch), write, size * scale) for write, size in sizes.items()]
     return int(missed or not all(fitted))
 

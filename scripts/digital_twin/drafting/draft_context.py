@@ -37,6 +37,7 @@ _KINDS = (
     MessageKind.POST,
     MessageKind.PROSE,
     MessageKind.SAMPLE,
+    MessageKind.COMMIT,
 )
 
 
@@ -219,6 +220,8 @@ def _examples(
         may_read_notes = audience.reads_messages and not to.strip()
         readable = (MessageKind.PROSE, MessageKind.POST) if may_read_notes else (MessageKind.POST,)
         fitting = [row for row in anywhere if row.kind in readable]
+    if register == registers.COMMIT and not to.strip() and audience.reads_messages:
+        fitting = [row for row in anywhere if row.kind == MessageKind.COMMIT]
     wanted = words.topic(request)
     chosen = sorted(fitting, key=lambda row: -len(wanted & words.topic(row.text[:2000])))[:_EXAMPLES]
     shown: _Examples = {"examples": [_dated(row) for row in chosen]}

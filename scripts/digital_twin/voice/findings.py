@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from digital_twin.text import count_words
-from digital_twin.voice import favourite_words, greetings, habit_text, habits, likeness, wordlists
+from digital_twin.voice import favourite_words, greetings, habit_text, habits, likeness, registers, wordlists
 from digital_twin.voice.sample import Message
 
 _EXAMPLES = 5
@@ -38,9 +38,10 @@ def of(messages: Sequence[Message]) -> list[Finding]:
     """Return what stands out in the messages, the most useful first."""
     kinds = {each.register for each in messages}
     register = kinds.pop() if len(kinds) == 1 else None
+    formulas = () if register == registers.COMMIT else _greetings_and_sign_offs(messages)
     return [
         _length(messages),
-        *_greetings_and_sign_offs(messages),
+        *formulas,
         *_habits(messages, register),
         *_vocabulary(messages),
     ]

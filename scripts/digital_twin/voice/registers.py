@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from digital_twin.store.kinds import MessageKind
 
-REGISTERS = ("chat", "mail", "prose", "speech", "commit")
+COMMIT = "commit"
+REGISTERS = ("chat", "mail", "prose", "speech", COMMIT)
 
 # A kind of message that is not listed, such as a post or what is typed to the twin, is chat.
 _OF_KIND = {
@@ -12,7 +13,7 @@ _OF_KIND = {
     MessageKind.PROSE: "prose",
     MessageKind.SAMPLE: "prose",
     MessageKind.SPEECH: "speech",
-    MessageKind.COMMIT: "commit",
+    MessageKind.COMMIT: COMMIT,
 }
 
 

@@ -82,6 +82,8 @@ def is_enough(messages: Sequence[Message]) -> bool:
 
 def closest(messages: Sequence[Message], register: str | None, code: str | None) -> list[Message]:
     """Return those of that register and language, or the nearest wider part that is enough. Language counts most."""
+    if register != registers.COMMIT:
+        messages = _without_commits(messages)
     for its_register, its_code in ((register, code), (None, code), (register, None)):
         part = [
             each for each in messages if its_register in (None, each.register) and its_code in (None, each.language)
@@ -102,9 +104,15 @@ def parts(messages: Sequence[Message]) -> dict[tuple[str, str], list[Message]]:
     for each in messages:
         grouped.setdefault((each.register, each.language), []).append(each)
     enough = {key: part for key, part in sorted(grouped.items(), key=lambda item: -len(item[1])) if is_enough(part)}
-    if not enough and is_enough(messages):
-        return {("", ""): list(messages)}
+    whole = _without_commits(messages)
+    if all(register == registers.COMMIT for register, _ in enough) and is_enough(whole):
+        return {("", ""): whole, **enough}
     return enough
+
+
+def _without_commits(messages: Sequence[Message]) -> list[Message]:
+    """Leave out commit messages, which never stand in for other writing."""
+    return [each for each in messages if each.register != registers.COMMIT]
 
 
 def _read(db: sqlite3.Connection, register: str, ids: Sequence[int]) -> list[Message]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from digital_twin.importers.documents import UNKNOWN
-from digital_twin.importers.entries import ASSISTANT, PROSE, BadFile, Entry, Item, Options
+from digital_twin.importers.entries import PROSE, BadFile, Entry, Item, Options
 from digital_twin.importers.files import File, Folder
 from digital_twin.importers.formats.git.authors import Authors, is_vault
 from digital_twin.importers.formats.git.commits import Commit, is_program
@@ -18,7 +18,8 @@ from digital_twin.importers.formats.git.messages import is_timed_backup
 from digital_twin.importers.formats.git.repository import Repository, path_in, work_tree_around
 from digital_twin.importers.formats.git.writers import Document, Writers
 
-TRACED_FORMATS = ("markdown", "plain_text")  # The others name their authors themselves.
+TRACED_FORMATS = ("markdown", "plain_text", "html")  # The others cannot be compared line by line.
+_NOBODY_KNOWN = "someone unknown"
 _OWN_SHARE = 0.75
 _BORROWED_FOLDERS = frozenset({"vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "deps"})
 # Elsewhere these are taken to have come with somebody's software. Here the history says whose they are.
@@ -65,9 +66,9 @@ class _Tracer:
             elif not item.own and not (is_project_page and item.speaker == UNKNOWN):
                 yield item  # The document itself says that it is someone else's.
             elif document is None:
-                yield item if self._is_vault else item._replace(speaker=UNKNOWN, own=None)
+                yield item if self._is_vault else _as_context(item, _NOBODY_KNOWN)
             elif is_borrowed and document.commits:
-                yield item._replace(speaker=UNKNOWN, own=None)
+                yield _as_context(item, _NOBODY_KNOWN)
             else:
                 yield self._attributed(item, document)
 
@@ -97,15 +98,12 @@ class _Tracer:
             [(commit, _)] = (committed - others).most_common(1)
             return entry._replace(own=True, time=entry.time or self._time_of(commit))
         [(commit, _)] = others.most_common(1)
-        entry = entry._replace(own=None, time=entry.time or self._time_of(commit))
+        entry = entry._replace(time=entry.time or self._time_of(commit))
         if commit.is_by_program:
-            return entry._replace(speaker=ASSISTANT)
+            return _as_context(entry, "an agent or a bot")
         if self._is_cut_off(commit):
-            return entry._replace(speaker=UNKNOWN)
-        # With its address in the label, a namesake cannot be found by the owner's name.
-        name, address, *_ = commit.author
-        speaker = f"{name} <{address}>" if self._authors.has_owners_name(commit.author) else name
-        return entry._replace(speaker=speaker, address=address or None)
+            return _as_context(entry, _NOBODY_KNOWN)
+        return _as_context(entry, commit.author.name, commit.author.address or None)
 
     def _is_owners(self, commit: Commit) -> bool:
         assert self._authors is not None
@@ -121,3 +119,11 @@ class _Tracer:
 
     def _time_of(self, commit: Commit) -> str | None:
         return None if self._is_cut_off(commit) else commit.time
+
+
+def _as_context(entry: Entry, writer: str, address: str | None = None) -> Entry:
+    """Name the writer in the heading, and leave it to the address, or --mine, to make the passage the owner's.
+
+    The speaker stays, since a stored passage is known by it, and must be found again when its writer is corrected.
+    """
+    return entry._replace(own=None, address=address, heading=f"{entry.heading} (written by {writer})")

@@ -14,6 +14,7 @@ _READY_MADE_SUBJECT = re.compile(
 _TIMED_BACKUP = re.compile(r"(?:\S+ ){0,4}\(?\d{4}-\d\d?-\d\d?[ T_]\d\d?[:.-]\d\d\S*(?: \S+)?")
 _WEB_EDITOR_SUBJECT = re.compile(r"(?:Update|Create|Delete) \S+(?: directory)?|Rename \S+ to \S+|Initial commit")
 _PULL_REQUEST = re.compile(r"(?: \([#!]\d+\))+$")
+_CI_SWITCH = re.compile(r" ?\[(?:skip[ -]ci|ci[ -]skip|no[ -]ci)\]", re.IGNORECASE)
 _LIST_OF_OTHERS = re.compile(
     r"^(?:Squashed commit of the following:|# This is a combination of \d+ commits|commit [0-9a-f]{40}\b.*\nAuthor: "
     r"|# -+ >8 -+|# Please enter the commit message|diff --git |Affected files:$|Original (?:change's|commit) \w+:$)",
@@ -21,7 +22,7 @@ _LIST_OF_OTHERS = re.compile(
 )
 _BOILERPLATE = re.compile(
     r"^[ \t]*(?:This (?:reverts|reapplies) commit [0-9a-f]{7,}(?:, reversing\s+changes made to [0-9a-f]+)?[.,]?"
-    r"|\(cherry[ -]picked from commit [0-9a-f]+\)|Reverts [\w./-]+#\d+|-{5,}$"
+    r"|\(cherry[ -]picked from commit [0-9a-f]+\)|Reverts [\w./-]*#\d+|-{5,}$|Committed via \S+$"
     r"|(?:# )?Conflicts:(?:\n+#?(?:\t|    ).*)+|#\t.*|> .*"
     r"|(?i:[a-z-]+-by|change-id|git-svn-id|git-subtree-\w+): .*)[ \t]*\n?",
     re.MULTILINE,
@@ -35,7 +36,7 @@ _TRAILER = re.compile(
 
 def typed_text(commit: Commit) -> str:
     """Return the message without trailers, and without what git or a forge put there. Nothing may be left."""
-    message = _LIST_OF_OTHERS.split(commit.message.strip(), maxsplit=1)[0]
+    message = _LIST_OF_OTHERS.split(_CI_SWITCH.sub("", commit.message).strip(), maxsplit=1)[0]
     subject, _, body = message.partition("\n")
     is_from_web = commit.committer.endswith("<noreply@github.com>")
     if _PULL_REQUEST.search(subject) and _is_squashed_list(body):

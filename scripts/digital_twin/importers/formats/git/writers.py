@@ -22,7 +22,7 @@ _CHARS_TO_HOLD_A_LINE = 150
 _RUN = 4
 _TELLING_LINE_CHARS = 30
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W_]+")  # a character, in scripts without spaces
-_LINK_TARGET = re.compile(r"\]\([^()]*\)")
+_MARKUP = re.compile(r"\]\([^()]*\)|<[^<>]*>|&#?\w+;")  # a link's target, a tag, an entity
 _PATCHES = ("--patch", "--unified=0", "--text", "--no-prefix", "--root", "--find-renames", "--ignore-submodules")
 
 Run = tuple[str, ...]
@@ -102,7 +102,7 @@ class Document:
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(_LINK_TARGET.sub("", text).lower())
+    return _WORD.findall(_MARKUP.sub(" ", text).lower())
 
 
 def _runs(words: list[str]) -> Iterator[Run]:
