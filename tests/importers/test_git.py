@@ -175,8 +175,9 @@ def test_a_wrong_me_is_undone_in_commits_and_documents(twin, repo):
     assert (own(twin), own(twin, "prose"), twin.sql("SELECT count(*) FROM messages")) == (["Start"], [HERS], [(4,)])
 
 
-def test_a_vault_that_is_backed_up_to_git_stays_the_owners(twin, repo):
-    repo.commit("vault backup: 2021-03-01 12:00:00", "phone <u@localhost>", {".obsidian/app.json": "{}", "a.md": HERS})
+@pytest.mark.parametrize("settings", [{".obsidian/app.json": "{}"}, {}])
+def test_a_vault_that_is_backed_up_to_git_stays_the_owners(twin, repo, settings):
+    repo.commit("vault backup: 2021-03-01 12:00:00", "phone <u@localhost>", {**settings, "a.md": HERS})
     assert twin.report("import", repo.path)["problems"] == []
     assert (own(twin), own(twin, "prose")) == ([], [HERS])
 

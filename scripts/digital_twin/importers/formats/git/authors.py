@@ -22,6 +22,7 @@ class Authors:
         lines = set(repository.log("--format=%aN%x00%aE%x00%an%x00%ae", *EVERY_BRANCH, "--"))
         everyone = (Author(*line.rstrip("\n").split("\0")) for line in lines)
         self._people = [author for author in everyone if not is_program(author)]
+        self.are_one_without_remote = len(set(map(_identity, self._people))) == 1 and not repository.answer("remote")
         self._own = self._find_owner()
 
     @property
@@ -47,8 +48,7 @@ class Authors:
         everyone = set(map(_identity, self._people))
         if is_vault(self._repository.root):
             # Each device that syncs a vault may commit under an address of its own.
-            is_private = len(everyone) == 1 and not self._repository.answer("remote")
-            return everyone if is_private else by_address | by_name | by_user
+            return everyone if self.are_one_without_remote else by_address | by_name | by_user
         if by_address:
             return by_address | (by_name & by_user)
         if len(by_name) == 1 or by_name == everyone:

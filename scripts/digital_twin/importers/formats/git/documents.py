@@ -107,7 +107,8 @@ class _Tracer:
 
     def _is_owners(self, commit: Commit) -> bool:
         assert self._authors is not None
-        if self._is_vault and is_program(commit.author) and is_timed_backup(commit):
+        is_sync = self._authors.are_one_without_remote or (self._is_vault and is_program(commit.author))
+        if is_sync and is_timed_backup(commit):
             return True
         if self._is_cut_off(commit) and not self._is_vault:
             return False
