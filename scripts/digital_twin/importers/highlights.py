@@ -6,6 +6,7 @@ import re
 
 HTML_CLASSES = frozenset({"noteHeading", "bookTitle", "annotationrepresentativetext", "annotationselectioncontent"})
 
+_LOOKED_AT_CHARS = 20_000
 _LINES_PER_PLACE = 4
 _LINES_AT_THE_TOP = 8  # the book's title, author and the like
 _MAX_LABEL_CHARS = 160
@@ -28,7 +29,8 @@ _SENTENCE_END = re.compile(r"[^\W\d][.!?。]$")
 
 
 def fill(text: str) -> bool:
-    """Say whether highlights make up most of a text. A journal that cites a page or two is not such a text."""
+    """Say whether highlights make up most of a text, going by its start. A page or two cited in a journal do not."""
+    text = text[:_LOOKED_AT_CHARS]
     lines = [line for line in map(str.strip, text.split("\n")) if line and ":: " not in line]
     marks = len(_WRITTEN_BY_AN_APP.findall(text))
     if marks and len(lines) <= marks * _LINES_PER_PLACE + _LINES_AT_THE_TOP:
