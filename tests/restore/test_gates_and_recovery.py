@@ -216,3 +216,12 @@ def test_the_transcript_is_flushed_from_the_drives_cache_where_that_takes_asking
     monkeypatch.setattr("fcntl.fcntl", lambda descriptor, command: asked.append(command))
     twin.log("the second")
     assert asked == [51]
+
+
+def test_a_restore_says_that_later_verdicts_are_undone(twin):
+    observation = twin.learn("my attic suits me")
+    twin.cli("backup")
+    twin.cli("review", observation, "--private")
+    [archive] = twin.scratch.glob("*.tar.gz")
+    assert "made private after that backup is visible again" in twin.cli("restore", archive, "--yes")
+    assert [each["id"] for each in twin.observations()] == [observation]

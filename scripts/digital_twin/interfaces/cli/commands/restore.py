@@ -35,6 +35,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
     lines = [f"Restored {counted(report['messages'], 'message')} from {report['created'][:10]} into {report['home']}."]
     if report["replaced"]:
         lines.append(f"What it replaced is in {report['replaced']}, until you next forget something.")
+        lines.append("Whatever you rejected or made private after that backup is visible again, until you do so anew.")
     if report["reconnect"]:
         lines += ["To reconnect:", *(f"  {step}" for step in report["reconnect"])]
     console.print_lines(map(safe, lines))
