@@ -190,6 +190,12 @@ def test_the_start_of_a_shallow_clone_is_nobodys(twin, repo):
     assert (own(twin), own(twin, "prose")) == (["Add vents"], [])
 
 
+def test_a_build_file_is_no_note(twin, repo):
+    repo.commit("Start", files={"Makefile": "help:\n\t@echo Please use one of the targets below.\n"})
+    twin.cli("import", repo.path)
+    assert own(twin, "prose") == []
+
+
 def test_a_repository_without_commits_is_a_folder(twin, repo):
     (repo.path / "a.md").write_text(HERS)
     assert (twin.report("import", repo.path)["problems"], own(twin, "prose")) == ([], [HERS])

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import glob
 import os
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
 from digital_twin.importers.documents import UNKNOWN
-from digital_twin.importers.entries import PROSE, BadFile, Entry, Item, Options
+from digital_twin.importers.entries import PROSE, BadFile, Entry, Item, Options, Skipped
 from digital_twin.importers.files import File, Folder
 from digital_twin.importers.formats.git.authors import Authors, is_vault
 from digital_twin.importers.formats.git.commits import Commit, is_program
@@ -21,6 +22,7 @@ from digital_twin.importers.formats.git.writers import Document, Writers
 TRACED_FORMATS = ("markdown", "plain_text", "html")  # The others cannot be compared line by line.
 _NOBODY_KNOWN = "someone unknown"
 _OWN_SHARE = 0.75
+_BUILD_FILE = re.compile(r"(?:GNU)?makefile|(?!Profile)[A-Z][a-z]+file|CMakeLists\.txt|requirements[\w-]*\.txt")
 _BORROWED_FOLDERS = frozenset({"vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "deps"})
 # Elsewhere these are taken to have come with somebody's software. Here the history says whose they are.
 _PROJECT_PAGES = frozenset({"readme", "contributing"})
@@ -33,6 +35,8 @@ def traced(file: File, options: Options, items: Iterator[Item]) -> Iterator[Item
     root = work_tree_around(os.path.dirname(file.label), named=file.container.label)
     if root is None:
         return items
+    if _BUILD_FILE.fullmatch(file.basename):
+        return iter([Skipped("build file of a repository")])
     return _tracer(root, options.names, file.container).trace(file, items)
 
 

@@ -52,7 +52,7 @@ class Repository:
             if process.returncode:
                 errors.seek(0)
                 cause = " ".join(errors.read(500).decode(errors="replace").split())
-                raise BadFile(f"git could not read its history ({cause}). Mend that, or import a fresh clone.")
+                raise BadFile(f"git could not read its history ({cause}). Mend that, or import a full clone.")
 
     def log(self, *arguments: str) -> Iterator[str]:
         return self.lines(*_LOG, *arguments)
