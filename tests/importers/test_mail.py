@@ -62,6 +62,8 @@ def test_emlx_is_read_without_its_count_and_flags(tmp_path):
         ("box/cur/17.host:2,DS", {}, "draft"),
         ("box/.Junk/cur/17.host:2,S", {}, "spam"),
         ("a.eml", {"Subject": "Automatische Antwort: Ofen"}, "automatic mail"),
+        ("a.eml", {"Subject": "Mira Okafor/LDS is out of the office."}, "automatic mail"),
+        ("a.eml", {"Content_Disposition": "reaction"}, "reaction"),
         ("a.eml", {"Content_Type": "multipart/report; boundary=b"}, "automatic mail"),
         ("a.eml", {"Content_Type": "multipart/encrypted; boundary=b"}, "encrypted mail"),
     ],
@@ -112,3 +114,35 @@ def test_text_after_a_big_attachment_is_found_without_holding_the_attachment(tmp
     tracemalloc.stop()
     assert entry.text == "Before.\n\nAfter."
     assert peak < 3 * 2**20
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "🎉\n\nMira hat über Gmail reagiert\n<https://www.google.com/gmail/about/?utm_campaign=emojireactionemail>",
+        "[like]  Mira Okafor reacted to your message:\n________\nFrom: Tomas",
+    ],
+)
+def test_a_reaction_is_known_without_its_own_part(tmp_path, body):
+    assert read(tmp_path, mail(MIRA, body, "a")).skipped == ["reaction"]
+
+
+def test_an_invitation_keeps_only_its_own_words(tmp_path):
+    body = "Wann: Freitag, 3. Mai 2024 10:00\nWo: Hof\n\n*~*~*~*~*~*~*~*~*~*\n\nBring gloves."
+    assert read(tmp_path, mail(MIRA, body, "a")).texts == ["Bring gloves."]
+
+
+@pytest.mark.parametrize("sender", ["mira at okafor.example (Mira Okafor)", "mira en okafor.example (Mira Okafor)"])
+def test_a_list_archive_spells_out_its_addresses(tmp_path, sender):
+    [entry] = read(tmp_path, mail(sender, "Yes.", "a")).entries
+    assert entry.speaker == MIRA
+
+
+def test_a_quotation_in_html_is_the_turn_that_was_answered(tmp_path):
+    body = (
+        '<div>Yes.</div><div class="gmail_quote"><div>On 3 May 2024 at 10:00, Noor &lt;n@cafe.example&gt; wrote:</div>'
+        "<blockquote><style>p {}</style><p>Is it lit?</p></blockquote></div>and hot"
+    )
+    own, quoted = read(tmp_path, mail(MIRA, body, "a", Content_Type="text/html")).entries
+    assert own.text == "Yes.\n\nand hot"
+    assert (quoted.speaker, quoted.text, quoted.own) == ("n@cafe.example", "Is it lit?", False)

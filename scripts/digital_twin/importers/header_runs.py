@@ -96,7 +96,8 @@ class HeaderRuns:
             names_a_sender = known > 1 and (ADDRESS.search(sender) or _is_stamp(sender))
             is_telling = "subject" in by_role or names_a_sender or _is_stamp(by_role.get("date", ""))
         else:
-            is_telling = "subject" in by_role and known + bool(is_stamped or ADDRESS.search(first)) > 2
+            is_addressed = ADDRESS.search(first) or first == f"{fields[0].label}:"
+            is_telling = "subject" in by_role and known + bool(is_stamped or is_addressed) > 2
         if fields[0].role and is_telling:
             return True
         close = [self._plain[field.line] for field in self._unbroken(fields)]

@@ -28,7 +28,7 @@ def html_to_text(markup: str) -> str:
 
 
 class Page(HTMLParser):
-    """With `mark_quotes`, a line holding ">" stands for each quotation, so that its attribution can be found."""
+    """With `mark_quotes`, quotations stay, with ">" before each line as in a plain mail."""
 
     def __init__(self, markup: str, *, mark_quotes: bool = False) -> None:
         super().__init__()
@@ -36,6 +36,7 @@ class Page(HTMLParser):
         self.tags: Counter[str] = Counter()
         self.classes: Counter[str] = Counter()
         self._mark_quotes = mark_quotes
+        self._is_quoting = False
         self._sections: list[tuple[list[str], list[str]]] = [([], [])]
         self._out = self._sections[0][1]
         self._dropping, self._dropped_depth, self._pre_depth, self._breaks, self._ended = "", 0, 0, 0, False
@@ -54,6 +55,8 @@ class Page(HTMLParser):
             self.meta.setdefault((given.get("name") or given.get("property", "")).lower(), given.get("content", ""))
         if self._dropping or self._ended:
             self._dropped_depth += tag == self._dropping
+            if self._is_quoting and (tag == "br" or tag in _LINES or tag in _PARAGRAPHS):
+                self._write("\n> ")
             return
         names = f"{given.get('class', '')} {given.get('id', '')}".lower()
         self._break_at(tag)
@@ -80,7 +83,9 @@ class Page(HTMLParser):
     def handle_endtag(self, tag: str) -> None:
         if self._dropping:
             self._dropped_depth -= tag == self._dropping
-            self._dropping = self._dropping if self._dropped_depth else ""
+            if not self._dropped_depth:
+                self._dropping = ""
+                self._end_quote()
             return
         self._break_at(tag)
         if tag in _HEADINGS:
@@ -89,7 +94,10 @@ class Page(HTMLParser):
             self._pre_depth -= 1
 
     def handle_data(self, data: str) -> None:
-        if not self._dropping and not self._ended and not (self._breaks and data.isspace()):
+        if self._is_quoting:
+            if self.lasttag not in _UNSEEN:
+                self._write(_SPACE.sub(" ", data))
+        elif not self._dropping and not self._ended and not (self._breaks and data.isspace()):
             self._write(data if self._pre_depth else _SPACE.sub(" ", data))
 
     def _break_at(self, tag: str) -> None:
@@ -97,7 +105,13 @@ class Page(HTMLParser):
 
     def _note_quote(self) -> None:
         if self._mark_quotes:
+            self._write("\n> ")
+            self._is_quoting = True
+
+    def _end_quote(self) -> None:
+        if self._is_quoting:
             self._write("\n>\n")
+            self._is_quoting = False
 
     def _write(self, text: str) -> None:
         self._out.append("\n" * self._breaks + text)

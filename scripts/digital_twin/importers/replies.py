@@ -64,7 +64,7 @@ def answered(reply: Reply) -> Answered:
     head = lines[: _head_size(lines)]
     lines = lines[len(head) :]
     if next((line for line in lines if line.strip()), "").lstrip().startswith(">"):
-        lines = _QUOTE_MARK.sub("", "\n".join(lines)).split("\n")
+        lines = _QUOTE_MARK.sub("", "\n".join(lines)).strip().split("\n")
         if not head:
             head = lines[: _head_size(lines)]
             lines = lines[len(head) :]
@@ -85,6 +85,7 @@ def _quoted_lines(lines: list[str], plain: list[str]) -> tuple[set[int], int]:
     runs = HeaderRuns(lines, plain)
     filled = [index for index, line in enumerate(plain) if line]
     dropped: set[int] = set()
+    last_quoted = next((index for index in reversed(filled) if plain[index].startswith(">")), -1)
     for index, following in zip(filled, [*filled[1:], None]):
         line = plain[index]
         is_quote_next = following is not None and plain[following].startswith(">")
@@ -94,8 +95,10 @@ def _quoted_lines(lines: list[str], plain: list[str]) -> tuple[set[int], int]:
             dropped.update(range(index, _end_of_spill(lines, plain, index)))
         elif index in dropped:
             continue
-        elif _starts_history(line):
+        elif _starts_history(line) or _starts_invitation(line, plain[following] if following else ""):
             return dropped, index
+        elif index > last_quoted >= 0 and _RULE.fullmatch(line) and not any(plain[last_quoted + 1 : index]):
+            return dropped, index  # A footer that came with the quotation.
         elif run := runs.at(index):
             return dropped, run.start
         elif (start := _attribution_start(plain, index, is_quote_next)) is not None:
@@ -116,7 +119,7 @@ def _head_size(lines: list[str]) -> int:
         if line.startswith(">"):
             break
         run = runs.at(index)
-        if run and not any(plain[size : run.start]):
+        if run and sum(map(bool, plain[size : run.start])) <= 1:  # A letterhead may stand above it.
             return run.end
         start = _attribution_start(plain, index, is_quote_next=True) if line else None
         if start is not None and not any(plain[size:start]):
@@ -134,9 +137,10 @@ def _end_of_spill(lines: list[str], plain: list[str], quoted: int) -> int:
     end = quoted + 1
     while end < min(len(lines), quoted + 1 + _SPILLED_LINES) and plain[end] and not plain[end].startswith(">"):
         before = lines[end - 1].rstrip()
-        is_full = len(before) + len(plain[end].partition(" ")[0]) > _WRAPPED_AT_CHARS
         is_quote_next = end + 1 < len(lines) and plain[end + 1].startswith(">")
-        if not is_full or before.endswith(_SENTENCE_ENDS):
+        is_full = len(before) + len(plain[end].partition(" ")[0]) > _WRAPPED_AT_CHARS
+        is_rewrapped = is_quote_next and before.count(">") > 1 and len(before) > _WRAPPED_AT_CHARS / 2
+        if not (is_full or is_rewrapped) or before.endswith(_SENTENCE_ENDS):
             break
         if not is_quote_next and not lines[end].lstrip()[0].islower() and not _is_quote_near(plain, end):
             break
@@ -153,6 +157,13 @@ def _is_quote_near(plain: list[str], index: int) -> bool:
 def _is_bracketed_attribution(line: str) -> bool:
     """Say whether this is a ">>> Ana 03/13/24 10:00 >>>", under which nothing is marked."""
     return line.startswith(">>> ") and line.endswith(">>>") and bool(DATE.search(line))
+
+
+def _starts_invitation(line: str, following: str) -> bool:
+    """Say whether a line starts what a calendar or a meeting service adds to a mail."""
+    if following.startswith("microsoft teams"):
+        return bool(_RULE.fullmatch(line))
+    return line.startswith("-::~:~::~") or ("zoom" in line and bool(pattern(r"%invitation%\.?$").search(line)))
 
 
 def _starts_history(line: str) -> bool:

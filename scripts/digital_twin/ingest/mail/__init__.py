@@ -5,8 +5,11 @@ from __future__ import annotations
 import sqlite3
 
 from digital_twin.importers.entries import MAIL
+from digital_twin.importers.signatures import Signatures
 from digital_twin.ingest.mail import copies, index, quotes, threads
 from digital_twin.ingest.staging import Staging
+from digital_twin.store import meta
+from digital_twin.store.kinds import MetaKey
 from digital_twin.store.ledger import Ledger
 
 
@@ -18,5 +21,6 @@ def reconcile(db: sqlite3.Connection, staging: Staging, owners: set[int], ledger
     copies.unite(staging.db, ledger)
     threads.join(staging.db)
     quotes.cut_unmarked(staging.db)
-    quotes.keep_missing(staging.db, ledger)
+    quotes.know_originals(db, staging.db, ledger)
+    quotes.keep_missing(staging.db, ledger, Signatures(meta.get(db, MetaKey.SIGNATURES, [])))
     return index.correspondents(db, staging, owners)

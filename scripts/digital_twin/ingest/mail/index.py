@@ -15,6 +15,7 @@ from digital_twin.ingest.staging import Staging, mail_uuid, short_hash
 
 THREAD_DAYS = 60
 OPENING_CHARS = 80
+OPENING_WITHIN = 400
 _NOT_LETTERS = re.compile(r"[\W_]+")
 # "Re:", "AW:", "回复：" and the like, and a list's "[tag]".
 _PREFIXES = re.compile(r"(?:\[[^\]]{0,40}\] ?|([^\W\d]{1,5})(?:\[\d+\])? ?[:：] ?)*")
@@ -52,8 +53,8 @@ def build(db: sqlite3.Connection, staging: Staging, owners: set[int]) -> None:
     scratch.executemany(insert, _staged(staging, owners))
     first, last = scratch.execute("SELECT min(time), max(time) FROM mail").fetchone()
     scratch.executemany(insert, _stored(db, first, last))
-    for column in ("uuid", "opening", "conversation"):
-        scratch.execute(f"CREATE INDEX mail_by_{column} ON mail ({column})")
+    for number, columns in enumerate(("uuid", "opening, time", "conversation, time")):
+        scratch.execute(f"CREATE INDEX mail_{number} ON mail ({columns})")
 
 
 def select(scratch: sqlite3.Connection, clauses: str, *values: object) -> Iterator[Mail]:
@@ -71,6 +72,10 @@ def correspondents(db: sqlite3.Connection, staging: Staging, owners: set[int]) -
 def letters(text: str) -> str:
     """Return what stays of a text however it is wrapped, quoted or punctuated."""
     return _NOT_LETTERS.sub("", text).lower()
+
+
+def opening(text: str) -> str:
+    return letters(text[:OPENING_WITHIN])[:OPENING_CHARS]
 
 
 def _staged(staging: Staging, owners: set[int]) -> Iterator[Mail]:
@@ -117,7 +122,7 @@ def _describe(*row: Any) -> Mail:
         recipients=" ".join(sorted(_addresses(recipients))),
         subject=heading[prefixes.end() if prefixes else 0 :].strip(),
         is_answer=bool(prefixes and prefixes[1]),
-        opening=letters(text[: 5 * OPENING_CHARS])[:OPENING_CHARS],
+        opening=opening(text),
         digest=short_hash("".join(text.split()), 8),
         is_quote=is_quote,
         original=mail_uuid(original) if original else None,

@@ -21,6 +21,8 @@ _MAIL_HEADER = re.compile(r"^(?:to|date|subject|message-id|received|mime-version
 _MESSAGE_ID = re.compile(r"<([^<>]+)>")
 _ROBOT = re.compile(r"no-?reply|notif|calendar")
 _MAILDIR_DRAFT = re.compile(r"[:;!]2,[A-Z]*D[A-Za-z]*$")
+_REACTION_LINK = re.compile(r"\A\s*[^\w\s>]\S{0,15}\n\s*[^>\n]+\s*<?https://\S+emojireaction")
+_APPOINTMENT_RULE = "*~*~*~*~*~*~*~*~*~*"
 _UNREADABLE = (MessageError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
@@ -69,7 +71,11 @@ def _items(message: Message, folders: set[str], options: Options, *, is_loose: b
     if not is_loose and "list-id" not in headers and [delivered_to] == [each.address for each in recipients]:
         yield OwnerHint(delivered_to)
 
-    reply = replies.split(mime.body(message))
+    body = mime.body(message)
+    if _is_reaction_notice(body):
+        yield Skipped("reaction")
+        return
+    reply = replies.split(_without_appointment(body))
     is_forward = pattern(r"(?:\[[^\]]{0,40}\] ?|\[)?%forward_subject% ?[:：]").match(subject.lower())
     if is_forward and not reply.quotes_others and not any(map(_is_attached_mail, mime.parts(message))):
         # Nothing shows where the forwarded text starts.
@@ -110,7 +116,7 @@ def _reason_to_skip(message: Message, headers: dict[str, str], labels: set[str],
         or headers.keys() & {"x-autoreply", "x-autorespond"}
         or headers.get("precedence", "").lower() == "auto_reply"
         or message.get_content_type() == "multipart/report"
-        or pattern("%auto_subject% ?[:：]").match(subject.lower())
+        or pattern("%auto_subject% ?[:：]|.{1,80} %away_subject%$").match(subject.lower())
     ):
         return "automatic mail"
     if any(map(_is_calendar_notice, mime.parts(message))):
@@ -132,6 +138,19 @@ def _is_calendar_notice(part: Message) -> bool:
 
 def _is_reaction(part: Message) -> bool:
     return "reaction" in part.get_content_subtype() or part.get_content_disposition() == "reaction"
+
+
+def _is_reaction_notice(body: str) -> bool:
+    return bool(
+        _REACTION_LINK.search(body[:400]) or pattern(r"\s*\[\w+\]\s+.{1,80} %reacted%").match(body[:200].lower())
+    )
+
+
+def _without_appointment(body: str) -> str:
+    """Return what follows the time and place that Outlook puts above an invitation's own words."""
+    above, rule, below = body.partition(_APPOINTMENT_RULE)
+    is_appointment = rule and above.strip().count("\n") < 5 and ":" in above.lstrip().partition("\n")[0]
+    return below if is_appointment and not replies.split(above).quotes_others else body
 
 
 def _is_attached_mail(part: Message) -> bool:

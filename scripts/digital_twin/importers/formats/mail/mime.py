@@ -89,7 +89,7 @@ def parts(message: Message) -> Iterator[Message]:
 
 
 def body(message: Message) -> str:
-    """Return the text of one alternative, and of no attachment. Quotations in HTML become a line holding ">"."""
+    """Return the text of one alternative, and of no attachment. Quotations in HTML are marked with ">"."""
     kind = message.get_content_type()
     if message.get_content_disposition() == "attachment" or message.get_filename():
         return ""
