@@ -43,9 +43,12 @@ FORMATS = (
     "whatsapp",
     "rows",
     "html",
+    "ai_text",
+    "text_chat",
     "markdown",
     "plain_text",
 )
+_DIALECTS = {"rows": "discord_exporter", "whatsapp": "signal"}
 
 
 class Importer(Protocol):
@@ -88,7 +91,7 @@ class _WithHistory:
 def importer(name: str) -> Importer:
     if name in git_documents.TRACED_FORMATS:
         return _WithHistory(_module(name))
-    return _WithDialect(_module(name), _module("discord_exporter")) if name == "rows" else _module(name)
+    return _WithDialect(_module(name), _module(_DIALECTS[name])) if name in _DIALECTS else _module(name)
 
 
 @cache

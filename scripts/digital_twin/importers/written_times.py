@@ -9,14 +9,28 @@ from datetime import datetime, timedelta
 from digital_twin.importers import times
 from digital_twin.importers.entries import UnsettledDates
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# How each month's name starts, in English and the larger languages of Europe.
+_MONTHS = (
+    ("jan", "ene", "gen", "янв"),
+    ("feb", "fév", "fev", "фев"),
+    ("mar", "mär", "maa", "mrt", "мар"),
+    ("apr", "avr", "abr", "апр"),
+    ("may", "mai", "mag", "mei", "maj", "мая", "май"),
+    ("jun", "juin", "giu", "июн"),
+    ("jul", "juil", "lug", "июл"),
+    ("aug", "aoû", "ago", "авг"),
+    ("sep", "set", "сен"),
+    ("oct", "okt", "ott", "out", "окт"),
+    ("nov", "ноя"),
+    ("dec", "dez", "déc", "dic", "дек"),
+)
 _HOURS_FROM_UTC = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
 _CLOCK = re.compile(
     r"(?<![\d:])(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.?\s?m\b\.?)?"
     rf"\s*((?:UTC|GMT)?[+-]\d\d:?(?:\d\d)?|(?:Z|UTC|GMT|{'|'.join(_HOURS_FROM_UTC)})\b)?",
     re.IGNORECASE,
 )
-_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)(?!\d)")
+_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)(Z?))?")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?")
@@ -39,6 +53,11 @@ def read(written: str, order: str | None) -> str | None:
     clock = _CLOCK.search(written)
     day = _day(_CLOCK.sub(" ", written, count=1), order)
     return times.from_iso(f"{day} {_clock(clock)}" if day and clock else day)
+
+
+def has_year_last(text: str) -> bool:
+    """Whether it holds a date such as 01/02/2024, whose order may need settling."""
+    return bool(_YEAR_LAST.search(text))
 
 
 def settle_order(column: Iterable[str], given: str | None) -> str | None:
@@ -86,12 +105,13 @@ def _day(written: str, order: str | None) -> str | None:
             order = "dmy" if first > 12 else "mdy"
         day, month = (first, second) if order == "dmy" else (second, first)
         return f"{_year(match[4])}-{month}-{day}" if order else None
-    months = [word[:3] for word in re.findall(r"[a-z]+", written.lower()) if word[:3] in _MONTHS]
+    words = re.findall(r"[^\W\d_]+", written.lower())
+    months = [month for word in words for month, starts in enumerate(_MONTHS, 1) if word.startswith(starts)]
     numbers = re.findall(r"\d+", written)
     if not months or len(numbers) != 2:
         return None
     day_of_month, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
-    return f"{_year(year)}-{_MONTHS.index(months[-1]) + 1}-{day_of_month}"
+    return f"{_year(year)}-{months[-1]}-{day_of_month}"
 
 
 def _year(digits: str) -> int:
