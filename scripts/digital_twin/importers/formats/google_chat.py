@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from digital_twin.foreign_json import Json
-from digital_twin.importers import chat, json_stream, written_times
+from digital_twin.importers import chat, json_stream, times, written_times
 from digital_twin.importers.entries import CHAT, Entry, Item, Options, OwnerHint, Skipped
 from digital_twin.importers.files import File
 
 _ACCOUNT = Skipped("description of an account")
+_CLOCK = re.compile(r"(?<![\d.])(\d\d?) ?[:.h時时시] ?(\d\d?) ?(?:[:.分분]|min) ?(\d\d?)(?!\d)")
+_OFFSET = re.compile(r"(?:UTC|GMT)[+-]\d")
+_MORNING, _AFTERNOON = (
+    re.compile(rf"(?<![^\W\d])(?:(?i:{half}\.?\s?m)|{chat.any_phrase(f'clock_{half}m')})(?![^\W\d])") for half in "ap"
+)
 
 
 def recognises(file: File) -> bool:
@@ -68,8 +74,16 @@ def _items(message: Json, group: Json, folder: str) -> Iterator[Item]:
 
 def _time(written: str) -> str | None:
     """Read a time that is written out in the account's language, and always in UTC."""
-    time = written_times.read(written, None)
-    return f"{time}+00:00" if time and len(time) == len("2024-03-14T21:05:00") else time
+    clock = _CLOCK.search(written)
+    if clock is None or _OFFSET.search(written):
+        return written_times.read(written, None)
+    day = written_times.read(written.replace(clock[0], " "), None)
+    hour = int(clock[1])
+    if _AFTERNOON.search(written):
+        hour = hour % 12 + 12
+    elif _MORNING.search(written):
+        hour %= 12
+    return day and times.from_iso(f"{day} {hour}:{clock[2]}:{clock[3]} UTC")
 
 
 def _address(person: Json) -> str:
