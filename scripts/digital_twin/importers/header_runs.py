@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from digital_twin.importers.mail_phrases import pattern, phrases
@@ -38,6 +39,7 @@ class HeaderRuns:
     def __init__(self, lines: Sequence[str], plain: Sequence[str]) -> None:
         self._lines = lines
         self._plain = plain
+        self._fields: dict[int, _Field | None] = {}
 
     def at(self, index: int) -> Run | None:
         """Return the run whose first field is on this line, with the sender and date that stand above it."""
@@ -57,6 +59,11 @@ class HeaderRuns:
         return Run(self._with_letterhead(start), self._end(fields))
 
     def _field(self, index: int) -> _Field | None:
+        if index not in self._fields:
+            self._fields[index] = self._read_field(index)
+        return self._fields[index]
+
+    def _read_field(self, index: int) -> _Field | None:
         line = self._plain[index]
         if ":" not in line and "：" not in line:
             role = _role(line) if len(line) < 12 else ""  # A table of headers may put each label on its own line.
@@ -71,11 +78,13 @@ class HeaderRuns:
     def _fields_from(self, first: int) -> list[_Field]:
         fields: list[_Field] = []
         gap = 0
+        labels: set[str] = set()
         for index in range(first, min(first + _MAX_WRAPPED_LINES, len(self._plain))):
             line = self._plain[index]
             if field := self._field(index):
-                if any(field.label == earlier.label for earlier in fields):
+                if field.label in labels:
                     break
+                labels.add(field.label)
                 fields.append(field)
                 gap = 0
             elif line.startswith(">") or (not line and any(each.role == "subject" for each in fields)):
@@ -165,6 +174,7 @@ class HeaderRuns:
         return end + 1 if is_value_below or is_wrapped else end
 
 
+@lru_cache(maxsize=256)
 def _role(label: str) -> str:
     return next((role for role in _ROLES if label in phrases(role)), "")
 

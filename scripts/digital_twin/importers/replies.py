@@ -85,7 +85,7 @@ def _quoted_lines(lines: list[str], plain: list[str]) -> tuple[set[int], int]:
     runs = HeaderRuns(lines, plain)
     filled = [index for index, line in enumerate(plain) if line]
     dropped: set[int] = set()
-    last_quoted = next((index for index in reversed(filled) if plain[index].startswith(">")), -1)
+    under_quotation = max((below for above, below in zip(filled, filled[1:]) if plain[above][0] == ">"), default=None)
     for index, following in zip(filled, [*filled[1:], None]):
         line = plain[index]
         is_quote_next = following is not None and plain[following].startswith(">")
@@ -97,7 +97,7 @@ def _quoted_lines(lines: list[str], plain: list[str]) -> tuple[set[int], int]:
             continue
         elif _starts_history(line) or _starts_invitation(line, plain[following] if following else ""):
             return dropped, index
-        elif index > last_quoted >= 0 and _RULE.fullmatch(line) and not any(plain[last_quoted + 1 : index]):
+        elif index == under_quotation and _RULE.fullmatch(line):
             return dropped, index  # A footer that came with the quotation.
         elif run := runs.at(index):
             return dropped, run.start

@@ -20,6 +20,7 @@ _MAX_HEADER_CHARS = 8000
 _ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bqBQ]\?[^?]*\?=(?:\s+(?==\?))?)+")
 _NAME_THEN_ADDRESS = re.compile(r"([^<>]*)<([^<>\s@]+@[^<>\s@]+)>")
 
+_BARE_ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+")
 # A list's archive hides addresses as "ana at example.org", in the list's own language.
 _SPELLED_OUT = re.compile(r"(?<![^\s<,])([\w.+=-]+) (?:\w{1,5}|[(\[]at[)\]]) ([\w-]+(?:\.[\w-]+)+)(?= \(|[>,]|$)")
 
@@ -68,6 +69,8 @@ def words(header: str) -> str:
 
 def people(header: str) -> list[Person]:
     """Return everyone with an address in a header such as From or To."""
+    if not header:
+        return []
     if "@" not in header:
         header = _SPELLED_OUT.sub(r"\1@\2", header)
     # One person's name may hold an unquoted comma, or somebody else's address.
@@ -75,7 +78,7 @@ def people(header: str) -> list[Person]:
     if alone and not ("@" in alone[1] and "," in alone[1]):
         pairs = [(alone[1].strip('" '), alone[2])]
     else:
-        pairs = getaddresses([header.replace(";", ",")])
+        pairs = [("", header)] if _BARE_ADDRESS.fullmatch(header) else getaddresses([header.replace(";", ",")])
     return [Person(words(name), address.lower()) for name, address in pairs if "@" in address]
 
 
