@@ -16,8 +16,12 @@ _DAYS_WITHOUT_SUBJECT = 2
 
 
 def join(scratch: sqlite3.Connection) -> None:
-    """Move each answer that starts a conversation into that of the latest mail which it could answer."""
+    """Move each answer that starts a conversation into that of the latest mail which it could answer.
+
+    A stored conversation keeps its key if it can, and a private one is never joined to another that is stored.
+    """
     stored = {key for (key,) in scratch.execute("SELECT DISTINCT conversation FROM mail WHERE id < 0")}
+    private = {key for (key,) in scratch.execute("SELECT DISTINCT conversation FROM mail WHERE private")}
     moves: dict[str, str] = {}
     mails = index.select(
         scratch, "WHERE time NOTNULL AND NOT is_quote AND sender != ? ORDER BY subject, time", FORWARDED
@@ -29,10 +33,10 @@ def join(scratch: sqlite3.Connection) -> None:
             parent = next((each for each in earlier if _answers(mail, each)), None) if is_adrift else None
             if parent:
                 ours, theirs = _followed(moves, mail.conversation), _followed(moves, parent.conversation)
-                if ours != theirs and ours not in stored:
-                    moves[ours] = theirs
-                elif ours != theirs and theirs not in stored:
+                if ours in stored and theirs not in stored:
                     moves[theirs] = ours
+                elif ours != theirs and (ours not in stored or private.isdisjoint((ours, theirs))):
+                    moves[ours] = theirs
             earlier.appendleft(mail)
     changes = [(_followed(moves, key), key) for key in moves]
     for table in ("staged", "mail"):
