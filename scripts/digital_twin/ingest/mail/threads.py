@@ -10,6 +10,7 @@ from itertools import groupby
 from digital_twin.importers.chat import FORWARDED
 from digital_twin.ingest.mail import index
 from digital_twin.ingest.mail.index import Mail
+from digital_twin.store.audience import PUBLIC
 
 _LOOKED_BACK = 200
 _DAYS_WITHOUT_SUBJECT = 2
@@ -21,7 +22,9 @@ def join(scratch: sqlite3.Connection) -> None:
     A stored conversation keeps its key if it can, and a private one is never joined to another that is stored.
     """
     stored = {key for (key,) in scratch.execute("SELECT DISTINCT conversation FROM mail WHERE id < 0")}
-    private = {key for (key,) in scratch.execute("SELECT DISTINCT conversation FROM mail WHERE private")}
+    private = {
+        key for (key,) in scratch.execute(f"SELECT DISTINCT conversation FROM mail WHERE {PUBLIC.withheld_sql()}")
+    }
     moves: dict[str, str] = {}
     mails = index.select(
         scratch, "WHERE time NOTNULL AND NOT is_quote AND sender != ? ORDER BY subject, time", FORWARDED
