@@ -53,3 +53,7 @@ def test_an_answer_may_speak_of_thinking(answer):
 )
 def test_the_json_is_what_the_model_settled_on(answer, settled):
     assert json_in(answer) == settled
+
+
+def test_a_program_that_only_prints_the_prompt_shows_it():
+    assert answer_in("The office?\n", "The office?") == "The office?"

@@ -30,6 +30,8 @@ class _Found(NamedTuple):
 def answer_in(printed: str, prompt: str) -> str:
     """Return the answer alone. It is empty if the model never finished thinking."""
     text = _TERMINAL_CODE.sub("", _unwrapped(printed.replace("\r\n", "\n")))
+    if text.strip() == prompt.strip():  # `--with cat` is how one sees what a model would be sent.
+        return text.strip()
     return _after_thinking(text.lstrip().removeprefix(prompt.strip())).strip()
 
 
