@@ -69,6 +69,11 @@ def read(tmp_path, content, name="talk.txt", format_name="text_chat", **options)
         ("- **{name}** (21:0{n}): {words}\n", "## 2024-03-14\n", "2024-03-14T21:01:00"),
         ("**{name}** *21:0{n}*\n{words}\n\n", "", None),
         ("21:0{n} | {name} | {words}\n", "", None),
+        ("| 21:0{n} | {name} | {words} |\n", "| Time | Who | What |\n|--|--|--|\n", None),
+        ("17:0{n}:06\t De  {name} : {words}\n", "", None),
+        ("{name}\n0 min 1{n} s0:1{n}\n{name} 0 min 1{n} s\n{words}\n", "", None),
+        ("- {name}: {words}\n", "", None),
+        ("({name}) {words}\n", "", None),
     ],
 )
 def test_a_conversation_is_read_by_speaker_in_any_layout(tmp_path, turn, head, time, ending):
@@ -101,6 +106,11 @@ def test_a_conversation_is_read_by_speaker_in_any_layout(tmp_path, turn, head, t
         "07:15\nWoke up late.\n\n12:30\nThrew six bowls.\n\n21:00\nRead in bed.\n",
         "09:00 Tomas Berg\n10:00 Wen Zhao\n11:00 Tomas Berg\n12:00 Priya Nair\n",
         "# Schema\n\n## User\nHas a name.\n\n## Model\nHas a size.\n\n## Order\nHas a price.\n",
+        "Feldspar: forty parts\nSilica: thirty parts, or is it more?\nWhiting: twenty parts\n",
+        "Bake 20 minutes\nTurn it round.\n\nRest 5 minutes\nCover it.\n\nBake 10 minutes\nTake it out.\n",
+        "Run: five km along the river\nRead: two chapters of it\n\n" * 4,
+        "00:30\nCould not sleep.\n\n07:10\nUp.\n\n12:00\nLunch with Wen.\n",
+        "10:00 Welcome: Tomas opens\n10:02 Budget: we are over\n10:05 Rota: no weekends\n",
         "How I test prompts.\n\n```\nUser: hello\nAssistant: hi\n```\n",
     ],
 )
@@ -173,3 +183,18 @@ def test_what_a_program_put_under_the_users_label_is_not_the_owners(tmp_path):
     prompts = ["<task-notice>\nDone.\n</task-notice>\ngo on", "do this:\n\n# Plan\nFirst, the kiln."]
     content = "".join(f"**User**\n{prompt}\n**Cursor**\nYes.\n" for prompt in prompts)
     assert read(tmp_path, content, format_name="ai_text").own == ["go on", "do this:"]
+
+
+@pytest.mark.parametrize(
+    "turn", ["1{n}:07 {name}: {words}\n", "{name} 1{n}:07\n{words}\n\n", "1{n}:07 {name} {words}\n"]
+)
+def test_a_slow_chat_between_first_names_is_no_log(tmp_path, turn):
+    reading = read(tmp_path, conversation(turn).replace(" Berg", "").replace(" Okafor", ""))
+    assert reading.said == [(name.split()[0], words) for name, words in SAID]
+
+
+@pytest.mark.parametrize(("person", "ai"), [("Mira", "ChatGPT"), ("User", "Quillon")])
+def test_one_side_of_an_ai_conversation_may_have_any_name(tmp_path, person, ai):
+    content = f"## {person}\ncool it\n## {ai}\nDone.\n### Changed\n- the ramp\n" * 2
+    reading = read(tmp_path, content, format_name="ai_text")
+    assert [entry.text for entry in reading.entries if entry.own or entry.speaker == person] == ["cool it"] * 2

@@ -34,7 +34,7 @@ def read(file: File, options: Options) -> Iterator[Item]:
             yield Skipped("heading of an export")
         elif labels.is_a("assistant", turn.speaker):
             yield from chat.answer(entry, text)
-        elif labels.is_prompter(turn.speaker):
-            yield from chat.prompt(entry, _NOT_TYPED.sub("", text), [each[0] for each in _NOT_TYPED.finditer(text)])
         else:
-            yield entry._replace(speaker=turn.speaker, text=text, own=None)
+            if not labels.is_prompter(turn.speaker):
+                entry = entry._replace(speaker=turn.speaker, own=None)
+            yield from chat.prompt(entry, _NOT_TYPED.sub("", text), [each[0] for each in _NOT_TYPED.finditer(text)])

@@ -48,9 +48,13 @@ def could_be_name(label: str) -> bool:
 
 def is_surely_person(label: str) -> bool:
     """Whether it is a number, an address or a word such as "Me" or "Speaker 2", which no topic is called."""
-    if is_a("assistant", label):
-        return not is_a("also_a_topic", label)
-    return bool(_ADDRESS.fullmatch(label)) or any(is_a(kind, label) for kind in ("me", "you", "nameless"))
+    is_role = any(is_a(kind, label) for kind in ("me", "you", "nameless"))
+    return is_role or is_known_ai(label) or bool(_ADDRESS.fullmatch(label))
+
+
+def is_known_ai(label: str) -> bool:
+    """Whether it names an AI, and is no word such as "Model" that heads other writing too."""
+    return is_a("assistant", label) and not is_a("also_a_topic", label)
 
 
 def is_prompter(label: str) -> bool:

@@ -18,6 +18,7 @@ from digital_twin.importers.talk.openings import Line, Opening, Shape
 
 _NOT_SPEECH = re.compile(r"[\s*_]*(?:$|[-*+•] |[\d|`#$<{\[!]|https?:)")
 _QUESTION = re.compile(r"[?？؟](?![\w=])")
+_SENTENCE_ENDS = tuple(".!?。！？؟।")
 _QUICK_MINUTES = 3
 _LIVELY = 0.15  # the share of turns that ask or address someone
 _MANY_TURNS = 12
@@ -60,6 +61,7 @@ def find(text: str) -> Layout | None:
         _with_ai(named, lines)
         or _between_people(named, lines)
         or _between_people(list(map(_parted, unparted)), lines)
+        or _with_one_role(named, lines)
         or _without_names(unparted, lines)
     )
 
@@ -77,12 +79,26 @@ def _with_ai(candidates: list[list[_Turn]], lines: Sequence[Line]) -> Layout | N
         if not prompts or prompts[0].place > answers[-1].place:
             continue
         roles = sorted(prompts + answers)
-        is_named = any(not labels.is_a("also_a_topic", turn.name) for turn in answers)
+        is_named = any(labels.is_known_ai(turn.name) for turn in answers)
         takes_turns = _changes(roles) >= 3 and len(roles) * 4 >= len(turns)
         stands_alone = is_named or len(roles) == len(turns)
         if (takes_turns and _is_most_of_text(roles, lines)) or (stands_alone and roles[0].place <= 8):
             shapes = frozenset(turn.opening.shape for turn in roles)
             return Layout(shapes, frozenset(turn.name for turn in roles), is_with_ai=True)
+    return None
+
+
+def _with_one_role(candidates: list[list[_Turn]], lines: Sequence[Line]) -> Layout | None:
+    """Find an AI conversation in which one side has a name of its own, and alternates with the other."""
+    for turns in candidates:
+        roles = [turn for turn in turns if labels.is_a("user", turn.name) or labels.is_known_ai(turn.name)]
+        if len(roles) < 2:
+            continue
+        for name, _ in Counter(turn.name for turn in turns).most_common(5):
+            pair = [turn for turn in turns if turn.name in (name, roles[0].name)]
+            alternates = len(pair) >= 4 and _changes(pair) == len(pair) - 1 and pair[0] in turns[:3]
+            if alternates and not labels.is_a("field", name) and _is_most_of_text(pair, lines):
+                return Layout(frozenset({pair[0].opening.shape}), frozenset({name, roles[0].name}), is_with_ai=True)
     return None
 
 
@@ -108,7 +124,9 @@ def _without_names(candidates: list[list[_Turn]], lines: Sequence[Line]) -> Layo
         clocks = [[int(number) for number in re.findall(r"\d+", stamps.parts(each)[1])] for each in offsets]
         is_rising = clocks == sorted(clocks, key=lambda numbers: (len(numbers), numbers))
         is_throughout = len(turns) >= 3 and len(turns) * 8 >= len(lines)
-        if is_throughout and is_rising and stamps.starts_recording(offsets[0]):
+        close_steps = _share(after[:1] <= [each[0] + _QUICK_MINUTES] for each, after in zip(clocks, clocks[1:]) if each)
+        is_recording = stamps.starts_recording(offsets[0]) and close_steps > 0.5
+        if is_throughout and is_rising and (is_recording or labels.pattern("notice").fullmatch(lines[-1].text)):
             return Layout(frozenset({turns[0].opening.shape}), frozenset(), is_timed=True, is_recording=True)
     return None
 
@@ -158,15 +176,23 @@ def _is_timed_talk(turns: list[_Turn], lines: Sequence[Line]) -> bool:
         return False
     are_people = _has_people(turns)
     have_full_names = _share(labels.is_full_name(turn.name) for turn in turns) >= 0.5
+    if stamps.is_duration(turns[0].opening.stamp) and _share(map(_has_seconds, turns)) < 0.5:
+        return False  # "Bake 20 minutes"
     if stamps.starts_recording(turns[0].opening.stamp):
         return recurs or are_people or have_full_names
     if len(names) == 1:
         return are_people or (have_full_names and _addressing(turns) > 0)
+    # A log or an agenda has round times, and jottings where a chat has sentences.
+    is_planned = all((stamps.minute_of_day(turn.opening.stamp) or 0) % 5 == 0 for turn in turns)
+    is_written_out = _are_sentences(turns) and not is_planned
+    is_quick = _quick_replies(turns) >= (0.25 if recurs and shape.frame != openings.UNPARTED else 0.5)
     if shape.frame == openings.UNPARTED:
-        return _quick_replies(turns) >= 0.5 or (have_full_names and recurs)
+        return is_quick or (recurs and (have_full_names or is_written_out))
+    is_set_apart = shape.frame in (openings.TAB, openings.BRACKETS)
+    shows_people = are_people or have_full_names or _addressing(turns) >= _LIVELY
     if recurs:
-        return are_people or have_full_names or _quick_replies(turns) >= 0.25 or _addressing(turns) >= _LIVELY
-    return _quick_replies(turns) >= 0.5 and (shape.frame != openings.ALONE or have_full_names or are_people)
+        return shows_people or is_quick or is_written_out or (is_set_apart and not is_planned)
+    return is_quick and (shows_people or is_set_apart or (is_written_out and shape.frame != openings.ALONE))
 
 
 def _is_untimed_talk(turns: list[_Turn], lines: Sequence[Line]) -> bool:
@@ -178,17 +204,21 @@ def _is_untimed_talk(turns: list[_Turn], lines: Sequence[Line]) -> bool:
     is_inline = _share(bool(turn.opening.words) for turn in turns) > 0.5
     taken = len(turns) if is_inline else len(turns) * 2
     is_exchange = is_inline and len(lines) - 1 <= len(turns) <= 4 and shape.frame in (openings.COLON, openings.BRACKETS)
-    if is_exchange and (are_people or any(_QUESTION.search(turn.words) for turn in turns[:-1])):
+    is_asked = any(_QUESTION.search(turn.words) and not turn.words[0].islower() for turn in turns[:-1])
+    is_quoted = _are_sentences(turns) and all(map(labels.is_full_name, names))
+    if is_exchange and (are_people or is_asked or is_quoted):
         return True  # It is too short for anyone to come back.
     comes_back = returns * 3 >= len(turns) or (returns >= _MANY_TURNS and is_lively)
-    if not comes_back or (_is_in_rounds(turns) and not is_lively):
+    if not comes_back or (_is_in_rounds(turns, lines) and not is_lively):
         return False
     if shape.dress[:1] in ("-", "+", "•") or shape.dress in ("*", "***"):  # Minutes list who said what, among the rest.
-        return taken >= len(lines) * 0.8 and is_lively
+        return taken >= len(lines) * 0.8 and (is_lively or _are_sentences(turns))
     paragraphs = sum(line.follows_blank for line in lines)
     is_dense = taken * 2 >= len(lines) or (taken * 2 >= paragraphs > len(turns) / 2)
     if is_dense:
-        return is_lively or (returns >= 2 and _share(len(turn.words) > 8 for turn in turns) > 0.5)
+        return (
+            is_lively or _are_sentences(turns) or (returns >= 2 and _share(len(turn.words) > 8 for turn in turns) > 0.5)
+        )
     return is_lively and returns >= 2 and len(turns) * (40 if returns >= _MANY_TURNS else 12) >= len(lines)
 
 
@@ -239,14 +269,15 @@ def _is_title(text: str) -> bool:
     """Whether it is a heading, with or without the marks that a Word file or a web page would not keep."""
     if text.startswith("#") or stamps.day_of_line(text):
         return True
-    return len(text) <= _TITLE_CHARS and text[-1] not in ".!?。！？" and any(map(str.isalnum, text))
+    return len(text) <= _TITLE_CHARS and not text.endswith(_SENTENCE_ENDS) and any(map(str.isalnum, text))
 
 
-def _is_in_rounds(turns: list[_Turn]) -> bool:
-    """Whether three labels or more always come in the same order, as the fields of records do."""
+def _is_in_rounds(turns: list[_Turn], lines: Sequence[Line]) -> bool:
+    """Whether the labels always come in one order, as fields do. Two must also stand in paragraphs of two."""
     names = [turn.name for turn in turns]
     period = len(set(names))
-    return period >= 3 and names[period:] == names[:-period]
+    are_records = all(lines[turn.place].follows_blank == (turn.name == names[0]) for turn in turns[1:])
+    return (period >= 3 or are_records) and names[period:] == names[:-period]
 
 
 def _is_most_of_text(turns: list[_Turn], lines: Sequence[Line]) -> bool:
@@ -262,6 +293,15 @@ def _is_timed(turns: list[_Turn]) -> bool:
 
 def _has_people(turns: list[_Turn]) -> bool:
     return _share(labels.is_surely_person(turn.name) for turn in turns) >= 0.2
+
+
+def _are_sentences(turns: list[_Turn]) -> bool:
+    said = [turn.words.strip() for turn in turns]
+    return _share(not words[:1].islower() and words.endswith(_SENTENCE_ENDS) for words in said) > 0.7
+
+
+def _has_seconds(turn: _Turn) -> bool:
+    return len(re.findall(r"\d+", turn.opening.stamp)) > 1
 
 
 def _quick_replies(turns: list[_Turn]) -> float:

@@ -21,10 +21,10 @@ _CLUE = re.compile(r"\d[:./-] ?\d|\d{4}|\d ?[^\W\d]+$")
 # In these patterns, a NUL stands for the line's stamp.
 _GAP = r"[\s*_,|·•–—-]{0,24}"
 _STAMP = r"[\[(（]?\0[\])）]?"
-_NAME = r"(?P<name>[^\s*:：\0\[<(>][^*:：\t\0]{0,99}?)"
+_NAME = r"(?P<name>[^\s*:：\0\[<(>|][^*:：\t\0]{0,99}?)"
 _IN_BRACKETS = r"[<\[【][@ ]?(?P<name>[^<>\[\]【】\0]{1,60})[>\]】](?![(\[])"
 _ASIDE = r"(?: \([^()\0]{1,80}\))?"
-_COLON = r"[*_]* ?(?::[*_]*(?!\S)|：[*_]*|:(?=[^\x00-\x7f]))"
+_COLON = r"[*_]* ?(?::[*_]*(?!\S)|：[*_]*|:(?=[A-Z]|[^\x00-\x7f]))"
 _WORDS = r"\s*(?P<words>.*)"
 _END = r"[\s*_:=#-]{0,80}$"
 _STAMPED = (
@@ -39,12 +39,15 @@ _STAMPED = (
     (TAB, rf"{_NAME}\t{_STAMP}\t{_WORDS}"),
     (DASH, rf"{_NAME}{_GAP}{_STAMP}[*_]* [|·–—-] {_WORDS}"),
     (DASH, rf"{_STAMP}{_GAP}{_NAME}[*_]*(?: [|·–—-]|>| >) {_WORDS}"),
+    (DASH, rf"\| *{_STAMP} *\| *{_NAME} *\| (?P<words>.*)\|$"),
     (BOLD, rf"{_STAMP}{_GAP}\*\*{_NAME}\*\* {_WORDS}"),
     (ALONE, rf"{_STAMP}{_GAP}{_NAME}{_END}"),
 )
 _UNSTAMPED = (
     (BRACKETS, rf"{_IN_BRACKETS}:?{_WORDS}"),
     (COLON, rf"{_NAME}{_COLON}{_WORDS}"),
+    (BRACKETS, rf"[(（](?P<name>[^()（）]{{2,40}})[)）] {_WORDS}"),
+    (BRACKETS, r"(?P<name>[^\s「」]{1,12})「(?P<words>.*)」$"),
     (BOLD, rf"{_NAME}\*\*_? [–—-]? ?(?=\w){_WORDS}"),
     (TAB, rf"{_NAME}\t{_WORDS}"),
     (DASH, rf"{_NAME}(?: [–—-]|>) {_WORDS}"),

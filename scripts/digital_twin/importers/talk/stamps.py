@@ -20,13 +20,15 @@ _CLOCK = (
     r"(?:\d\d?:\d\d?:\d\d?|\d{1,3}:\d\d|[012]\d\.[0-5]\d(?:\.[0-5]\d)?(?!\.))(?:[.,]\d{1,6})?(?!\d)"
     r"(?: ?(?:[AP]M|[ap]m|[ap]\. ?m\.)(?!\w))?(?: ?(?:Z|UTC|GMT|[ECMP][SD]T|CES?T|Uhr)\b)?(?:\+\d\d:?\d\d|-\d\d:?00)?"
 )
-_UNIT = r"(?i:h(?:ou|eu|o)r|stund|uur|or[ae]|min|se[ckg]|час|мин|сек|時間|小时|分|秒|시간|분|초)"
+_UNIT = r"(?i:h(?:ou|eu|o)r|stund|uur|or[ae]|min|se[ckg]|s\b|час|мин|сек|時間|小时|分|秒|시간|분|초)"
 _DURATION = rf"(?:\d\d? ?{_UNIT}{_WORD}{{0,6}} ?){{1,3}}"
+_ANY_DURATION = rf"(?:\d\d? {_WORD}+ ?){{2,3}}(?<! )"  # in any language, where the same in digits follows at once
 _RECENT_DAY = r"(?:Today|Yesterday|\d\d?/\d\d?|[A-Z][a-z]{2} \d\d?(?:st|nd|rd|th)|[A-Z][a-z]+day)"
 _JOINT = rf"(?:T|[ ,·|–-]{{1,3}}(?:{_WORD}{{1,2}}\.? |a las |alle )?)"
 
 STAMP = re.compile(
-    rf"(?<![\d:./])(?:(?:(?:{_DATE}|{_RECENT_DAY}){_JOINT}|{_DURATION})?{_CLOCK}(?: ?(?:-->|-|–) ?{_CLOCK})?"
+    rf"(?<![\d:./])(?:(?:(?:{_DATE}|{_RECENT_DAY}){_JOINT}|{_DURATION}|{_ANY_DURATION})?{_CLOCK}"
+    rf"(?: ?(?:-->|-|–) ?{_CLOCK})?"
     rf"|{_DATE}|{_DURATION}$)"
 )
 _DAY = re.compile(_DATE)
