@@ -59,6 +59,20 @@ class Problem(TypedDict):
     cause: str
 
 
+class Mended(TypedDict):
+    """How many stored messages were mended in each way, and what went with them."""
+
+    revised: int
+    folded: int
+    removed: int
+    evidence_removed: int
+    observations_removed: int
+
+
+def _nothing_mended() -> Mended:
+    return Mended(revised=0, folded=0, removed=0, evidence_removed=0, observations_removed=0)
+
+
 class ReportJson(TypedDict):
     own: int
     others: int
@@ -71,6 +85,8 @@ class ReportJson(TypedDict):
     problems: list[Problem]
     unlisted_problems: int
     samples: list[Sample]
+    mended: Mended
+    unmended: list[Problem]
 
 
 @dataclass
@@ -86,10 +102,16 @@ class Report:
     problems: list[Problem] = field(default_factory=list)
     unlisted_problems: int = 0
     samples: Samples = field(default_factory=Samples)
+    mended: Mended = field(default_factory=_nothing_mended)
+    unmended: list[Problem] = field(default_factory=list)
 
     @property
     def found(self) -> int:
         return self.own + self.others + self.facts + self.known + self.corrected + self.skipped[FORGOTTEN]
+
+    @property
+    def has_mended(self) -> bool:
+        return any(self.mended.values())
 
     def note_problem(self, where: str, cause: str) -> None:
         if len(self.problems) < _LISTED_PROBLEMS:
@@ -111,4 +133,6 @@ class Report:
             problems=self.problems,
             unlisted_problems=self.unlisted_problems,
             samples=self.samples.chosen(),
+            mended=self.mended,
+            unmended=self.unmended,
         )

@@ -14,12 +14,15 @@ from typing import NamedTuple
 from digital_twin.errors import TwinError
 from digital_twin.forgetting.select import is_forgotten_person
 from digital_twin.importers import registry, walk
-from digital_twin.importers.entries import Entry, Options, OwnerHint, UnsettledDates
+from digital_twin.importers.entries import TURNS, BadFile, Entry, Options, OwnerHint, UnsettledDates
 from digital_twin.importers.files import File
 from digital_twin.importers.signatures import Signatures
 from digital_twin.ingest import find_owner, forgotten, inbox, staging
 from digital_twin.ingest.guard import Guard, Overtaken
+from digital_twin.ingest.mending.leftovers import Reading
+from digital_twin.ingest.mending.mender import Mender
 from digital_twin.ingest.options import FORGOTTEN, ImportCallbacks, Report, Settings
+from digital_twin.ingest.reworded import Item, Reworded
 from digital_twin.ingest.selection import Selection
 from digital_twin.ingest.writer import Writer
 from digital_twin.learning.derived import refresh_derived
@@ -37,6 +40,7 @@ from digital_twin.text import whole_characters
 
 _RECORDS_PER_PROGRESS = 1000
 _ROWS = "rows"
+_SEEN_LIVE = "in a session that the twin already saw"
 
 
 class Refreshed(NamedTuple):
@@ -95,7 +99,7 @@ def ingest_rows(home: Home, file: File, settings: Settings) -> Report:
 
 
 def refresh(home: Home, callbacks: ImportCallbacks, *, dry_run: bool = False) -> Refreshed:
-    """Import again each remembered source that has changed."""
+    """Import again each remembered source that has changed, and mend those that earlier importers read."""
     report = Report()
     gone = []
     with connect(home) as db:
@@ -103,15 +107,29 @@ def refresh(home: Home, callbacks: ImportCallbacks, *, dry_run: bool = False) ->
     for path in paths:
         with connect(home) as db:
             row = sources.find(db, path)
-        if row is None or not os.path.isabs(path):
-            continue  # It was pushed, or has been forgotten: there is nothing to read again.
-        if not os.path.exists(path):
+        if row is None:
+            continue
+        is_a_path = os.path.isabs(path)  # Otherwise it was pushed, or its name has been forgotten.
+        if is_a_path and os.path.exists(path):
+            if row.can_be_mended or walk.fingerprint(path, _own_folders(home)) != row.fingerprint:
+                _Job(home, path, Settings.remembered(row.options), _Asked(dry_run=dry_run), callbacks, report).run()
+        elif row.is_outdated:
+            _mend_without_files(home, path, report, dry_run=dry_run)
+        elif is_a_path:
             gone.append(path)
-        elif walk.fingerprint(path, _own_folders(home)) != row.fingerprint:
-            _Job(home, path, Settings.remembered(row.options), _Asked(dry_run=dry_run), callbacks, report).run()
     if not dry_run:
         _update_derived_data(home, callbacks)
     return Refreshed(report, gone)
+
+
+def _mend_without_files(home: Home, path: str, report: Report, *, dry_run: bool) -> None:
+    while True:
+        with suppress(Overtaken), connect(home) as db:
+            guard = Guard(home, db)
+            if source := sources.find(db, path):
+                guard.source_id = None if dry_run else source.id
+                Mender(home, db, source, Settings.remembered(source.options)).finish(None, guard, report)
+            return
 
 
 def _update_derived_data(home: Home, callbacks: ImportCallbacks) -> None:
@@ -139,6 +157,7 @@ class _Job:
         self.is_delivered = not os.path.isabs(path) or inbox.holds(home, path)  # by a program, unseen by the owner
         self.had_source = False
         self.begun: dict[str, tuple[str, str]] = {}  # as in `Writer`
+        self.forgotten_too: set[Item] = set()  # as `Reworded` has learned
 
     def run(self) -> None:
         if not os.path.isfile(self.path) and not os.path.isdir(self.path):
@@ -153,10 +172,11 @@ class _Job:
             with suppress(Overtaken), connect(self.home) as self.db:
                 self.guard = Guard(self.home, self.db)
                 self.ledger = Ledger(self.home)
+                self.ledger.assume(self.forgotten_too)
                 if self._was_source_forgotten():
                     self._note_problem(self.path, "You had it forgotten while it was being imported, so that stopped.")
                 else:
-                    self._attempt(files(), fingerprint)
+                    self._attempt(files, fingerprint)
                 return
             vars(self.report).update(deepcopy(before))
 
@@ -174,11 +194,15 @@ class _Job:
             if session_table.by_key(self.db, key) is None and self.ledger.has("uuid", uuid)
         }
 
-    def _attempt(self, files: Iterable[walk.Found], fingerprint: str | None) -> None:
-        """Stage the files, find the owner among their speakers, and store their messages."""
+    def _attempt(self, files: Callable[[], Iterable[walk.Found]], fingerprint: str | None) -> None:
+        """Stage the files, find the owner among their speakers, store their messages, and mend older ones."""
         problems = len(self.report.problems)
+        source = sources.find(self.db, whole_characters(self.path))
+        mender = Mender(self.home, self.db, source, self.settings) if source and source.can_be_mended else None
+        self.is_old_home = any(each.was_read_by_earlier_importers for each in sources.imported(self.db))
+        self.reading = mender.reading if mender else Reading()
         with staging.scratch(self.home) as staged:
-            self._stage(staged, files)
+            self._stage(staged, files())
             aliases = people.owner_aliases(self.db)
             optional = [_ROWS] if self.is_delivered else []
             found = find_owner.identify(staged, self.settings, aliases, self.hints, self.callbacks, optional)
@@ -187,22 +211,27 @@ class _Job:
             for speaker, who in staged.speakers.items():
                 if speaker.format in found.unresolved:
                     self.report.skipped["you were not found among its speakers"] += staged.said[who]
-            read = sorted({speaker.format for speaker in staged.speakers} - set(found.unresolved))
-            if not read:
-                return
-            signatures = Signatures(meta.get(self.db, MetaKey.SIGNATURES, []))
-            for text in staged.mails_by(found.speakers):
-                signatures.observe(text)
-            if not self.asked.dry_run:
-                self.guard.source_id = self._remember(read, found.aliases, signatures)
-                self.had_source = True
-            self._store(Selection(self.db, staged, found, self.settings, self.report, self.ledger), signatures)
+                if speaker.own is None and who not in found.speakers:
+                    self.reading.other_people.add(speaker.name)
+            self.reading.ownerless.update(found.unresolved)
+            if read := sorted({speaker.format for speaker in staged.speakers} - set(found.unresolved)):
+                self._store(staged, found, read, mender)
+        if source and mender:
+            self.guard.source_id = None if self.asked.dry_run else source.id
+            mender.finish(files(), self.guard, self.report)
         if source_id := self.guard.source_id:
             with self.guard.writing():
                 sources.mark_read(self.db, source_id, fingerprint if len(self.report.problems) == problems else None)
 
-    def _store(self, selection: Selection, signatures: Signatures) -> None:
+    def _store(self, staged: staging.Staging, found: find_owner.Owners, read: list[str], mender: Mender | None) -> None:
         asked = self.asked
+        signatures = Signatures(meta.get(self.db, MetaKey.SIGNATURES, []))
+        for text in staged.mails_by(found.speakers):
+            signatures.observe(text)
+        if not asked.dry_run:
+            self.guard.source_id = self._remember(read, found.aliases, signatures)
+            self.had_source = True
+        selection = Selection(self.db, staged, found, self.settings, self.report, self.ledger)
         writer = Writer(
             self.db,
             self.guard,
@@ -213,12 +242,13 @@ class _Job:
         )
         try:
             for conversation in selection.conversations(signatures, self._erased_conversations()):
-                writer.write(conversation, whole=self.settings.covers(None))
+                writer.write(mender.watch(conversation) if mender else conversation, whole=self.settings.covers(None))
             writer.flush()
         finally:
             self.begun.update(writer.begun)
 
     def _stage(self, staged: staging.Staging, files: Iterable[walk.Found]) -> None:
+        known_before = len(self.forgotten_too)
         for number, found in enumerate(files):
             if found.fault:
                 self._note_problem(found.file.label, found.fault)
@@ -231,24 +261,38 @@ class _Job:
             else:
                 self.report.formats[found.format] += 1
                 self._stage_file(staged, number, found, found.format)
+        if len(self.forgotten_too) > known_before:
+            self._keep_forgotten()
+            raise Overtaken  # A copy or a quotation may have been staged before its original was met.
         staged.seal()
+
+    def _keep_forgotten(self) -> None:
+        """Teach the ledger, so that it still knows them when the original is no longer in any export."""
+        if not self.asked.dry_run:
+            with self.guard.writing():
+                self.ledger.add([], self.forgotten_too)
 
     def _stage_file(self, staged: staging.Staging, number: int, found: walk.Found, name: str) -> None:
         options = Options(self.settings.date_order, (*self.settings.me, *people.owner_aliases(self.db)))
         label = found.file.label
+        reworded = Reworded(self.ledger, found.file, self.forgotten_too, is_old_home=self.is_old_home)
         try:
             for item in registry.importer(name).read(found.file, options):
                 if isinstance(item, OwnerHint):
                     self.hints.setdefault(name, set()).add(item)
                 elif not isinstance(item, Entry):
                     self.report.skipped[item.reason] += 1
-                elif reason := self._reason_to_skip(item):
+                elif reason := self._reason_to_skip(item, reworded):
                     self.report.skipped[reason] += 1
+                    if reason == _SEEN_LIVE:
+                        self.reading.seen_live.add(staging.conversation_key(name, item, label))
                     if reason == FORGOTTEN and item.own is not True and (item.own is None or item.address):
                         staged.left_out.setdefault(staging.conversation_key(name, item, label), set()).add(item.speaker)
                 else:
                     if item.title and is_forgotten_person(self.ledger, item.title):
                         staged.forgotten_titles.add(staging.conversation_key(name, item, label))
+                    if item.kind in TURNS:
+                        self.reading.with_turns.add(label)
                     entry = inbox.without_assumed_owner(item) if self.is_delivered else item
                     staged.add(name, number, label, forgotten.without_labels(self.ledger, entry))
                     if staged.count % _RECORDS_PER_PROGRESS == 0:
@@ -258,16 +302,21 @@ class _Job:
                 self.settings.date_order = order
                 self._stage_file(staged, number, found, name)
             else:
+                self.reading.refused.add(label)
                 self._note_problem(label, str(error))
         except walk.READ_ERRORS as error:
+            if isinstance(error, BadFile) and name != "git":
+                self.reading.refused.add(label)
+            else:
+                self.reading.damaged.add(label)
             self._note_problem(label, walk.explain(error))
 
-    def _reason_to_skip(self, entry: Entry) -> str:
+    def _reason_to_skip(self, entry: Entry, reworded: Reworded) -> str:
         if len(entry.text) > MAX_MESSAGE_CHARS:
             return f"longer than {MAX_MESSAGE_CHARS:,} characters"
         if entry.session_key and self._was_seen(entry.session_key):
-            return "in a session that the twin already saw"
-        if self.ledger and forgotten.is_in(self.ledger, entry):
+            return _SEEN_LIVE
+        if self.ledger and (reworded.was_forgotten(entry) or forgotten.is_in(self.ledger, entry)):
             return FORGOTTEN
         return ""
 

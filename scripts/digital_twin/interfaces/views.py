@@ -82,6 +82,11 @@ def status(report: Status, style: Style, session: State | None = None) -> list[s
     if report["contradictions"]:
         totals.append(counted(report["contradictions"], "unexplained contradiction"))
     advice = [safe(report["backup"]["advice"]), f"Next: {_ADVICE[report['strategy']]}."]
+    if due := report["sources_to_mend"]:
+        advice.append(
+            f"Run `twin refresh`: an earlier version read {counted(due, 'source')}, "
+            "and may have taken other people's words for yours."
+        )
     return [*lines, "", *table(rows, "  "), "", ", ".join(totals) + ".", *advice]
 
 

@@ -55,12 +55,17 @@ def insert(db: sqlite3.Connection, observation_id: int, claim: ObservationFields
     meta.touch_model(db)
 
 
+def text_hash(text: str) -> int:
+    """Return the number by which evidence knows that two messages say the same."""
+    digest = hashlib.blake2b(squeeze(text).casefold().encode(), digest_size=8).digest()
+    return int.from_bytes(digest, "big", signed=True)
+
+
 def add_evidence(db: sqlite3.Connection, observation_id: int, message_id: int, quote: str, kind: str) -> None:
     (text,) = db.execute("SELECT text FROM messages WHERE id = ?", (message_id,)).fetchone()
-    digest = hashlib.blake2b(squeeze(text).casefold().encode(), digest_size=8).digest()
     db.execute(
         "INSERT OR IGNORE INTO evidence (observation_id, message_id, kind, quote, text_hash) VALUES (?, ?, ?, ?, ?)",
-        (observation_id, message_id, kind, quote, int.from_bytes(digest, "big", signed=True)),
+        (observation_id, message_id, kind, quote, text_hash(text)),
     )
     meta.touch_model(db)
 

@@ -58,10 +58,10 @@ def _messages_to_try(
             yield from db.execute(f"{select} AND id = ?", (message_id,))
         return
     yield from db.execute(f"{select} AND session_id = ? ORDER BY id DESC", (audience.session_id,))
-    yield from db.execute(f"{select} AND instr(text, ?) ORDER BY id DESC", (_cue(quote),))
+    yield from db.execute(f"{select} AND instr(text, ?) ORDER BY id DESC", (cue(quote),))
 
 
-def _cue(quote: str) -> str:
+def cue(quote: str) -> str:
     """A piece that a message must hold unchanged, so that SQLite can pass over the rest."""
     longest = max(re.split(r"[\s']+", quote.translate(_ONE_SHAPE)), key=len)
     return next(filter(is_unspaced, longest), longest)

@@ -28,6 +28,12 @@ def restore(db: sqlite3.Connection, observation_id: int) -> None:
     _settle(db, observation_id)
 
 
+def step_aside(db: sqlite3.Connection, observation_id: int) -> None:
+    """Let what an observation replaced or absorbed stand again, before it is deleted."""
+    db.execute("UPDATE observations SET status = 'rejected' WHERE id = ?", (observation_id,))
+    _settle(db, observation_id)
+
+
 def with_duplicates(db: sqlite3.Connection, observation_id: int) -> list[int]:
     """Return the observation and those that were merged into it, directly or not."""
     return _behind(db, observation_id, _IS_MERGE)

@@ -9,7 +9,7 @@ from digital_twin.backup import settings
 from digital_twin.errors import TwinError
 from digital_twin.persona import candidates, digest, model, model_files, observations, wordings
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
-from digital_twin.sessions import messages, session_table
+from digital_twin.sessions import messages, session_table, sources
 from digital_twin.sessions.caller import Caller
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC, Audience
@@ -31,6 +31,7 @@ class Status(model_files.Confidence):
     messages: int
     own_messages: int
     sessions: int
+    sources_to_mend: int
     backup: settings.BackupSummary
 
 
@@ -71,6 +72,7 @@ def status(home: Home) -> Status:
             "pending_candidates": sum(candidates.pending_by_facet(db).values()),
             **messages.counts(db),
             "sessions": session_table.count(db),
+            "sources_to_mend": sum(source.is_outdated for source in sources.imported(db)),
             "backup": settings.summary(home),
         }
 

@@ -44,6 +44,57 @@ class Stored(NamedTuple):
     recipients: str | None
 
 
+class Row(NamedTuple):
+    """An imported message as it is stored."""
+
+    id: int
+    uuid: str
+    session_id: int
+    source_id: int
+    external_id: str | None
+    kind: str
+    speaker: str
+    recipients: str | None
+    heading: str | None
+    text: str
+    written_at: str | None
+    stored_at: str
+    own: bool
+    private: bool
+    studied: bool
+    key: str  # its conversation's
+
+
+_ROWS = (
+    f"SELECT {', '.join(f'm.{name}' for name in Row._fields[:-1])}, s.key FROM messages AS m"
+    " CROSS JOIN sessions AS s ON s.id = m.session_id WHERE s.kind = 'imported'"
+)
+
+
+def rows(db: sqlite3.Connection, message_ids: Sequence[int]) -> list[Row]:
+    return [Row(*row) for message_id in message_ids for row in db.execute(f"{_ROWS} AND m.id = ?", (message_id,))]
+
+
+def row_of(db: sqlite3.Connection, uuid: str) -> Row | None:
+    row = db.execute(f"{_ROWS} AND m.uuid = ?", (uuid,)).fetchone()
+    return None if row is None else Row(*row)
+
+
+def own_holding(db: sqlite3.Connection, part: str) -> Iterator[Row]:
+    return map(Row._make, db.execute(f"{_ROWS} AND m.own AND instr(m.text, ?) ORDER BY m.id", (part,)))
+
+
+def said_at(
+    db: sqlite3.Connection, moments: Collection[tuple[str, str | None]]
+) -> dict[tuple[str, str | None], list[int]]:
+    """Return the ids of the messages for each of these pairs of a speaker and a time."""
+    found: dict[tuple[str, str | None], list[int]] = {}
+    for message_id, speaker, time in db.execute("SELECT id, speaker, written_at FROM messages ORDER BY id"):
+        if (speaker, time) in moments:
+            found.setdefault((speaker, time), []).append(message_id)
+    return found
+
+
 def known(db: sqlite3.Connection, uuids: Sequence[str]) -> dict[str, Known]:
     """Return those that are stored. Takes up to 900 at a time."""
     places = ",".join("?" * len(uuids))
@@ -121,6 +172,14 @@ def insert(db: sqlite3.Connection, source_id: int, key: str, title: str | None, 
 
 def reassign(db: sqlite3.Connection, message_id: int, message: Message) -> None:
     db.execute("UPDATE messages SET own = ?, voice = ? WHERE id = ?", (message.own, message.voice, message_id))
+    meta.count_up(db, MetaKey.REWRITES)
+
+
+def revise(db: sqlite3.Connection, message_id: int, text: str, speaker: str, own: bool) -> None:
+    db.execute(
+        "UPDATE messages SET text = ?2, speaker = ?3, own = ?4, voice = voice AND ?4 WHERE id = ?1",
+        (message_id, text, speaker, own),
+    )
     meta.count_up(db, MetaKey.REWRITES)
 
 

@@ -15,6 +15,7 @@ from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
 
 PUSHED = "pushed:"  # begins the path of a source that is no file
+IMPORTERS_VERSION = 2  # Raise it when what the importers stored before should be mended. The first noted none.
 _COLUMNS = "id, path, format, options, fingerprint, read_at"
 
 
@@ -25,6 +26,21 @@ class Source(NamedTuple):
     options: str  # as JSON
     fingerprint: str | None
     read_at: str | None
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether earlier importers read it, and it has not been mended since. Pushed rows name their own speakers."""
+        version: int = json.loads(self.options).get("read_by", 1)
+        return version < IMPORTERS_VERSION and not self.path.startswith(PUSHED)
+
+    @property
+    def was_read_by_earlier_importers(self) -> bool:
+        return self.is_outdated or "mended_in_part" in json.loads(self.options)
+
+    @property
+    def can_be_mended(self) -> bool:
+        """Whether reading its files would mend anything."""
+        return self.is_outdated or bool(json.loads(self.options).get("mended_in_part"))
 
 
 class ListedSource(TypedDict):
@@ -60,6 +76,9 @@ def remember(
     """
     known = find(db, path, kind)
     source_id = meta.new_id(db, "sources") if known is None else known.id
+    if kind == "import":
+        before = json.loads(known.options) if known else {"read_by": IMPORTERS_VERSION}
+        options = {**before, **options}
     db.execute(
         "INSERT INTO sources (id, kind, path, format, options, added_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
         " ON CONFLICT (id) DO UPDATE SET format = ?4, options = ?5, fingerprint = NULL",
@@ -70,6 +89,11 @@ def remember(
 
 def mark_read(db: sqlite3.Connection, source_id: int, fingerprint: str | None) -> None:
     db.execute("UPDATE sources SET fingerprint = ?, read_at = ? WHERE id = ?", (fingerprint, clock.now(), source_id))
+
+
+def mark_mended(db: sqlite3.Connection, source_id: int, *, in_part: bool) -> None:
+    set_option(db, source_id, "read_by", IMPORTERS_VERSION)
+    set_option(db, source_id, "mended_in_part", in_part)
 
 
 def imported(db: sqlite3.Connection) -> list[Source]:
@@ -136,6 +160,12 @@ def share(db: sqlite3.Connection, holdings: Iterable[tuple[int, int]]) -> None:
     after = {source: sorted(session_ids) for source, session_ids in shared.items()}
     if after != before:
         meta.put(db, MetaKey.SHARED_CONVERSATIONS, after)
+
+
+def pass_on_shares(db: sqlite3.Connection, went_to: Mapping[int, Iterable[int]]) -> None:
+    """Note that whichever source shared a conversation also holds those to which its messages went."""
+    shared = meta.get(db, MetaKey.SHARED_CONVERSATIONS, {})
+    share(db, [(int(source), new) for source, held in shared.items() for old in held for new in went_to.get(old, ())])
 
 
 def conversations(db: sqlite3.Connection, source_id: int) -> set[int]:

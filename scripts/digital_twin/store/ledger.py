@@ -113,6 +113,10 @@ class Ledger:
         self._extend(salt + _PHRASES, (_phrase_line(salt, words) for words in spellings))
         self._extend(salt + _ITEMS, (_fingerprint(salt, parts) for parts in items))
 
+    def assume(self, items: Iterable[tuple[str, ...]]) -> None:
+        """Take items as forgotten for as long as this object lasts, if anything is."""
+        self._items.update(_fingerprint(salt, parts) for parts in items for salt in self._salts[:1])
+
     def absorb(self, other_folder: str) -> None:
         """Take in another ledger's files, as from a backup."""
         for name in _file_names(other_folder):

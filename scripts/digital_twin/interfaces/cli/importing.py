@@ -33,9 +33,10 @@ class AtTerminal(ImportCallbacks):
 def print_report(report: Report, *, dry_run: bool, as_json: bool) -> None:
     if as_json:
         console.print_json({**report.describe(), "dry_run": dry_run})
-    elif report.found:
-        console.print_lines(_lines(report, dry_run))
-    for problem in report.problems:
+    else:
+        console.print_lines(_lines(report, dry_run) if report.found else [])
+        console.print_lines(_mending_lines(report, dry_run) if report.has_mended else [])
+    for problem in (*report.problems, *report.unmended):
         console.warn(f"{problem['path']}: {problem['cause']}")
     if report.unlisted_problems:
         console.warn(f"And {counted(report.unlisted_problems, 'more file')} that could not be read.")
@@ -56,6 +57,19 @@ def _lines(report: Report, dry_run: bool) -> Iterator[str]:
             yield views.safe(f"  {(sample['time'] or 'undated')[:10]:10}  {sample['text']}")
     if report.own and not dry_run:
         yield "Next: type #study in Claude Code to have them read, or search them with `twin recall`."
+
+
+def _mending_lines(report: Report, dry_run: bool) -> Iterator[str]:
+    yield f"{'Would mend' if dry_run else 'Mended'} what an earlier version had stored:"
+    mended = report.mended
+    rows = [
+        (mended["revised"], "corrected to what their writer wrote"),
+        (mended["folded"], "repeats folded into one"),
+        (mended["removed"], "removed as not yours, or stored anew"),
+        (mended["evidence_removed"], "quotes withdrawn as evidence"),
+        (mended["observations_removed"], "observations removed, which rested on nothing else"),
+    ]
+    yield from (f"{count:>11,}  {label}" for count, label in rows if count)
 
 
 def _choose(question: str, choices: dict[str, str]) -> str | None:

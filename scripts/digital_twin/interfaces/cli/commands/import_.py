@@ -73,7 +73,7 @@ def _ingest(home: Home, options: argparse.Namespace, settings: Settings) -> None
     paths = options.paths or [inbox.path(home)]
     report = ingest(home, paths, settings, importing.AtTerminal(), dry_run=options.dry_run, voice=not options.no_voice)
     importing.print_report(report, dry_run=options.dry_run, as_json=options.json)
-    if not report.found:
+    if not report.found and not report.has_mended:
         reasons = "; ".join(f"{reason} ({count:,})" for reason, count in report.skipped.most_common(5))
         advice = "" if report.problems else " docs/importing.md lists the formats and the options."
         raise TwinError("Nothing was imported." + (f" Skipped: {reasons}." if reasons else "") + advice)

@@ -1,4 +1,7 @@
-"""Read every remembered source that has changed, as it was first imported, and add what is new."""
+"""Read every remembered source that has changed, as it was first imported, and add what is new.
+
+What an earlier version imported is mended, so that only your own words count as yours.
+"""
 
 from __future__ import annotations
 
@@ -21,6 +24,7 @@ def run(home: Home, options: argparse.Namespace) -> int:
     importing.print_report(report, dry_run=options.dry_run, as_json=options.json)
     for path in gone:
         console.warn(f"{path}: It is no longer there. What was imported from it stays.")
-    if not report.found and not options.json:
+    has_done_something = report.found or report.has_mended
+    if not has_done_something and not options.json:
         print("Nothing new.")
-    return 1 if report.problems and not report.found else 0
+    return 1 if report.problems and not has_done_something else 0
