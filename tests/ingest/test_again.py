@@ -123,6 +123,13 @@ def test_importing_again_as_private_hides_what_is_stored_and_what_rests_on_it(tw
     assert [path for path in twin.files_holding("relieved") if "model" in path.parts] == []
 
 
+def test_importing_a_short_export_as_private_hides_what_a_longer_one_added(twin):
+    take(twin, "a.txt", export())
+    take(twin, "longer.txt", export([*SAID, "more of it"]))
+    assert take(twin, "a.txt", export(), "--private")["made_private"] == 9
+    assert visible(twin) == []
+
+
 @pytest.mark.parametrize("flags", [[("--no-voice",), (), ()], [(), ("--no-voice",), ()]])
 def test_a_chat_stays_out_of_the_voice_under_any_name(twin, flags):
     for name, said, given in zip("abc", (SAID, SAID, [*SAID, "more", "and more"]), flags):

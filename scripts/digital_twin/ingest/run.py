@@ -239,10 +239,11 @@ class _Job:
             self.callbacks,
             may_disown=asked.may_disown,
             hides_stored=asked.hides_stored,
+            whole=self.settings.covers(None),
         )
         try:
             for conversation in selection.conversations(signatures, self._erased_conversations()):
-                writer.write(mender.watch(conversation) if mender else conversation, whole=self.settings.covers(None))
+                writer.write(mender.watch(conversation) if mender else conversation)
             writer.flush()
         finally:
             self.begun.update(writer.begun)

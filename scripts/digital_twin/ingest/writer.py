@@ -37,6 +37,7 @@ class Writer:
     """Stores conversations and counts their messages. If the guard has no source it only counts, which is a dry run.
 
     `may_disown` lets it take a stored message from the owner, and with `hides_stored` it makes those private.
+    `whole` says that no message is left out by date.
     """
 
     def __init__(
@@ -48,11 +49,14 @@ class Writer:
         *,
         may_disown: bool,
         hides_stored: bool,
+        whole: bool,
     ) -> None:
         self._db = db
         self._guard = guard
         self._source_id = guard.source_id
         self._hides_stored = hides_stored
+        self._whole = whole
+        self._hidden_sessions: set[int] = set()
         self.begun: dict[str, tuple[str, str]] = {}  # by staged key: its stored key, and a UUID that is stored there
         self._report = report
         self._callbacks = callbacks
@@ -61,11 +65,8 @@ class Writer:
         self._chars = 0
         self._locked_seconds = 0.0
 
-    def write(self, conversation: Conversation, *, whole: bool) -> None:
-        """Queue a conversation's messages, and store them a batch at a time.
-
-        `whole` says that no message of the conversation was left out by date.
-        """
+    def write(self, conversation: Conversation) -> None:
+        """Queue a conversation's messages, and store them a batch at a time."""
         present: set[str] = set()
         is_event = False
         for message, fact in conversation.messages:
@@ -84,7 +85,7 @@ class Writer:
                 self.flush()
         if conversation.by_file:
             self.flush()  # The next file may overlap this one, and is compared with what is stored.
-        elif is_event and whole and self._source_id:
+        elif is_event and self._whole and self._source_id:
             self._drop_moved_events(conversation.key, present)
 
     def flush(self) -> None:
@@ -116,13 +117,19 @@ class Writer:
                 self._report.facts += 1
             else:
                 self._report.others += 1
-        self._hide(list(stored.values()))
+        if self._hides_stored:
+            self._hide(list(stored.values()))
         if self._source_id:
             self._note_shared(self._source_id, {each.key for each in waiting}, list(stored.values()))
         return [each for each in waiting if each.message.uuid not in stored]
 
     def _hide(self, stored: list[Known]) -> None:
-        visible = [each.id for each in stored if self._hides_stored and PUBLIC.allows(each.private)]
+        """Make them private, with whatever a longer export added to their conversations."""
+        if self._whole:
+            session_ids = {each.session_id for each in stored} - self._hidden_sessions
+            self._hidden_sessions |= session_ids
+            stored = imported.in_conversations(self._db, session_ids)
+        visible = [each.id for each in stored if PUBLIC.allows(each.private)]
         self._report.made_private += len(visible)
         if visible and self._source_id:
             hiding.make_private(self._db, visible)

@@ -102,6 +102,11 @@ def known(db: sqlite3.Connection, uuids: Sequence[str]) -> dict[str, Known]:
     return {uuid: Known(*values) for uuid, *values in rows}
 
 
+def in_conversations(db: sqlite3.Connection, session_ids: Collection[int]) -> list[Known]:
+    query = f"SELECT {', '.join(Known._fields)} FROM messages WHERE session_id = ?"
+    return [Known(*row) for session_id in session_ids for row in db.execute(query, (session_id,))]
+
+
 def with_words(db: sqlite3.Connection, digests: Collection[str], first: str, last: str) -> Iterator[Stored]:
     """Yield the messages from one minute to another whose words have one of these hexadecimal digests."""
     digest = "substr(m.uuid, instr(m.uuid, '#') + 1, 16)"
