@@ -15,6 +15,7 @@ def read(tmp_path, content):
         ('<meta name="Author" content="Ilse Varga">', "Ilse Varga", None),
         ("<!-- saved from url=(0020)https://pots.example -->", "unknown", None),
         ('<meta property="og:site_name" content="Pots">', "unknown", None),
+        ('<link href="fonts.css"><body class="typora-export">', "owner", True),
         ('<script src="site.js"></script>', "unknown", None),
     ],
 )

@@ -49,3 +49,8 @@ def test_a_clipping_is_not_assumed_to_be_the_owners(tmp_path, top, speaker):
 def test_what_the_twin_wrote_is_skipped(tmp_path):
     reading = read(tmp_path, "---\nwritten_by: twin\n---\nA draft.")
     assert (reading.entries, reading.skipped) == ([], ["written by the twin"])
+
+
+@pytest.mark.parametrize("name", ["notice-to-landlord.md", "licence-renewal.md", "Copying.md"])
+def test_a_note_is_no_licence_for_its_name(tmp_path, name):
+    assert Reading("markdown", tmp_path / name, "I will do it in May.").own == ["I will do it in May."]

@@ -24,6 +24,8 @@ from digital_twin.importers.replies import answered, split
         "    Tomas Reyes        To: Mira Okafor\n    03/05/2024         cc:\n    06:31 AM      Subject: Kiln\n\ntheirs",
         '"Tomas" <t@reyes.example> on 03/05/2024\n06:31:02 AM\nRespond to him\nTo: Mira\nSubject: Kiln\n\ntheirs',
         "\tClayworks Ltd\n\t\n\tFrom:  Tomas Reyes     03/05/2024 06:31 AM\n\nTo: Mira\nSubject: Kiln\n\ntheirs",
+        "Tomas Reyes/LDS\n03.05.2024 06:31\n\nAn\nMira Okafor\nKopie\n\nThema\nOfen\n\ntheirs",
+        "------ próxima parte ------\nSe ha borrado un adjunto\nURL: <http://l.example/attachments/20240503/a.html>",
         ">>> Tomas Reyes 03/05/24 06:31AM >>>\ntheirs",
         "Am Fr., 3. Mai 2024 08:14:43 +0100 schrieb Tomas <t@reyes.example>\n\ntheirs",
         "Le ven. 3 mai 2024 à 09:09, Tomas Reyes <t@reyes.example\n> a écrit :\n\n> theirs",

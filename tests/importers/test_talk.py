@@ -4,7 +4,7 @@ import pytest
 
 from digital_twin.importers import registry
 from digital_twin.importers.chat_logs import is_chat_log
-from digital_twin.importers.entries import PROSE, UnsettledDates
+from digital_twin.importers.entries import PROSE, BadFile, UnsettledDates
 from digital_twin.importers.files import Folder
 from tests.importers.reading import Reading
 
@@ -111,6 +111,14 @@ def test_a_conversation_is_read_by_speaker_in_any_layout(tmp_path, turn, head, t
         "Run: five km along the river\nRead: two chapters of it\n\n" * 4,
         "00:30\nCould not sleep.\n\n07:10\nUp.\n\n12:00\nLunch with Wen.\n",
         "10:00 Welcome: Tomas opens\n10:02 Budget: we are over\n10:05 Rota: no weekends\n",
+        "# Shell\n"
+        + "".join(f"## {topic}\nI like this one.\n" for topic in ["Tools", "Prompt", "Git", "Keys"] * 2)
+        .replace("Git", "Nix", 1)
+        .replace("Keys", "Fonts", 1),
+        "".join(f"## 2024-03-0{n}\n### Work\nI fired the kiln.\n### Claude\nIt helped.\n" for n in range(1, 3)).replace(
+            "### Claude", "### Using Claude"
+        ),
+        "09:00 Rang +44 7700 900456\n11:00 Rang +44 7700 900457\n12:00 Wrote to wen@zhao.example\n",
         "How I test prompts.\n\n```\nUser: hello\nAssistant: hi\n```\n",
     ],
 )
@@ -124,6 +132,7 @@ def test_the_owners_labelled_writing_is_no_conversation(tmp_path, note):
         "# Kiln\n\n**User**\n\n{0}\n\n---\n\n**Cursor**\n\n{1}\n\n---\n\n**User**\n\n{2}\n",
         "_**User (2024-03-14 21:05Z)**_\n\n{0}\n\n---\n\n_**Agent (model large, mode Agent)**_\n\n{1}\n\n---\n\n"
         "_**User (2024-03-14 21:06Z)**_\n\n{2}\n\n---\n",
+        "Vous avez dit\xa0:\n{0}\nChatGPT a dit\xa0:\n{1}\nVous avez dit\xa0:\n{2}\n",
         "You said:\n{0}\nChatGPT said:\n{1}\nYou said:\n{2}\n",
         "## 👤 Benutzer\n{0}\n## 🤖 Assistent\n{1}\n## 👤 Benutzer\n{2}\n",
         "## Prompt:\n{0}\n\n## Response:\n{1}\n\n## Prompt:\n{2}\n",
@@ -198,3 +207,18 @@ def test_one_side_of_an_ai_conversation_may_have_any_name(tmp_path, person, ai):
     content = f"## {person}\ncool it\n## {ai}\nDone.\n### Changed\n- the ramp\n" * 2
     reading = read(tmp_path, content, format_name="ai_text")
     assert [entry.text for entry in reading.entries if entry.own or entry.speaker == person] == ["cool it"] * 2
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Hai detto:\npiù piano\nChatGPT ha detto:\nFatto.\n" * 2,
+        ">[!question] Mira\n> cool it\n\n### Gemini\n\nI lowered it.\n\n" * 2,
+        "\n# aider chat started at 2024-03-14 10:00:00\n\n#### cool it\n\nI lowered it.\n",
+        '<img src="https://cdn.perplexity.ai/logo.png"/>\n\n# how slowly?\n\nI suggest sixty degrees.\n',
+        conversation("2024-03-14 21:0{n}:00 sent by {name} (+15550100) - Read\n\n{words}\n\n"),
+    ],
+)
+def test_a_conversation_whose_speakers_cannot_be_named_is_refused(tmp_path, content):
+    with pytest.raises(BadFile, match="looks like a chat"):
+        read(tmp_path, content, "note.md", "markdown")

@@ -27,7 +27,7 @@ _BORROWED = re.compile(
 )
 _AGENT_FIELDS = frozenset({"originsessionid", "alwaysapply", "applyto", "allowed_tools", "argument_hint"})
 _AGENT_MEMORY_TYPES = ("user", "feedback", "project", "reference")
-_LICENCE_NAME = re.compile(r"(?:licen[cs]e|copying|notice)(?:-\S+)?", re.IGNORECASE)
+_LICENCE_NAME = re.compile(r"(?i:licen[cs]e)|(?:LICEN[CS]E|COPYING|NOTICE)(?:-\S+)?")  # but not "notice-to-landlord"
 _LICENCE = re.compile(
     r"permission is hereby granted|redistribution and use in source|apache license,? version|public license version"
 )

@@ -106,7 +106,8 @@ class HeaderRuns:
             is_telling = "subject" in by_role or names_a_sender or _is_stamp(by_role.get("date", ""))
         else:
             is_addressed = ADDRESS.search(first) or first == f"{fields[0].label}:"
-            is_telling = "subject" in by_role and known + bool(is_stamped or is_addressed) > 2
+            is_table = is_stamped and known > 1 and first == fields[0].label
+            is_telling = is_table or ("subject" in by_role and known + bool(is_stamped or is_addressed) > 2)
         if fields[0].role and is_telling:
             return True
         close = [self._plain[field.line] for field in self._unbroken(fields)]

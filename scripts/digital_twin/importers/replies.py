@@ -17,6 +17,10 @@ _LINES_UNDER_A_MARKER = 20
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a\u202b\u202c\u2066\u2068\u2069\u0307*]")
 _RULE = re.compile(r"[-_=—–─]{4,}")
 _QUOTE_MARK = re.compile(r"^[ \t]*> ?", re.MULTILINE)
+# What a list's archive leaves in place of an attachment, in any language: a banner, a few lines and a link.
+_SCRUBBED = re.compile(
+    r"^-{4,20} .{1,40} -{4,20}\n(?:.{1,200}\n){1,7}?(?i:url) ?: <?http\S{1,200}/attachments/\d{8}/.*", re.MULTILINE
+)
 _SENTENCE_ENDS = ("?", ".", "!", ":", "。", "？", "！")
 
 
@@ -37,7 +41,7 @@ def split(text: str, *, is_mail: bool = True) -> Reply:
 
     Outside mail, "-- " is as likely to be a rule as the start of a signature.
     """
-    lines = text.split("\n")
+    lines = (_SCRUBBED.sub("", text) if is_mail else text).split("\n")
     plain = _plain(lines)
     dropped, end = _quoted_lines(lines, plain)
     kept = []

@@ -19,6 +19,8 @@ _CHAT_CLASSES = frozenset({"from_name", "_a6-g", "_a6-h", "_2lej", "_2lek", "cha
 _TURN_CLASS = re.compile(r"(?:^|[-_])(?:message|msg|sender|speaker|bubble)(?:$|[-_])")
 _SAVED = re.compile(r"saved from url=|saved with singlefile|rel=.?canonical|netscape-bookmark|mdl-grid", re.IGNORECASE)
 _WEB_TAGS = frozenset({"script", "nav", "form", "iframe", "link", "footer"})
+# A Markdown editor adds fonts and scripts to what it exports.
+_EDITOR_CLASSES = frozenset({"typora-export", "vscode-body"})
 # Microformats describe a call, a contact or a post for other programs, and nobody's notes have them.
 _RECEIVED_CLASSES = frozenset({"haudio", "vcard", "h-card", "hentry", "h-entry", "preheader"})
 # A recording or a number to ring back, and the ways in which bulk mail is laid out.
@@ -64,7 +66,8 @@ def read(file: File, options: Options) -> Iterator[Item]:
 
 
 def _was_made_by_others(markup: str, page: Page) -> bool:
-    is_from_the_web = page.tags.keys() & _WEB_TAGS or _SAVED.search(markup) or any(":" in name for name in page.meta)
+    has_web_tags = page.tags.keys() & _WEB_TAGS and _EDITOR_CLASSES.isdisjoint(page.classes)
+    is_from_the_web = has_web_tags or _SAVED.search(markup) or any(":" in name for name in page.meta)
     is_received = page.classes.keys() & _RECEIVED_CLASSES or _RECEIVED.search(markup)
     return bool(is_from_the_web or is_received or page.classes.keys() & highlights.HTML_CLASSES)
 

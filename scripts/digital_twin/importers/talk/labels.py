@@ -57,6 +57,12 @@ def is_known_ai(label: str) -> bool:
     return is_a("assistant", label) and not is_a("also_a_topic", label)
 
 
+def mentions_ai(label: str) -> bool:
+    """Whether an AI's name starts or ends the label, as in "ChatGPT ha detto"."""
+    names = re.findall(r"[A-Za-z]+", label)
+    return bool(names) and (is_known_ai(names[0]) or is_known_ai(names[-1]))
+
+
 def is_prompter(label: str) -> bool:
     """Whether an export would give this label to the person who talks to an AI."""
     return any(is_a(kind, label) for kind in ("user", "me", "you"))

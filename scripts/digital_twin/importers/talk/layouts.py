@@ -97,7 +97,10 @@ def _with_one_role(candidates: list[list[_Turn]], lines: Sequence[Line]) -> Layo
         for name, _ in Counter(turn.name for turn in turns).most_common(5):
             pair = [turn for turn in turns if turn.name in (name, roles[0].name)]
             alternates = len(pair) >= 4 and _changes(pair) == len(pair) - 1 and pair[0] in turns[:3]
-            if alternates and not labels.is_a("field", name) and _is_most_of_text(pair, lines):
+            # "Prompt" may be one topic among others. In a conversation, its answer comes next.
+            is_answered = any((turn.name, after.name) == (roles[0].name, name) for turn, after in zip(turns, turns[1:]))
+            is_talk = alternates and (is_answered or labels.is_known_ai(roles[0].name))
+            if is_talk and not labels.is_a("field", name) and _is_most_of_text(pair, lines):
                 return Layout(frozenset({pair[0].opening.shape}), frozenset({name, roles[0].name}), is_with_ai=True)
     return None
 
