@@ -54,3 +54,23 @@ def test_a_diary_with_fields_and_times_is_no_chat(tmp_path):
 def test_what_is_not_prose_is_left_alone(tmp_path, content):
     (tmp_path / "a.txt").write_text(content)
     assert not plain_text.recognises(Folder(str(tmp_path)).find("a.txt"))
+
+
+def test_a_diary_stamped_to_the_second_is_no_log(tmp_path):
+    diary = "2024-03-14 21:05:07\nI fired the kiln.\n\n2024-03-15 22:10:41\nI opened it.\n"
+    assert "I opened it." in " ".join(read(tmp_path, diary).own)
+
+
+@pytest.mark.parametrize(
+    "highlights",
+    [
+        "Зима (Варга)\n– Выделение в месте 10–11 | Добавлено: 14 марта 2024 г.\n\nГлина помнит.\n==========\n",
+        "“Clay remembers.”\n\nExcerpt From\nWinter\nIlse Varga\n",
+        "Winter - Ilse Varga (Highlight: 2; Note: 0)\n\n▪ Clay remembers.\n\n▪ Fire forgets.\n",
+        "《冬》\n\n◆ 泥土记得一切。\n\n-- 来自微信读书\n",
+    ],
+)
+def test_a_reading_apps_highlights_are_context(tmp_path, highlights):
+    reading = read(tmp_path, highlights)
+    assert reading.texts
+    assert not reading.own

@@ -31,6 +31,7 @@ def read(tmp_path, content, name="talk.txt", format_name="text_chat", **options)
     ("turn", "head", "time"),
     [
         ("{name}: {words}\n", "", None),
+        ("from {name} to Everyone:    9:0{n} PM\n{words}\n", "", None),
         ("{name}：{words}\n", "", None),
         ("**{name}:** {words}\n\n", "# Rota\n\n", None),
         ("**{name}**\n{words}\n\n", "", None),
@@ -119,6 +120,8 @@ def test_a_conversation_is_read_by_speaker_in_any_layout(tmp_path, turn, head, t
             "### Claude", "### Using Claude"
         ),
         "09:00 Rang +44 7700 900456\n11:00 Rang +44 7700 900457\n12:00 Wrote to wen@zhao.example\n",
+        "> Clay remembers.\n\n• I doubt that.\n\n" * 2,
+        "10:15 Kiln Log: lit it, and went home.\n",
         "How I test prompts.\n\n```\nUser: hello\nAssistant: hi\n```\n",
     ],
 )
@@ -133,6 +136,7 @@ def test_the_owners_labelled_writing_is_no_conversation(tmp_path, note):
         "_**User (2024-03-14 21:05Z)**_\n\n{0}\n\n---\n\n_**Agent (model large, mode Agent)**_\n\n{1}\n\n---\n\n"
         "_**User (2024-03-14 21:06Z)**_\n\n{2}\n\n---\n",
         "Vous avez dit\xa0:\n{0}\nChatGPT a dit\xa0:\n{1}\nVous avez dit\xa0:\n{2}\n",
+        "Hai detto:\n{0}\nChatGPT ha detto:\n{1}\nHai detto:\n{2}\n",
         "You said:\n{0}\nChatGPT said:\n{1}\nYou said:\n{2}\n",
         "## 👤 Benutzer\n{0}\n## 🤖 Assistent\n{1}\n## 👤 Benutzer\n{2}\n",
         "## Prompt:\n{0}\n\n## Response:\n{1}\n\n## Prompt:\n{2}\n",
@@ -212,7 +216,9 @@ def test_one_side_of_an_ai_conversation_may_have_any_name(tmp_path, person, ai):
 @pytest.mark.parametrize(
     "content",
     [
-        "Hai detto:\npiù piano\nChatGPT ha detto:\nFatto.\n" * 2,
+        "Du sa:\nsaktere\nChatGPT sa:\nGjort.\n" * 2,
+        "> cool it\n\n● I lowered it.\n\n" * 2,
+        "› cool it\n  a little\n\n• I lowered it.\n\n" * 2,
         ">[!question] Mira\n> cool it\n\n### Gemini\n\nI lowered it.\n\n" * 2,
         "\n# aider chat started at 2024-03-14 10:00:00\n\n#### cool it\n\nI lowered it.\n",
         '<img src="https://cdn.perplexity.ai/logo.png"/>\n\n# how slowly?\n\nI suggest sixty degrees.\n',
@@ -222,3 +228,20 @@ def test_one_side_of_an_ai_conversation_may_have_any_name(tmp_path, person, ai):
 def test_a_conversation_whose_speakers_cannot_be_named_is_refused(tmp_path, content):
     with pytest.raises(BadFile, match="looks like a chat"):
         read(tmp_path, content, "note.md", "markdown")
+
+
+@pytest.mark.parametrize(
+    ("head", "name"),
+    [
+        ("10:00:02 From Tomas Berg to Everyone:\n\t", "Tomas Berg"),
+        ("Mar 14, 2024  9:00:09 PM\n+15550100\n", "+15550100"),
+        ("Unknown Speaker  0:03\n", "Unknown Speaker"),
+    ],
+)
+def test_a_chat_may_hold_only_one_message(tmp_path, head, name):
+    assert read(tmp_path, f"{head}I gave up driving.\n").said == [(name, "I gave up driving.")]
+
+
+def test_a_name_may_say_who_was_addressed(tmp_path):
+    reading = read(tmp_path, conversation("{name} (to Everyone): 9:0{n} PM: {words}\n"))
+    assert reading.said == SAID

@@ -5,11 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 
+from digital_twin import markdown
 from digital_twin.importers.talk import labels, layouts, stamps
 
 _AGENT_MARK = re.compile(r"^\s*[⏺⎿]", re.MULTILINE)  # in a coding agent's saved screen, whose prompts have no label
 # Aider and Perplexity label nobody: a heading is the prompt, and the text under it is the answer.
 _AI_LETTERHEAD = re.compile(r"\s*(?:# aider chat started at \d|<img src=.https://[\w.]*perplexity\.ai/)")
+# Other agents' marks are also bullets, and so count only under a prompt.
+_PROMPT_AND_ANSWER = re.compile(r"^(?:[>❯] .*\n(?:  .*\n){0,20}\n[●✦]|› .*\n(?:  .*\n){0,20}\n•) ", re.MULTILINE)
 _ADDRESS = re.compile(r"\+\d[\d ()-]{6,18}\d|[\w.+-]{1,64}@[\w-]+\.\w+")
 _JUDGED_CHARS = 2**18
 _LABEL_CHARS = 30
@@ -24,10 +27,14 @@ def is_chat_log(text: str) -> bool:
     return _has_turns_with_ai(lines) or _has_message_headers(lines)
 
 
-def is_ai_export(markdown: str) -> bool:
-    """Say whether it is an AI conversation whose only signs are in its markup."""
-    lines = [line for line in map(str.strip, markdown[:_JUDGED_CHARS].split("\n")) if line]
-    return bool(_AI_LETTERHEAD.match(markdown)) or _has_turns_with_ai(lines)
+def is_ai_export(markup: str) -> bool:
+    """Say whether it is an AI conversation whose only signs are in its headings, tags or quoted lines."""
+    markup = markup[:_JUDGED_CHARS]
+    if _AI_LETTERHEAD.match(markup):
+        return True
+    unfenced = [line for line, is_code in markdown.lines(markup) if not is_code]
+    exchanges = _PROMPT_AND_ANSWER.findall("\n".join(unfenced))
+    return len(exchanges) >= 2 or _has_turns_with_ai([line for line in map(str.strip, unfenced) if line])
 
 
 def _has_turns_with_ai(lines: list[str]) -> bool:

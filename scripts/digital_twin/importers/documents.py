@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from digital_twin import markdown
 from digital_twin.importers import highlights, pasted, places, times
-from digital_twin.importers.chat_logs import is_chat_log
+from digital_twin.importers.chat_logs import is_ai_export, is_chat_log
 from digital_twin.importers.entries import OWNER, PROSE, BadFile, Entry, Item, Skipped
 from digital_twin.importers.files import File
 from digital_twin.importers.passages import passages
@@ -85,6 +85,8 @@ def note_entries(
     if fields.get("written_by", "").lower() == "twin":
         yield Skipped("written by the twin")
         return
+    if is_ai_export(note.body) and not places.is_old_copy(file):
+        raise chat_refusal()
     dates = (fields.get(key, "") for key in ("date", "created", "published"))
     time = next(filter(None, (times.from_iso(date) or day_in(date) for date in dates)), None)
     author = _author(fields)

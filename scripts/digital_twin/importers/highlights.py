@@ -12,11 +12,13 @@ _LINES_AT_THE_TOP = 8  # the book's title, author and the like
 _MAX_LABEL_CHARS = 160
 # Only a reading app writes these: Kindle's record in any language, a link into the book, or Logseq's property.
 _WRITTEN_BY_AN_APP = re.compile(
-    r"^- [^|\n]{0,120}[|｜][^\n]{0,160}\d[^\n]{0,40}\n(?:[^\n]*\n){1,12}?={10}$"
+    r"^[-–] [^|\n]{0,120}[|｜][^\n]{0,160}\d[^\n]{0,40}\n(?:[^\n]*\n){1,12}?={10}$"
     r"|\b(?:kindle|ibooks|calibre)://|zotero://open-pdf|readwise\.io/(?:to_kindle|open|read)/?|\bhyp\.is/"
-    r"|^[ \t]*ls-type:: annotation",
+    r"|^[ \t]*ls-type:: annotation|[”»“]\n\n?(?:Excerpt [Ff]rom|Auszug aus|Extrait de|Fragmento de)\b",
     re.MULTILINE,
 )
+# Moon+ Reader and WeRead give no places, but head or sign the whole file.
+_SIGNED_BY_AN_APP = re.compile(r"\(Highlight: \d+; Note: \d+\)$|^-- 来自微信读书$", re.MULTILINE)
 _PAGE_WORDS = (
     r"pages?|pp?\.|pg\.?|loc\.?|location|position|pos\.|seite|s\.|emplacement|p[aá]gina|p[aá]g\.|posici[oó]n"
     r"|posizione|posição|locatie|blz\.|sida|side|sivu|strona|strana|str\.|sayfa|страниц[ае]|стр\.|位置|页码|ページ|페이지"
@@ -30,6 +32,8 @@ _SENTENCE_END = re.compile(r"[^\W\d][.!?。]$")
 
 def fill(text: str) -> bool:
     """Say whether highlights make up most of a text, going by its start. A page or two cited in a journal do not."""
+    if _SIGNED_BY_AN_APP.search(f"{text[:_MAX_LABEL_CHARS]}\n{text[-_MAX_LABEL_CHARS:]}"):
+        return True
     text = text[:_LOOKED_AT_CHARS]
     lines = [line for line in map(str.strip, text.split("\n")) if line and ":: " not in line]
     marks = len(_WRITTEN_BY_AN_APP.findall(text))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from digital_twin.importers import chat_logs, documents, markdown_text, places
+from digital_twin.importers import documents, markdown_text, places
 from digital_twin.importers.entries import Item, Options, Skipped
 from digital_twin.importers.files import File
 from digital_twin.markdown import Note
@@ -23,8 +23,6 @@ def read(file: File, options: Options) -> Iterator[Item]:
     if {"templates", "_templates"} & set(file.name.lower().split("/")) or "excalidraw_plugin" in note.fields:
         yield Skipped("template or drawing")
         return
-    if chat_logs.is_ai_export(note.body) and note.value("written_by").lower() != "twin":
-        raise documents.chat_refusal()
     if places.is_notion_page(file.stem) and (top := _NOTION_PROPERTIES.match(note.body)):
         yield Skipped("properties of a Notion page")
         properties = (line.partition(": ") for line in top[2].splitlines())

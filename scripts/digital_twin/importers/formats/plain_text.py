@@ -15,7 +15,7 @@ _CODE = re.compile(
     r"|[\w.\[\]-]+ ?[=<>~+:]?= ?\S|</?\w+[^<>@]*>$|[\w.]+\(.*\);?$|return\b.*[;)]$|SELECT |CREATE TABLE )"
 )
 _LOG = re.compile(
-    r"\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b|\w\[\d+\]:| HTTP/\d|^\W?\d[\d/-]+[T ]\d\d:\d\d:\d\d"
+    r"\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b|\w\[\d+\]:| HTTP/\d|^\W?\d[\d/-]+[T ]\d\d:\d\d:\d\d(?!$)"
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 

@@ -43,7 +43,8 @@ def could_be_name(label: str) -> bool:
         return False
     if label.lower() == label.upper():
         return len(words) <= 3 and max(map(len, words)) <= _MAX_UNSPACED_CHARS
-    return len(words) == 1 or not any(word[0].islower() for word in words) or is_a("nameless", label)
+    is_role = is_a("nameless", label) or is_a("user", label)
+    return len(words) == 1 or not any(word[0].islower() for word in words) or is_role
 
 
 def is_surely_person(label: str) -> bool:

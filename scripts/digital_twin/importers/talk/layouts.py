@@ -63,6 +63,7 @@ def find(text: str) -> Layout | None:
         or _between_people(list(map(_parted, unparted)), lines)
         or _with_one_role(named, lines)
         or _without_names(unparted, lines)
+        or _of_one_message(named)
     )
 
 
@@ -131,6 +132,20 @@ def _without_names(candidates: list[list[_Turn]], lines: Sequence[Line]) -> Layo
         is_recording = stamps.starts_recording(offsets[0]) and close_steps > 0.5
         if is_throughout and is_rising and (is_recording or labels.pattern("notice").fullmatch(lines[-1].text)):
             return Layout(frozenset({turns[0].opening.shape}), frozenset(), is_timed=True, is_recording=True)
+    return None
+
+
+def _of_one_message(candidates: list[list[_Turn]]) -> Layout | None:
+    """Find a chat in which only one thing was said. It opens as nobody would type: a person, and an exact time."""
+    for turn, *others in candidates:
+        shape, clock = turn.opening.shape, stamps.parts(turn.opening.stamp)[1]
+        if others or turn.place or not clock or not turn.words:
+            continue
+        is_recording = stamps.starts_recording(turn.opening.stamp)
+        is_person = labels.is_surely_person(turn.name)
+        is_named = shape.frame == openings.COLON and labels.is_full_name(turn.name) and labels.could_be_name(turn.name)
+        if (is_recording and is_person) or (clock.count(":") == 2 and (is_person or is_named)):
+            return Layout(frozenset({shape}), frozenset({turn.name}), is_timed=True, is_recording=is_recording)
     return None
 
 

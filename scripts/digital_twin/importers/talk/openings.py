@@ -34,7 +34,7 @@ _STAMPED = (
     (COLON, rf"{_STAMP}\t \w{{1,4}}  {_NAME}{_COLON}{_WORDS}"),  # "From" in any language, set off by two spaces
     (COLON, rf"{_STAMP}:?{_GAP}{_NAME}{_COLON}{_WORDS}"),
     (ALONE, rf"{_NAME}(?:[*_]*:)?{_GAP}(?:\([^()\0]{{1,60}} )?{_STAMP}{_ASIDE}{_END}"),
-    (COLON, rf"{_NAME}{_GAP}{_STAMP}{_COLON}{_WORDS}"),
+    (COLON, rf"{_NAME}(?:(?<=\)):)?{_GAP}{_STAMP}{_COLON}{_WORDS}"),
     (COLON, rf"{_NAME}(?:[*_]*:)?{_GAP}[\[(]\0[\])][*_]*{_WORDS}"),
     (TAB, rf"{_NAME}\t{_STAMP}\t{_WORDS}"),
     (DASH, rf"{_NAME}{_GAP}{_STAMP}[*_]* [|·–—-] {_WORDS}"),
