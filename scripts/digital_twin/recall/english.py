@@ -43,7 +43,7 @@ def stem(word: str) -> str:
             word = derived[1]
     if word.endswith("e") and len(word) > 3 and not _SHORT.fullmatch(word[:-1]):
         return word[:-1]
-    if word.endswith("y") and word[-2] not in "aeiou":
+    if word.endswith("y") and word[-2:-1] not in "aeiou":
         return word[:-1] + "i"
     return word[:-1] if word.endswith("ll") and len(word) > 5 else word
 
