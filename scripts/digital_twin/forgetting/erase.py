@@ -15,7 +15,7 @@ from digital_twin.forgetting.previews import ForgetPreview, describe
 from digital_twin.forgetting.selection import SESSION_SUMMARIES, Selection
 from digital_twin.learning import finalize, recording
 from digital_twin.learning.derived import refresh_derived
-from digital_twin.persona import candidates, publish
+from digital_twin.persona import publish
 from digital_twin.recall import index, session_tags
 from digital_twin.sessions import session_table, transcript, unfinished
 from digital_twin.store import audit, files, ledger, meta, text_columns
@@ -150,7 +150,7 @@ def _erase_rows(db: sqlite3.Connection, kind: str, places: dict[str, list[Any]])
         for place, keys in {**places, **named}.items():
             text_columns.erase(db, place, keys)
         for session_id in session_ids:
-            session_table.rewrite(db, session_id, finalize.summarize(candidates.learned(db, session_id)))
+            session_table.rewrite(db, session_id, finalize.summary_of(db, session_id))
         session_tags.store(db, session_tags.of_sessions(db, session_ids))
         meta.count_up(db, MetaKey.REWRITES)
         meta.touch_model(db)

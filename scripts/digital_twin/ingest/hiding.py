@@ -6,7 +6,7 @@ import json
 import sqlite3
 
 from digital_twin.learning import finalize
-from digital_twin.persona import candidates, gaps
+from digital_twin.persona import gaps
 from digital_twin.recall import session_tags
 from digital_twin.sessions import messages, session_table
 from digital_twin.store import meta
@@ -28,7 +28,7 @@ def make_private(db: sqlite3.Connection, message_ids: list[int]) -> None:
             db.execute("UPDATE gaps SET private = 1 WHERE key = ?", [gaps.doubt_key(row["id"])])
             learned_in.add(row["session_id"])
     for session_id in learned_in:
-        session_table.rewrite(db, session_id, finalize.summarize(candidates.learned(db, session_id)))
+        session_table.rewrite(db, session_id, finalize.summary_of(db, session_id))
     for session_id in session_ids | learned_in:
         session_table.hide_agent_summary(db, session_id)
     session_tags.store(db, session_tags.of_sessions(db, session_ids | learned_in))

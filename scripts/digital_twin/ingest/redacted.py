@@ -9,7 +9,7 @@ from digital_twin.sessions import imported
 from digital_twin.sessions.imported import Message
 
 _MARK = "[REDACTED:"
-_REDACTION = re.compile(r"\[REDACTED:[^\]]*\]")
+REDACTION = re.compile(r"\[REDACTED:[^\]]*\]")
 
 
 class EarlierRedactions:
@@ -44,7 +44,7 @@ def _minute(uuid: str) -> str:
 
 def _covers(redacted: str, other: str) -> bool:
     """Return whether a text is the other one with some stretches redacted. Equal texts are matched elsewhere."""
-    first, *rest = _REDACTION.split(redacted)
+    first, *rest = REDACTION.split(redacted)
     if not rest or redacted == other or not other.startswith(first) or not (first + "".join(rest)).strip():
         return False
     place = len(first)

@@ -22,7 +22,7 @@ _ROWS_PER_TRANSACTION = 800
 _CHARS_PER_TRANSACTION = 4 * 2**20
 # SQLite has no queue for its lock: a waiting hook tries again every 100 ms at most, and must find it free.
 _REST_AFTER_SECONDS = 0.6
-_REST_SECONDS = 0.11
+REST_SECONDS = 0.11
 
 
 class _Waiting(NamedTuple):
@@ -176,4 +176,4 @@ class Writer:
         self._locked_seconds += locked_seconds
         if self._locked_seconds > _REST_AFTER_SECONDS:
             self._locked_seconds = 0.0
-            time.sleep(_REST_SECONDS)
+            time.sleep(REST_SECONDS)

@@ -75,7 +75,9 @@ def finalize_each(
     return results
 
 
-def summarize(learned: list[candidates.Learned]) -> str:
+def summary_of(db: sqlite3.Connection, session_id: int) -> str:
+    """Return a session's summary, from what it learned that is still there."""
+    learned = candidates.learned(db, session_id)
     if not learned:
         return "Nothing new."
     counts = Counter(_PAST_TENSE[each["action"]] for each in learned)
@@ -137,7 +139,7 @@ def _apply_and_close(claim: finalize_claim.FinalizeClaim, replayed_bytes: int, b
             if count < _ROWS_PER_TRANSACTION:
                 gaps.mark(db, asked, "asked")
                 session_tags.store(db, tags)
-                summary = summarize(candidates.learned(db, session_id))
+                summary = summary_of(db, session_id)
                 session_table.mark_finalized(db, session_id, clock.now(), summary, replayed_bytes)
                 claim.release()
                 return applied

@@ -105,7 +105,7 @@ def _summarize_again(db: sqlite3.Connection, observation_id: int) -> None:
     """Rewrite the summaries that name it or one of its duplicates."""
     for each in rejection.with_duplicates(db, observation_id):
         for session_id in candidates.sessions_behind(db, each):
-            session_table.set_summary(db, session_id, finalize.summarize(candidates.learned(db, session_id)))
+            session_table.set_summary(db, session_id, finalize.summary_of(db, session_id))
 
 
 def _mark_seen(db: sqlite3.Connection, observation_id: int) -> _UnderReview:

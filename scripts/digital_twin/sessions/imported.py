@@ -88,6 +88,8 @@ def said_at(
     db: sqlite3.Connection, moments: Collection[tuple[str, str | None]]
 ) -> dict[tuple[str, str | None], list[int]]:
     """Return the ids of the messages for each of these pairs of a speaker and a time."""
+    if not moments:
+        return {}
     found: dict[tuple[str, str | None], list[int]] = {}
     for message_id, speaker, time in db.execute("SELECT id, speaker, written_at FROM messages ORDER BY id"):
         if (speaker, time) in moments:

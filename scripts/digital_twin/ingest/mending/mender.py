@@ -18,6 +18,7 @@ from digital_twin.ingest.mending.changes import Changes, Revision
 from digital_twin.ingest.mending.leftovers import Leftovers, Reading
 from digital_twin.ingest.options import Report, Settings
 from digital_twin.ingest.selection import Conversation, Selected
+from digital_twin.ingest.writer import REST_SECONDS
 from digital_twin.recall import index
 from digital_twin.sessions import imported, sources
 from digital_twin.sessions.imported import Message, Row
@@ -29,7 +30,6 @@ from digital_twin.store.ledger import Ledger
 from digital_twin.text import counted, squeeze
 
 _CHANGES_PER_TRANSACTION = 200
-_REST_SECONDS = 0.11  # as in `Writer`
 _KINDS = (*TURNS, PROSE)
 
 
@@ -94,7 +94,7 @@ class Mender:
     def _make_changes(self, guard: Guard, report: Report, *, in_part: bool) -> None:
         message_ids = self._changes.ids()
         for start in range(0, len(message_ids), _CHANGES_PER_TRANSACTION):
-            time.sleep(_REST_SECONDS if start else 0)
+            time.sleep(REST_SECONDS if start else 0)
             with guard.writing():
                 self._changes.make(self._db, message_ids[start : start + _CHANGES_PER_TRANSACTION], report.mended)
         index.discard(self._home)  # It only ever adds messages. An interrupted mending may have changed some, too.

@@ -94,9 +94,7 @@ class Receipts:
         self._db.execute("DELETE FROM observations WHERE id = ?", (observation_id,))
         self._db.execute("DELETE FROM candidates WHERE observation_id = ? AND status != 'pending'", (observation_id,))
         for session_id in session_ids:
-            session_table.set_summary(
-                self._db, session_id, finalize.summarize(candidates.learned(self._db, session_id))
-            )
+            session_table.set_summary(self._db, session_id, finalize.summary_of(self._db, session_id))
         self._mended["observations_removed"] += 1
 
     def _rest_on_confirmation(self, observation: sqlite3.Row) -> None:

@@ -13,6 +13,7 @@ from functools import partial
 from digital_twin.importers.files import File
 from digital_twin.importers.formats.mail import mailboxes
 from digital_twin.ingest import wording
+from digital_twin.ingest.redacted import REDACTION
 from digital_twin.ingest.wording import Run
 from digital_twin.sessions.imported import Row
 from digital_twin.store.ledger import tokens
@@ -21,7 +22,6 @@ _CHARS_AT_A_TIME = 2**20
 _MESSAGE_ID = re.compile(r"^message-id:\s*(?:<([^<>]+)>|(.+))", re.IGNORECASE | re.MULTILINE)
 _JSON_ESCAPE = re.compile(r"\\(?:u([\da-fA-F]{4})|.)")
 _EMOJI = re.compile("[\U00010000-\U0010ffff]")  # JSON writes these as two escapes.
-_REDACTION = re.compile(r"\[REDACTED:[^\]]*\]")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|\]\([^()]*\)|\[\[[^\[\]|]*\||[*`]")
 _WORD_BREAK = re.compile(r"</w:p>|<w:(?:br|tab)\b[^<>]*>")
 
@@ -44,7 +44,7 @@ class Search:
         self._by_one_run: dict[Run, list[tuple[Row, set[Run]]]] = {}
         self._wanted: set[Run] = set()
         for row in rows:
-            lines = _REDACTION.sub("\n", _EMOJI.sub("\n", row.text)).split("\n")
+            lines = REDACTION.sub("\n", _EMOJI.sub("\n", row.text)).split("\n")
             if runs := {run for line in lines for run in wording.runs(tokens(line))}:
                 self._by_one_run.setdefault(max(runs, key=len), []).append((row, runs))
                 self._wanted |= runs
