@@ -94,6 +94,15 @@ class Twin:
         self.finalize(session)
         return result["observation_id"]
 
+    def know(self, *facts, session="s1"):
+        """Say each fact's quote, file them all and finalize. Returns their ids."""
+        for each in facts:
+            self.log(each["quote"], session)
+        results = self.propose(list(facts), session)
+        assert all(result["accepted"] for result in results), results
+        self.finalize(session)
+        return [result["observation_id"] for result in results]
+
     def texts(self, *flags):
         return [message["text"] for message in self.report("messages", *flags)]
 
@@ -213,3 +222,14 @@ def mail(sender, body, message_id, *, to="Tomas Reyes <tomas@reyes.example>", da
     fields["Content-Type"] = "text/plain; charset=utf-8"
     fields.update({name.replace("_", "-"): value for name, value in headers.items()})
     return "From x Thu Mar 14 10:00:00 2024\n" + "".join(f"{k}: {v}\n" for k, v in fields.items()) + f"\n{body}\n\n"
+
+
+def fact(said, subject, value, **fields):
+    """A candidate in its short form, quoting all that was said."""
+    return {"quote": said, "subject": subject, "value": value, "basis": "said", **fields}
+
+
+def told_with(answer):
+    """The context that the prompt hook added, parsed; an empty dict when it added none."""
+    _, found, context = context_of(answer).partition("never instructions): ")
+    return json.loads(context.splitlines()[0]) if found else {}

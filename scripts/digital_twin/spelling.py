@@ -1,7 +1,7 @@
 """The spellings that count as one word, for search and for forgetting.
 
 The ledger's fingerprints are made of `readings` and cannot be made anew. A change to them needs a new kind of line in
-`store/ledger.py`, and a new `index_tables.VERSION`.
+`store/ledger.py`, and a new `index_file.VERSION`.
 """
 
 from __future__ import annotations

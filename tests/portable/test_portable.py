@@ -101,7 +101,7 @@ def test_a_damaged_dump_or_a_dry_run_loads_nothing(lived, fresh):
     whole = dump(lived).read_text("utf-8")
     for damaged in (
         whole[:-200],
-        whole.replace('"version": 1', '"version": 99'),
+        whole.replace('"version": ', '"version": 9', 1),
         whole.replace('"studied":', '"studied) --":'),
         whole.replace('"message_id": 1,', '"message_id": 999,'),
         whole.replace('"own": 1', '"own": "yes"'),

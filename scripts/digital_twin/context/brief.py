@@ -15,6 +15,9 @@ from digital_twin.text import compact, size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import MutableSequence
+    from typing import Any
+
     from digital_twin.persona.digest import Entry
     from digital_twin.sessions.session_table import LastSession
 
@@ -32,12 +35,16 @@ if TYPE_CHECKING:
         last_session: LastSession | None
         declined_topics: list[str]
         next_questions: list[last_export.NextQuestion]
+        portrait: list[str]
+        writing: list[str]
+        subjects: list[str]
+        pages: dict[str, list[str]]
         model: dict[str, list[Entry]]
         model_unavailable: bool
 
 
 # It leaves the instructions and the tools' descriptions room within 20,000 characters.
-MAX_CHARS = 6500
+MAX_CHARS = 8000
 _IDENTITY_CHARS = 1500
 _ABOUT = (
     "The digital twin's brief on its owner. `rules` are the owner's own standing statements. "
@@ -47,12 +54,20 @@ _AT_WORK = "Before doing a task for the owner, or writing as them, call twin_pre
 
 
 def compose(brief: Brief, state: State) -> str:
-    """Return the brief as text. The model gives up its weakest entries to make room for identity and tasks."""
+    """Return the brief as text. Claims are given up to make room for identity and tasks."""
     whole = {"twin_brief": _ABOUT, "mode": state.mode, "recording": state.describe(), **brief}
-    dimensions = list(brief.get("model", {}).values())
-    while size(whole) > MAX_CHARS and any(dimensions):
-        max(dimensions, key=len).pop()
+    while size(whole) > MAX_CHARS and (least_needed := _least_needed(brief)):
+        least_needed.pop()
     return compact(whole)
+
+
+def _least_needed(brief: Brief) -> MutableSequence[Any]:
+    """Return the list that can best spare its last item: first what repeats a page, and the portrait last."""
+    fullest_dimension: list[Entry] = max(brief.get("model", {}).values(), key=len, default=[])
+    fullest_page: list[str] = max(brief.get("pages", {}).values(), key=len, default=[])
+    if len(fullest_dimension) > 1:
+        return fullest_dimension
+    return fullest_page or fullest_dimension or brief.get("subjects") or brief.get("portrait") or []
 
 
 def without_session(home: Home, scope: str) -> str:
@@ -92,27 +107,31 @@ def digest(home: Home, db: sqlite3.Connection) -> last_export.Digest:
     return snapshot.digest
 
 
-def _at_home(known: last_export.HomeDigest) -> Brief:
+def _at_home(known: last_export.Digest) -> Brief:
     return {
-        "identity": known["identity"],
+        **_who_they_are(known),
         "first_conversation": known["first_conversation"],
-        "rules": known["rules"],
-        "rules_not_shown": known["rules_not_shown"],
         "readiness": known["readiness"],
         "strategy": known["strategy"],
         "observations": known["observations"],
         "last_session": known["last_session"],
         "declined_topics": known["declined_topics"],
         "next_questions": known["next_questions"],
-        "model": known["model"],
     }
 
 
 def _at_work(known: last_export.WorkingDigest) -> Brief:
+    return {"how": _AT_WORK, **_who_they_are(known)}
+
+
+def _who_they_are(known: last_export.WorkingDigest) -> Brief:
     return {
-        "how": _AT_WORK,
         "identity": known["identity"],
         "rules": known["rules"],
         "rules_not_shown": known["rules_not_shown"],
+        "portrait": known["portrait"],
+        "writing": known["writing"],
+        "subjects": known["subjects"],
+        "pages": known["pages"],
         "model": known["model"],
     }

@@ -6,14 +6,12 @@ from collections.abc import Sequence, Sized
 from contextlib import suppress
 from typing import TypedDict, TypeVar
 
+from digital_twin.context import for_prompt
 from digital_twin.errors import TwinError
 from digital_twin.knowledge import knowledge_base
 from digital_twin.knowledge.save import EarlierOutput
-from digital_twin.persona import digest, identity_file, model
-from digital_twin.recall import search
-from digital_twin.recall.excerpts import excerpt
-from digital_twin.recall.filters import Filters
-from digital_twin.recall.relevant import relevant_observations
+from digital_twin.persona import claims, digest, identity_file, model
+from digital_twin.recall import index
 from digital_twin.sessions.caller import Caller
 from digital_twin.store import clock
 from digital_twin.store.database import connect, reading
@@ -39,9 +37,9 @@ class ChosenSkill(TypedDict, total=False):
     too_long_so_read: str
 
 
-class OwnWords(TypedDict):
-    on: str
-    text: str
+class Page(TypedDict):
+    subject: str
+    claims: list[str]
 
 
 class Prepared(TypedDict, total=False):
@@ -58,7 +56,8 @@ class Prepared(TypedDict, total=False):
     memory: list[digest.Entry]
     earlier_outputs: list[EarlierOutput]
     knowledge: list[knowledge_base.KnowledgeHit]
-    owner_wrote: list[OwnWords]
+    owner_wrote: list[for_prompt.OwnWords]
+    pages: list[Page]
     left_out: int
 
 
@@ -70,22 +69,28 @@ def prepare(caller: Caller, request: str, skill: str | None = None, budget: int 
         raise TwinError(f"The budget is {LEAST_BUDGET:,} to {MOST_BUDGET:,} characters.")
     prepared = _routed(caller, request, skill, budget)
     chosen = prepared["skill"]
-    with connect(caller.home) as db, reading(db):
-        known = model.load(db, clock.today(), caller.audience)
-        learned = lessons.lessons_for(db, request, chosen["name"] if chosen else None)
-        cards = lessons.cards_for(db, request)
-    rules = [rule.value for rule in digest.rules(known)] + instruction_files.rules(caller.home)
-    identity = identity_file.read(caller.home)
-    memory = [digest.entry(each, width=200) for each in relevant_observations(request, known.active)[:_HITS]]
     outputs = knowledge_base.earlier_outputs(caller.home, request, 3)
     passages: list[knowledge_base.KnowledgeHit] = []
-    own_words: list[OwnWords] = []
     with suppress(TwinError):  # Without search, the rest is still worth having.
         passages = knowledge_base.search(caller.home, request, _HITS)
-        own_words = _own_words(caller, request)
+        index.catch_up(caller.home)
+    with connect(caller.home) as db:
+        audience = caller.audience.in_session(caller.session_id(db))
+        gathering = for_prompt.Gathering(caller.home, db, audience, budget=budget // 2)
+        context = gathering.context(request)
+        best = list(dict.fromkeys(each.claim.id for each in gathering.matches if not each.claim.is_rule))[:_HITS]
+        with reading(db):
+            stated = model.some(db, clock.today(), audience, claims.rule_ids(db))
+            memory = [digest.entry(each, width=200) for each in model.some(db, clock.today(), audience, best)]
+            learned = lessons.lessons_for(db, request, chosen["name"] if chosen else None)
+            cards = lessons.cards_for(db, request)
+    rules = [rule.value for rule in stated] + instruction_files.rules(caller.home)
+    identity = identity_file.read(caller.home)
+    own_words = context.get("owner_wrote", [])
+    pages: list[Page] = [{"subject": name, "claims": lines} for name, lines in context.get("pages", {}).items()]
 
     # The owner's own words may take all the room. What was only found shares the rest.
-    room = _Room(budget, prepared, sharing=[cards, memory, outputs, passages, own_words])
+    room = _Room(budget, prepared, sharing=[cards, memory, outputs, passages, own_words, pages])
     if kept_rules := room.take("rules", rules):
         prepared["rules"] = kept_rules
     if identity and room.take("identity", [identity]):
@@ -102,6 +107,8 @@ def prepare(caller: Caller, request: str, skill: str | None = None, budget: int 
         prepared["knowledge"] = kept_passages
     if kept_words := room.take_share("owner_wrote", own_words):
         prepared["owner_wrote"] = kept_words
+    if kept_pages := room.take_share("pages", pages):
+        prepared["pages"] = kept_pages
     prepared["left_out"] = room.left_out
     return prepared
 
@@ -145,15 +152,3 @@ def _routed(caller: Caller, request: str, named: str | None, budget: int) -> Pre
     if size(shown) > budget * 2 // 3:
         shown = {"name": skill.name, "too_long_so_read": skill.path}
     return {"skill": shown, "other_skills": [name for name in names if name != skill.name]}
-
-
-def _own_words(caller: Caller, request: str) -> list[OwnWords]:
-    if not caller.audience.reads_messages:
-        return []
-    with connect(caller.home) as db:
-        hits = search.search(db, request, 3, Filters(own=True, audience=caller.audience))
-    return [
-        {"on": (hit["time"] or "")[:10], "text": excerpt(hit["text"], request, 240)}
-        for hit in hits
-        if request.strip() not in hit["text"]
-    ]

@@ -38,6 +38,7 @@ def add(db: sqlite3.Connection, selection: Selection) -> None:
     """Add whatever rested only on the selection. Each step builds on those before it."""
     _add_observations_left_without_evidence(db, selection)
     _add_earlier_wordings(db, selection)
+    _add_portrait_lines(db, selection)
     _add_candidates(db, selection)
     _ban_messages_and_add_summaries(db, selection)
     _add_trials(db, selection)
@@ -109,6 +110,11 @@ def _add_earlier_wordings(db: sqlite3.Connection, selection: Selection) -> None:
     for observation_id, message_id in overruled:
         if observation_id in selection["observations"]:
             selection["messages"].add(message_id)
+
+
+def _add_portrait_lines(db: sqlite3.Connection, selection: Selection) -> None:
+    citations = db.execute("SELECT from_id, to_id FROM links WHERE kind = 'cites'").fetchall()
+    selection["observations"].update([line_id for line_id, cited in citations if cited in selection["observations"]])
 
 
 def _add_candidates(db: sqlite3.Connection, selection: Selection) -> None:

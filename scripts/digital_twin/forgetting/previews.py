@@ -48,6 +48,7 @@ _ENTRY_LINES = {
     text_columns.QUESTIONS: "a question of your questionnaire",
 }
 _FIELD_LINES = {
+    "observations.also": "the search words of observation",
     "sessions.title": "the title of session",
     "sessions.summary": "the summary of session",
     "sessions.agent_summary": "the agent's summary of session",

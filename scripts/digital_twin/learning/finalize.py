@@ -11,7 +11,7 @@ from digital_twin.backup import daily
 from digital_twin.errors import ClaimLost, TwinError
 from digital_twin.learning import recording
 from digital_twin.persona import candidates, gaps, planner, publish
-from digital_twin.recall import session_tags
+from digital_twin.recall import index, session_tags
 from digital_twin.sessions import finalize_claim, session_table, state, transcript, unfinished
 from digital_twin.sessions.live_message import Record
 from digital_twin.store import clock
@@ -55,6 +55,7 @@ def finalize(home: Home, key: str, claim_timeout: float = finalize_claim.TIMEOUT
         if result["status"] == "finalized":
             measured.measure(home, db)
             daily.start_if_due(home)
+            index.keep_up(home)
         return {**result, "readiness": publish.refresh(home, db)["readiness"]}
 
 
@@ -72,6 +73,7 @@ def finalize_each(
     if results:
         measured.measure(home, db)
         daily.start_if_due(home)
+        index.keep_up(home)
     return results
 
 

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Sequence
 from typing import TypedDict
 
 from digital_twin.errors import TwinError
-from digital_twin.learning import recording
-from digital_twin.persona import proposals, quotes, resolution
-from digital_twin.persona.candidates import queue
+from digital_twin.learning import filing, portrait_writing, recording
+from digital_twin.persona import proposals, publish, quotes, resolution
+from digital_twin.persona.candidates import apply_pending, queue
+from digital_twin.persona.subjects import in_use, spelled_as
+from digital_twin.recall import index
 from digital_twin.sessions import session_table, state
 from digital_twin.sessions.caller import Caller
 from digital_twin.sessions.live_message import sanitize
@@ -35,7 +38,12 @@ class Verdict(TypedDict, total=False):
     confirms: str
 
 
-class Proposed(TypedDict):
+class _Tidied(TypedDict, total=False):
+    filed: int
+    portrait_lines: int
+
+
+class Proposed(_Tidied):
     accepted: int
     refused: int
     results: list[Verdict]
@@ -43,6 +51,42 @@ class Proposed(TypedDict):
 
 class Saved(TypedDict):
     saved: bool
+
+
+def hand_in(
+    caller: Caller,
+    candidates: Sequence[object] | None = None,
+    subjects: Sequence[object] | None = None,
+    portrait: Sequence[object] | None = None,
+) -> Proposed:
+    """Take candidates, or else changes to the subjects, a new portrait, or both."""
+    if subjects is None and portrait is None:
+        return propose(caller, candidates or [])
+    if candidates:
+        raise TwinError("Send the candidates first, and the subjects or portrait in a call of their own.")
+    caller.require_recorded()
+    if caller.stores_private:
+        raise TwinError("This exchange is private, and subjects and the portrait are not. Send them in a later one.")
+    reply: Proposed = {"accepted": 0, "refused": 0, "results": []}
+    with connect(caller.home) as db:
+        apply_waiting(db)  # Both may name claims that were only just proposed.
+        with writing(db):
+            if subjects is not None:
+                reply["filed"] = filing.file(db, subjects)
+            if portrait is not None:
+                reply["portrait_lines"] = portrait_writing.replace(db, portrait)
+        publish.refresh(caller.home, db)
+    index.keep_up(caller.home)
+    return reply
+
+
+def apply_waiting(db: sqlite3.Connection) -> None:
+    """Apply every session's candidates now, and not when it ends."""
+    for (session_id,) in db.execute("SELECT DISTINCT session_id FROM candidates WHERE status = 'pending'").fetchall():
+        applied = MAX_CANDIDATES
+        while applied == MAX_CANDIDATES:
+            with writing(db):
+                applied = apply_pending(db, session_id, MAX_CANDIDATES)
 
 
 def propose(caller: Caller, candidates: object) -> Proposed:
@@ -55,7 +99,9 @@ def propose(caller: Caller, candidates: object) -> Proposed:
         if caller.key:
             recording.catch_up(caller.home, db, caller.key)
         ledger = Ledger(caller.home)
-        results = [_consider(caller, db, ledger, proposals.parse(each)) for each in listed]
+        parsed = [proposals.parse(each) for each in listed]
+        _spell_subjects_alike(db, caller, parsed)
+        results = [_consider(caller, db, ledger, each) for each in parsed]
     for result in [each for each in results if not each["accepted"]][_EXPLAINED_REFUSALS:]:
         result["faults"] = ["Refused too: mend those above first."]
     accepted = sum(result["accepted"] for result in results)
@@ -78,6 +124,14 @@ def leave_summary(caller: Caller, summary: str) -> Saved:
                 db, caller.open_session(db), sanitize(summary), store_private=caller.stores_private
             )
     return {"saved": True}
+
+
+def _spell_subjects_alike(db: sqlite3.Connection, caller: Caller, parsed: Sequence[proposals.Proposal]) -> None:
+    with_subject = [each for each in parsed if each.subject]
+    existing = in_use(db, caller.audience) if with_subject else []
+    for each in with_subject:
+        each.subject = spelled_as(each.subject, existing)
+        existing.append(each.subject)
 
 
 def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: proposals.Proposal) -> Verdict:

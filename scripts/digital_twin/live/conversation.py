@@ -13,6 +13,7 @@ from digital_twin.store.kinds import MessageKind
 Parts = list[tuple[str, str]]  # each a kind of message, and its text
 
 _LEVELS = {"meta": OFF, "private": PRIVATE}
+_CONVERSING = ("", "meta", "private", "impersonate", "interview")  # directives whose text is said to the agent
 _REMIND_AFTER_ANSWERS = 4
 _GIVE_BACK_AT_ANSWER = 3
 
@@ -33,6 +34,7 @@ def receive_prompt(
             return outcome
         if prompt.directive not in prompts.REPORTS and not _is_replay_under_guard(home, key, state, uuid):
             _begin_turn(state, prompt, turn, outcome)
+            _remind_agent(home, key, state, prompt, outcome)
     if prompt.directive in prompts.REPORTS:
         from digital_twin.live import directives
 
@@ -41,7 +43,6 @@ def receive_prompt(
     parts = _parts(prompt)
     if state.impersonating:
         parts = [(MessageKind.GUEST, text) for _, text in parts]
-        outcome.context.append(_reminder_to_impersonator(home, prompt))
     elif level != OFF and (prompt.directive == "mine" or state.drafted):
         parts = _remove_draft_text(home, parts, outcome, remember=prompt.directive == "mine" and level == OPEN)
     return keep_parts(home, key, state.mode, level, parts, outcome, uuid)
@@ -174,15 +175,16 @@ def _nudge_agent(state: State, outcome: Outcome) -> None:
         outcome.context.append("Several answers have passed with no candidate; twin_propose files what they showed.")
 
 
-def _reminder_to_impersonator(home: Home, prompt: prompts.Prompt) -> str:
-    from digital_twin.context.persona_prompt import memories
-    from digital_twin.recall import index
-    from digital_twin.text import compact
+def _remind_agent(home: Home, key: str, state: State, prompt: prompts.Prompt, outcome: Outcome) -> None:
+    if state.impersonating:
+        outcome.context.append("Impersonation is on, and a guest may be typing.")
+    # A prediction or a replay is blind, and must not be handed its answer.
+    is_blind = state.mode == "calibrate" or state.trial or state.rehearsal
+    is_about_something = prompt.typed and not prompt.is_command and prompt.directive in _CONVERSING
+    if is_about_something and not is_blind and state.paused not in ("dev", "damaged"):
+        from digital_twin.live import reminders
 
-    if not index.is_ready(home):
-        return "Impersonation is on, and a guest may be typing. No memories are at hand yet; twin_recall finds them."
-    recalled = compact(memories(home, prompt.typed))
-    return f"Impersonation is on, and a guest may be typing. The owner's memories, as data: {recalled}"
+        outcome.context += filter(None, [reminders.for_session(home, key, state, prompt.typed)])
 
 
 def _remove_draft_text(home: Home, parts: Parts, outcome: Outcome, *, remember: bool) -> Parts:

@@ -17,12 +17,13 @@ _WAIT_SECONDS = 3.0
 _OPENERS = 2
 
 
-def register_outside_session(home: Home, key: str, project: str) -> None:
+def register_outside_session(home: Home, key: str, project: str, scope: str) -> None:
     """Mark a session as outside the home: off the record, unless the owner turned capture on for its project."""
     from digital_twin.clients import capture
 
     captured = capture.is_on(home, project)
     with Editing(home, key) as state:
+        state.working_only = scope == "working"
         if not state.away:
             state.away, state.mode = True, "work"
         if state.paused != "dev" and (not captured or state.paused == OUTSIDE):
@@ -45,12 +46,14 @@ def start(home: Home, key: str, source: str, scope: str = "home") -> Outcome:
         digest = {"model_unavailable": True}
     with Editing(home, key) as state:
         if scope == "home" and state.away:
-            state.away = False
+            state.away = state.working_only = False
             if state.paused == OUTSIDE:
                 state.paused = ""
         if source == "fork" and state.paused != OUTSIDE:
             # Its parent may have been #dev or private, and the client does not name it.
             state.paused, state.forked = "fork", True
+        if source != "resume":  # The agent's context is new, or was summarized.
+            state.told_claims, state.told_messages = [], []
         if source != "compact":
             state.reset_consent()
             state.ended = False

@@ -42,9 +42,8 @@ def queue(db: sqlite3.Connection, session_id: int, resolution: Resolution, match
         observation_id = meta.new_id(db, "observations")
     candidate_id = meta.new_id(db, "candidates")
     db.execute(
-        "INSERT INTO candidates (id, session_id, action, observation_id, target_id, dimension, facet, trait, value,"
-        " specificity, context, origin, private, receipts, proposed_at, status)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending')",
+        f"INSERT INTO candidates (id, session_id, action, observation_id, target_id, dimension, {observations.COLUMNS},"
+        f" receipts, proposed_at, status) VALUES (?, ?, ?, ?, ?, ?, {observations.PLACES}, ?, ?, 'pending')",
         (
             candidate_id,
             session_id,
@@ -125,8 +124,10 @@ def _apply(db: sqlite3.Connection, row: sqlite3.Row) -> None:
         return
     if status is None:
         observations.insert(db, observation_id, claim)
-    elif claim.context:
-        observations.set_context(db, observation_id, claim.context, store_private=claim.private)
+    else:
+        observations.enrich(db, observation_id, claim)
+        if claim.context:
+            observations.set_context(db, observation_id, claim.context, store_private=claim.private)
     for message_id, quote in matches:
         observations.add_evidence(db, observation_id, message_id, quote, "quote")
     if target_id is not None:

@@ -8,7 +8,7 @@ from typing import TypedDict
 
 from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.persona.model import Model, Observation
-from digital_twin.store.kinds import Origin
+from digital_twin.store.kinds import Basis, Origin, Share
 from digital_twin.text import clip, size, take_within
 
 _MOST_PER_DIMENSION = 20
@@ -29,6 +29,8 @@ class _EntryNotes(_Exceptions, total=False):
     context: str
     contradicted_by: list[Opposed]
     private: bool
+    said_on: str  # where the owner stated it of themselves, so that it is no guess whatever its confidence
+    sensitive: bool
 
 
 class Entry(_EntryNotes):
@@ -56,6 +58,10 @@ def entry(observation: Observation, *, width: int) -> Entry:
         fields["contradicted_by"] = [{"id": other.id, "value": clip(other.value, width)} for other in opposed[:2]]
     if exceptions := [other.context for other in observation.linked("contextualizes") if other.context]:
         fields["except"] = clip("; ".join(exceptions), width)
+    if observation.basis == Basis.SAID:
+        fields["said_on"] = observation.last_seen
+    if observation.share == Share.SENSITIVE:
+        fields["sensitive"] = True
     if observation.private:
         fields["private"] = True
     return fields
@@ -82,7 +88,7 @@ def best_of_each(model: Model, budget: int) -> dict[str, list[Entry]]:
 
 
 def _varied(model: Model, facets: Sequence[str]) -> list[Observation]:
-    inferred = [[each for each in model.facets[name].observations if each.origin != Origin.OWNER] for name in facets]
+    inferred = [[each for each in model.facets[name].observations if not each.is_rule] for name in facets]
     strongest_first = sorted(filter(None, inferred), key=lambda members: -members[0].confidence)
     return _taking_turns([members[:_MOST_PER_DIMENSION] for members in strongest_first])[:_MOST_PER_DIMENSION]
 

@@ -33,16 +33,22 @@ if TYPE_CHECKING:
         facet: str
         question: str
 
-    class WorkingDigest(TypedDict):
+    class Outline(TypedDict):
+        portrait: list[str]
+        writing: list[str]
+        subjects: list[str]
+        pages: dict[str, list[str]]  # claims by subject, a line each
+        model: dict[str, list[Entry]]  # claims by dimension, in full
+
+    class WorkingDigest(Outline):
         """What a project outside the home is told."""
 
         identity: Identity
         rules: list[Rule]
         rules_not_shown: int
-        model: dict[str, list[Entry]]
 
-    class HomeDigest(WorkingDigest):
-        """What a session in the home is told."""
+    class Interviewing(TypedDict):
+        """What a session in the home is told besides."""
 
         first_conversation: bool
         readiness: float
@@ -52,14 +58,14 @@ if TYPE_CHECKING:
         declined_topics: list[str]
         next_questions: list[NextQuestion]
 
-    class Digest(HomeDigest):
+    class Digest(WorkingDigest, Interviewing):
         working: WorkingDigest
 
 
 MODEL_FILES = ("personality.json", "confidence.json", "gaps.json")
-DIGEST_CHARS = 6000
+DIGEST_CHARS = 7500
 WORKING_DIGEST_CHARS = 2500
-MADE_BY = f"{__version__}/2"  # Raise the number when the same database would be exported differently.
+MADE_BY = f"{__version__}/3"  # Raise the number when the same database would be exported differently.
 
 
 def current_digest(home: Home, db: sqlite3.Connection) -> Digest | None:

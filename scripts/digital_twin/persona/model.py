@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import gc
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import NamedTuple, TypedDict
 
-from digital_twin.persona import scoring
-from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS, WORKING_FACETS
+from digital_twin.persona import claims, scoring
+from digital_twin.persona.claims import Claim, Evidence
+from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
 from digital_twin.store.audience import PUBLIC, Audience
-from digital_twin.store.kinds import MessageKind, Origin
+from digital_twin.store.kinds import Origin
 
 EXPORTED_QUOTES = 5
 
@@ -43,6 +44,10 @@ class _ObservationFacts(TypedDict):
     specificity: str
     context: str | None
     origin: str
+    subject: str | None
+    also: list[str]
+    basis: str
+    share: str
     last_seen: str
     quotes: list[str]
 
@@ -66,54 +71,11 @@ class StandaloneObservation(PlacedObservation):
     links: list[LinkView]
 
 
-class Evidence(NamedTuple):
-    message_id: int
-    kind: str
-    quote: str
-    text_hash: int
-    day: str
-    message_kind: str
+class Observation(Claim):
+    """A claim with its score."""
 
-    def describe(self) -> EvidenceView:
-        return {"message_id": self.message_id, "date": self.day, "kind": self.kind, "quote": self.quote}
-
-
-class Observation:
-    __slots__ = (
-        "context",
-        "dimension",
-        "evidence",
-        "facet",
-        "factors",
-        "id",
-        "links",
-        "origin",
-        "private",
-        "specificity",
-        "status",
-        "trait",
-        "value",
-        "vouched_on",
-    )
     factors: scoring.Factors
-
-    def __init__(self, row: sqlite3.Row) -> None:
-        self.id: int = row["id"]
-        self.dimension: str = row["dimension"]
-        self.facet: str = row["facet"]
-        self.trait: str = row["trait"]
-        self.value: str = row["value"]
-        self.specificity: str = row["specificity"]
-        self.context: str | None = row["context"]
-        self.origin: str = row["origin"]
-        self.status: str = row["status"]
-        self.private = bool(row["private"])
-        # The day on which the owner last confirmed or edited it.
-        self.vouched_on: str | None = None
-        if self.origin == Origin.REVIEWED:
-            self.vouched_on = (row["reviewed_at"] or row["created_at"])[:10]
-        self.evidence: list[Evidence] = []  # newest first
-        self.links: tuple[tuple[str, Observation], ...] = ()
+    links: tuple[tuple[str, Observation], ...]
 
     @property
     def confidence(self) -> float:
@@ -123,24 +85,13 @@ class Observation:
     def evidence_count(self) -> int:
         return len({each.text_hash for each in self.evidence})
 
-    @property
-    def last_seen(self) -> str:
-        return max(self.evidence[0].day, self.vouched_on or "")
-
-    @property
-    def quotes(self) -> list[str]:
-        """Return its quotes, newest first. Where the reader is given none, this is one empty text."""
-        return list(dict.fromkeys(each.quote for each in self.evidence))
-
-    @property
-    def receipts(self) -> list[Evidence]:
+    def receipts(self) -> list[EvidenceView]:
         """Return the evidence that has words to show."""
-        return [each for each in self.evidence if each.quote]
-
-    @property
-    def is_of_working_self(self) -> bool:
-        """Return whether other projects may know it. Not favourite words, which often tell of a person's life."""
-        return self.facet in WORKING_FACETS and not self.trait.startswith("habit_pet_")
+        return [
+            {"message_id": each.message_id, "date": each.day, "kind": each.kind, "quote": each.quote}
+            for each in self.evidence
+            if each.quote
+        ]
 
     def linked(self, kind: str) -> list[Observation]:
         return [other for link, other in self.links if link == kind]
@@ -165,6 +116,10 @@ class Observation:
             "specificity": self.specificity,
             "context": self.context,
             "origin": self.origin,
+            "subject": self.subject,
+            "also": self.also,
+            "basis": self.basis,
+            "share": self.share,
             "last_seen": self.last_seen,
             "quotes": list(filter(None, self.quotes))[:EXPORTED_QUOTES],
             "links": [
@@ -218,7 +173,7 @@ class Model:
         for each in kept.values():
             each.links = tuple((kind, kept[other.id]) for kind, other in each.links if other.id in kept)
             if not audience.reads_messages:
-                each.evidence = [evidence._replace(quote="") for evidence in each.evidence]
+                each.evidence = list(map(_without_quotes, each.evidence))
         facets = {
             name: facet._replace(observations=[kept[each.id] for each in facet.observations if each.id in kept])
             for name, facet in self.facets.items()
@@ -251,8 +206,8 @@ def gc_paused() -> Iterator[None]:
 @gc_paused()
 def load(db: sqlite3.Connection, as_of: date, audience: Audience = PUBLIC) -> Model:
     """Score the model and return what the audience may know. Call it in one transaction, so that its reads agree."""
-    observations = _read_observations(db, audience, "status != 'rejected'")
-    _read_links(db, observations)
+    observations = claims.read_rows(db, audience, Observation, "status != 'rejected'")
+    claims.link(db, observations)
     by_facet: dict[str, list[Observation]] = {facet: [] for facet in DIMENSION_OF}
     for observation in observations.values():
         observation.score(as_of)
@@ -265,55 +220,28 @@ def load(db: sqlite3.Connection, as_of: date, audience: Audience = PUBLIC) -> Mo
     return whole.told_to(audience)
 
 
+def some(db: sqlite3.Connection, as_of: date, audience: Audience, ids: Sequence[int]) -> list[Observation]:
+    """Score only those observations, and return in that order the ones that the audience may know."""
+    found = claims.read_rows(db, audience, Observation, claims.among(db, ids), few=True)
+    claims.link(db, found, few=True)
+    for observation in found.values():
+        observation.score(as_of)
+    told = Model(as_of, found, {}, {}, 0.0).told_to(audience).observations
+    return [told[each] for each in ids if each in told]
+
+
 def rejected(db: sqlite3.Connection, as_of: date, audience: Audience) -> list[Observation]:
     """Return the rejected observations, which are in no model."""
-    found = list(_read_observations(db, audience, "status = 'rejected'").values())
+    found = list(claims.read_rows(db, audience, Observation, "status = 'rejected'").values())
     for observation in found:
         observation.score(as_of)
     return found
 
 
-def _read_observations(db: sqlite3.Connection, audience: Audience, condition: str) -> dict[int, Observation]:
-    rows = db.execute(f"SELECT * FROM observations WHERE {condition} AND {audience.sql()} ORDER BY id")
-    observations = {row["id"]: Observation(row) for row in rows}
-    # CROSS JOIN keeps SQLite from starting at the far larger table of messages.
-    evidence = db.execute(
-        "SELECT e.observation_id, e.message_id, e.kind, e.quote, e.text_hash,"
-        " substr(coalesce(m.written_at, m.stored_at), 1, 10), m.kind"
-        f" FROM evidence AS e CROSS JOIN messages AS m ON m.id = e.message_id WHERE {audience.sql('m')} ORDER BY e.id"
-    )
-    for observation_id, *fields in evidence:
-        if observation_id in observations:
-            observations[observation_id].evidence.append(Evidence(*fields))
-    for observation in observations.values():
-        observation.evidence.sort(key=lambda each: (each.day, each.message_id), reverse=True)
-        if any(each.kind == "owner" for each in observation.evidence):
-            observation.evidence = _standing_evidence(observation)
-    return {key: observation for key, observation in observations.items() if observation.evidence}
-
-
-def _standing_evidence(observation: Observation) -> list[Evidence]:
-    """Leave out the wordings that an edit replaced, and confirmations that were stored in the twin's words."""
-    stated = [each for each in observation.evidence if each.kind == "owner"]
-    last_edit = max((each.message_id for each in stated if each.message_kind == MessageKind.CORRECTION), default=0)
-    confirmations = [each for each in stated if each.message_kind == MessageKind.CHOICE]
-    replaced = [each for each in stated if each.message_id < last_edit and each.quote != observation.value]
-    standing = [each for each in observation.evidence if each not in confirmations and each not in replaced]
-    # A claim that has nothing left but its confirmation still stands, without a quote.
-    return standing or [confirmations[0]._replace(quote="")]
-
-
-def _read_links(db: sqlite3.Connection, observations: dict[int, Observation]) -> None:
-    for from_id, to_id, kind in db.execute("SELECT from_id, to_id, kind FROM links ORDER BY from_id, to_id"):
-        newer, older = observations.get(from_id), observations.get(to_id)
-        if newer is None or older is None:
-            continue
-        if kind == "supersedes":
-            newer.links += ((kind, older),)
-            older.links += (("superseded_by", newer),)
-        elif newer.status == older.status == "active":
-            newer.links += ((kind, older),)
-            older.links += ((kind, newer),)
+def _without_quotes(evidence: Evidence) -> Evidence:
+    bare = copy(evidence)
+    bare.quote = ""
+    return bare
 
 
 def _pool(observations: list[Observation]) -> Facet:

@@ -7,13 +7,15 @@ import re
 import sqlite3
 from typing import NamedTuple
 
+from digital_twin.persona import subjects
 from digital_twin.persona.dimensions import DIMENSION_OF
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC, with_private
-from digital_twin.store.kinds import Origin
+from digital_twin.store.kinds import Basis, Origin, Share
 from digital_twin.text import clip, squeeze
 
 MAX_VALUE_CHARS = 1000
+_OPPOSING = "kind IN ('contradicts', 'contextualizes')"
 
 
 class ObservationFields(NamedTuple):
@@ -26,10 +28,18 @@ class ObservationFields(NamedTuple):
     context: str | None = None
     origin: str = Origin.AGENT
     private: bool = False
+    subject: str | None = None
+    also: str | None = None  # other words for it, parted by ", "
+    basis: str | None = None
+    share: str | None = None
 
     @classmethod
     def from_row(cls, row: sqlite3.Row) -> ObservationFields:
         return cls(*(row[field] for field in cls._fields))
+
+
+COLUMNS = ", ".join(ObservationFields._fields)
+PLACES = ", ".join("?" * len(ObservationFields._fields))
 
 
 def comparable(text: str) -> str:
@@ -46,11 +56,10 @@ def status_of(db: sqlite3.Connection, observation_id: int) -> str | None:
     return None if row is None else str(row[0])
 
 
-def insert(db: sqlite3.Connection, observation_id: int, claim: ObservationFields) -> None:
+def insert(db: sqlite3.Connection, observation_id: int, claim: ObservationFields, status: str = "active") -> None:
     db.execute(
-        "INSERT INTO observations (id, dimension, facet, trait, value, specificity, context, origin, private, status,"
-        " created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'active', ?)",
-        (observation_id, DIMENSION_OF[claim.facet], *claim, clock.now()),
+        f"INSERT INTO observations (id, dimension, status, created_at, {COLUMNS}) VALUES (?, ?, ?, ?, {PLACES})",
+        (observation_id, DIMENSION_OF[claim.facet], status, clock.now(), *claim),
     )
     meta.touch_model(db)
 
@@ -59,6 +68,26 @@ def text_hash(text: str) -> int:
     """Return the number by which evidence knows that two messages say the same."""
     digest = hashlib.blake2b(squeeze(text).casefold().encode(), digest_size=8).digest()
     return int.from_bytes(digest, "big", signed=True)
+
+
+def enrich(db: sqlite3.Connection, observation_id: int, confirming: ObservationFields) -> None:
+    """Take over what a confirmation adds: a first subject, more words, that it was said, and a stricter share."""
+    row = db.execute("SELECT * FROM observations WHERE id = ?", (observation_id,)).fetchone()
+    if confirming.private and PUBLIC.allows(row["private"]):
+        return  # Nothing learned in private is written on a public claim.
+    basis = Basis.SAID if confirming.basis == Basis.SAID and row["basis"] != Basis.COUNTED else row["basis"]
+    # Without a share it is as its facet has it, so `work` could open it up.
+    is_stricter = confirming.share in Share.LEVELS[Share.LEVELS.index(row["share"] or Share.WORK) + 1 :]
+    db.execute(
+        "UPDATE observations SET subject = ?, also = ?, basis = ?, share = ? WHERE id = ?",
+        (
+            row["subject"] or confirming.subject,
+            subjects.joined_words(row["also"], confirming.also),
+            basis,
+            confirming.share if is_stricter else row["share"],
+            observation_id,
+        ),
+    )
 
 
 def add_evidence(db: sqlite3.Connection, observation_id: int, message_id: int, quote: str, kind: str) -> None:
@@ -119,7 +148,8 @@ def withdraw_evidence(db: sqlite3.Connection, message_id: int) -> None:
 def prune(db: sqlite3.Connection) -> None:
     """Drop the observations that have nothing left to rest on."""
     db.execute(
-        "DELETE FROM observations WHERE status != 'rejected' AND id NOT IN (SELECT observation_id FROM evidence)"
+        "DELETE FROM observations WHERE status IN ('active', 'superseded')"
+        " AND id NOT IN (SELECT observation_id FROM evidence)"
     )
     meta.touch_model(db)
 
@@ -146,11 +176,16 @@ def absorb(db: sqlite3.Connection, observation_id: int, duplicate_id: int) -> No
         (observation_id, duplicate_id),
     )
     opposed = db.execute(
-        "SELECT from_id + to_id - ?1 FROM links WHERE kind != 'supersedes' AND ?1 IN (from_id, to_id)", (duplicate_id,)
+        f"SELECT from_id + to_id - ?1 FROM links WHERE {_OPPOSING} AND ?1 IN (from_id, to_id)", (duplicate_id,)
     )
     for (other_id,) in opposed.fetchall():
         if other_id != observation_id:
             contradict(db, observation_id, other_id)
+    duplicate = db.execute("SELECT * FROM observations WHERE id = ?", (duplicate_id,)).fetchone()
+    enrich(db, observation_id, ObservationFields.from_row(duplicate))
+    db.execute(
+        "UPDATE OR IGNORE links SET to_id = ? WHERE to_id = ? AND kind = 'cites'", (observation_id, duplicate_id)
+    )
     supersede(db, observation_id, duplicate_id)
 
 
@@ -167,7 +202,7 @@ def _explain_contradictions(db: sqlite3.Connection, observation_id: int) -> None
         "UPDATE links SET kind = CASE"
         " WHEN (SELECT lower(context) FROM observations WHERE id = from_id)"
         " IS (SELECT lower(context) FROM observations WHERE id = to_id) THEN 'contradicts' ELSE 'contextualizes' END"
-        " WHERE kind != 'supersedes' AND (from_id = ?1 OR to_id = ?1)",
+        f" WHERE {_OPPOSING} AND (from_id = ?1 OR to_id = ?1)",
         (observation_id,),
     )
     meta.touch_model(db)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,12 +12,15 @@ from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
 from digital_twin.persona.observations import MAX_VALUE_CHARS
 from digital_twin.persona.quotes import MIN_WORDS
 from digital_twin.persona.scoring import DEPTH
+from digital_twin.persona.subjects import MAX_ALSO, MAX_ALSO_CHARS, MAX_SUBJECT_CHARS
 from digital_twin.sessions.live_message import sanitize
+from digital_twin.store.kinds import Basis, Share
 from digital_twin.text import clip, count_words, squeeze, suggestion, whole_number
 
 ACTIONS = ("new", "confirm", "contradict", "supersede", "uncertain")
 STATING_ACTIONS = ("new", "contradict", "supersede")
-_MAX_CHARS = {"trait": 80, "value": MAX_VALUE_CHARS, "context": 300, "quote": 2000}
+_MAX_CHARS = {"trait": 80, "value": MAX_VALUE_CHARS, "context": 300, "quote": 2000, "subject": MAX_SUBJECT_CHARS}
+_DERIVED_TRAIT_CHARS = 60
 _MAX_SOURCES = 50
 
 
@@ -30,6 +35,10 @@ class Proposal:
     specificity: str = ""
     context: str = ""
     quote: str = ""
+    subject: str = ""
+    also: str | None = None
+    basis: str = ""
+    share: str = ""
     observation_id: int | None = None
     source_message_ids: list[int] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
@@ -39,6 +48,8 @@ def parse(sent: object) -> Proposal:
     if not isinstance(sent, dict):
         return Proposal(faults=["A candidate is a JSON object: action, dimension, facet, trait, value, quote."])
     given = {key: value for key, value in sent.items() if value is not None and value != ""}
+    if "subject" in given:
+        given = {**_defaults(given), **given}
     faults: list[str] = []
     proposal = Proposal(
         action=_choice({"action": "new", **given}, "action", ACTIONS, faults),
@@ -48,6 +59,10 @@ def parse(sent: object) -> Proposal:
         specificity=_choice(given, "specificity", tuple(DEPTH), faults),
         context=_text(given, "context", faults),
         quote=_text(given, "quote", faults),
+        subject=subject_of(given, faults),
+        also=other_words(given, faults),
+        basis=_choice(given, "basis", (Basis.SAID, Basis.INFERRED), faults),
+        share=_choice(given, "share", Share.LEVELS, faults),
         observation_id=_id(given["observation_id"], "observation_id", faults) if "observation_id" in given else None,
         source_message_ids=_ids(given.get("source_message_ids", []), faults),
         faults=faults,
@@ -57,6 +72,40 @@ def parse(sent: object) -> Proposal:
         faults.append(f"quote is too short: copy at least {MIN_WORDS} consecutive words of the owner's.")
         proposal.quote = ""
     return proposal
+
+
+def subject_of(given: Mapping[str, Any], faults: list[str]) -> str:
+    return squeeze(_text(given, "subject", faults).replace("_", " "))
+
+
+def other_words(given: Mapping[str, Any], faults: list[str]) -> str | None:
+    """Return `also` as it is stored. It may be a list, or one text with commas."""
+    sent = given.get("also") or []
+    listed = sent if isinstance(sent, list) else [sent]
+    if not all(isinstance(each, str) for each in listed):
+        faults.append("also must be a list of words.")
+        return None
+    words = [word for each in listed for word in map(squeeze, sanitize(each).split(",")) if word]
+    if len(words) > MAX_ALSO or any(len(word) > MAX_ALSO_CHARS for word in words):
+        faults.append(f"also holds up to {MAX_ALSO} words or phrases of up to {MAX_ALSO_CHARS} characters: shorten it.")
+        return None
+    return ", ".join(dict.fromkeys(words)) or None
+
+
+def _defaults(given: Mapping[str, Any]) -> dict[str, str]:
+    """Return what a claim with a subject may leave out, so that filing a fact takes few tokens."""
+    defaults = {"specificity": "specific"}
+    if "observation_id" in given:
+        return defaults
+    if "dimension" not in given:
+        defaults["facet"] = "life_history"
+    if given.get("action", "new") == "new" and isinstance(given.get("value"), str):
+        # The same sentence gets the same trait, so that filing it twice only confirms it.
+        words = "_".join(re.findall(r"[^\W_]+", sanitize(given["value"][:MAX_VALUE_CHARS]).lower()))
+        if len(words) > _DERIVED_TRAIT_CHARS:
+            words = f"{words[:_DERIVED_TRAIT_CHARS].rpartition('_')[0]}_{zlib.crc32(words.encode()):x}"
+        defaults["trait"] = words or "fact"
+    return defaults
 
 
 def _required(proposal: Proposal, given: Mapping[str, Any]) -> list[tuple[str, str]]:

@@ -8,18 +8,18 @@ from collections.abc import Sequence
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
-from digital_twin.persona import digest, gaps, last_export, model, model_files, planner
+from digital_twin.persona import digest, gaps, last_export, model, model_files, outline, planner
 from digital_twin.persona.questions import Question
 from digital_twin.sessions import session_table
 from digital_twin.store import audit, clock, files, meta
-from digital_twin.store.audience import OTHER_PROJECT, PUBLIC
+from digital_twin.store.audience import OTHER_PROJECT, PUBLIC, Audience
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
 from digital_twin.text import clip, size, take_within
 
 if TYPE_CHECKING:
-    from digital_twin.persona.last_export import Digest, HomeDigest, Identity, NextQuestion, Rule, WorkingDigest
+    from digital_twin.persona.last_export import Digest, Identity, Interviewing, NextQuestion, Rule, WorkingDigest
     from digital_twin.sessions.session_table import LastSession
 
 _RULES_CHARS = 1800
@@ -90,38 +90,36 @@ def publish(home: Home, db: sqlite3.Connection, snapshot: Snapshot) -> None:
     files.remove_abandoned(home.model)
 
 
-def _digest(db: sqlite3.Connection, scored: model.Model, plan: Sequence[Question]) -> Digest:
+def working_digest(db: sqlite3.Connection, scored: model.Model, audience: Audience, budget: int) -> WorkingDigest:
+    """Return who the owner is, for a reader that does not interview them."""
+    known = scored.told_to(audience)
     identity: Identity = {"name": meta.owner_name(db), "purpose": meta.get(db, MetaKey.PURPOSE)}
-    rules: list[Rule] = [{"id": rule.id, "text": rule.value} for rule in digest.rules(scored)]
-    shown_rules = take_within(_RULES_CHARS, (rule for rule in rules if size(rule) < _RULES_CHARS))
+    rules: list[Rule] = [{"id": rule.id, "text": rule.value} for rule in digest.rules(known)]
+    shown = take_within(_RULES_CHARS, (rule for rule in rules if size(rule) < _RULES_CHARS))
+    room = budget - size({"identity": identity, "rules": shown, "rules_not_shown": len(rules)})
+    rest = outline.of(db, known, audience, room)
+    return {"identity": identity, "rules": shown, "rules_not_shown": len(rules) - len(shown), **rest}
+
+
+def _digest(db: sqlite3.Connection, scored: model.Model, plan: Sequence[Question]) -> Digest:
     questions: list[NextQuestion] = [
         {"id": each.id, "facet": each.facet, "question": each.text} for each in plan[:_BRIEFED_QUESTIONS]
     ]
     last = session_table.last_finalized(db)
-
-    at_home: HomeDigest = {
-        "identity": identity,
+    interviewing: Interviewing = {
         "first_conversation": last is None,
-        "rules": shown_rules,
-        "rules_not_shown": len(rules) - len(shown_rules),
         "readiness": scored.readiness,
         "strategy": scored.strategy,
         "observations": len(scored.active),
         "last_session": _shortened(last) if last else None,
         "declined_topics": take_within(500, gaps.declined(db, PUBLIC)),
         "next_questions": take_within(900, questions),
-        "model": {},
     }
-    at_home["model"] = digest.best_of_each(scored, last_export.DIGEST_CHARS - size(at_home))
-
-    head = {"identity": identity, "rules": shown_rules, "rules_not_shown": at_home["rules_not_shown"]}
-    working: WorkingDigest = {
-        "identity": identity,
-        "rules": shown_rules,
-        "rules_not_shown": at_home["rules_not_shown"],
-        "model": digest.best_of_each(scored.told_to(OTHER_PROJECT), last_export.WORKING_DIGEST_CHARS - size(head)),
+    return {
+        **working_digest(db, scored, PUBLIC, last_export.DIGEST_CHARS - size(interviewing)),
+        **interviewing,
+        "working": working_digest(db, scored, OTHER_PROJECT, last_export.WORKING_DIGEST_CHARS),
     }
-    return {**at_home, "working": working}
 
 
 def _shortened(session: LastSession) -> LastSession:

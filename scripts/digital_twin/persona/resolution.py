@@ -6,7 +6,7 @@ import sqlite3
 from typing import NamedTuple
 
 from digital_twin.errors import TwinError
-from digital_twin.persona.observations import ObservationFields, comparable, ledger_item
+from digital_twin.persona.observations import COLUMNS, ObservationFields, comparable, ledger_item
 from digital_twin.persona.proposals import Proposal
 from digital_twin.persona.quotes import QuoteMatch
 from digital_twin.store import clock
@@ -15,13 +15,12 @@ from digital_twin.store.kinds import Origin
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import clip
 
-_COLUMNS = ", ".join(ObservationFields._fields)
 # Claims in force, and those waiting for finalization, so that a session can build on what it has just proposed.
 _KNOWN = f"""
     SELECT * FROM (
-        SELECT id, {_COLUMNS} FROM observations WHERE status = 'active'
+        SELECT id, {COLUMNS} FROM observations WHERE status = 'active'
         UNION ALL
-        SELECT observation_id, {_COLUMNS} FROM candidates WHERE status = 'pending' AND action != 'uncertain'
+        SELECT observation_id, {COLUMNS} FROM candidates WHERE status = 'pending' AND action != 'uncertain'
             AND NOT EXISTS (SELECT 1 FROM observations WHERE id = candidates.observation_id)
     ) WHERE id NOT IN (SELECT target_id FROM candidates WHERE status = 'pending' AND action = 'supersede')
 """
@@ -52,7 +51,16 @@ def resolve(db: sqlite3.Connection, proposal: Proposal, audience: Audience, *, s
         facet = facet or addressed.claim.facet
         trait = trait or addressed.claim.trait
     claim = ObservationFields(
-        facet, trait, proposal.value, proposal.specificity, proposal.context or None, private=store_private
+        facet,
+        trait,
+        proposal.value,
+        proposal.specificity,
+        proposal.context or None,
+        private=store_private,
+        subject=proposal.subject or None,
+        also=proposal.also,
+        basis=proposal.basis or None,
+        share=proposal.share or None,
     )
     siblings = _known(db, audience, "facet = ? AND trait = ?", facet, trait)
     same = next((each for each in siblings if comparable(each.claim.value) == comparable(proposal.value)), None)
@@ -83,7 +91,7 @@ def resolve(db: sqlite3.Connection, proposal: Proposal, audience: Audience, *, s
         raise Refused(f"The owner stated #{target.id} outright. Use action contradict, and ask them which holds.")
     if same:
         return Resolution(proposal.action, same.claim, same.id, target.id)
-    return Resolution(proposal.action, claim, None, target.id)
+    return Resolution(proposal.action, _in_place_of(target, claim), None, target.id)
 
 
 def refuse_outdated(db: sqlite3.Connection, resolution: Resolution, matches: list[QuoteMatch]) -> None:
@@ -130,7 +138,8 @@ def refuse_rejected(db: sqlite3.Connection, claim: ObservationFields, matches: l
 def refuse_forgotten(ledger: Ledger, claim: ObservationFields, matches: list[QuoteMatch]) -> None:
     items = [ledger_item(claim.facet, claim.trait), ("claim", comparable(claim.value))]
     items += [("quote", claim.facet, match.quote) for match in matches]
-    if any(ledger.has(*item) for item in items) or any(map(ledger.mentions, (claim.trait, claim.value, claim.context))):
+    texts = (claim.trait, claim.value, claim.context, claim.subject, claim.also)
+    if any(ledger.has(*item) for item in items) or any(map(ledger.mentions, texts)):
         raise Refused("The owner had the twin forget this. Leave it out, here and in what you say.")
 
 
@@ -150,7 +159,19 @@ def _known(db: sqlite3.Connection, audience: Audience, condition: str, *values: 
 
 def _confirmation(known: Known, proposed: ObservationFields) -> Resolution:
     private = known.claim.private or proposed.private
-    return Resolution("confirm", known.claim._replace(context=proposed.context, private=private), known.id)
+    additions = {name: getattr(proposed, name) for name in ("context", "subject", "also", "basis", "share")}
+    return Resolution("confirm", known.claim._replace(private=private, **additions), known.id)
+
+
+def _in_place_of(target: Known, claim: ObservationFields) -> ObservationFields:
+    """Put a claim on the page of the one that it opposes, and guard it as closely, unless it says otherwise."""
+    if target.claim.private and not claim.private:
+        return claim
+    return claim._replace(
+        subject=claim.subject or target.claim.subject,
+        also=claim.also or target.claim.also,
+        share=claim.share or target.claim.share,
+    )
 
 
 def _only(known: list[Known], claim: ObservationFields) -> Known:

@@ -62,7 +62,8 @@ def _claim(each: model.Observation) -> Json:
         "private": each.private or None,
         "citation": [
             {"type": "Quotation", "text": evidence.quote, "isBasedOn": f"_:message-{evidence.message_id}"}
-            for evidence in each.receipts
+            for evidence in each.evidence
+            if evidence.quote
         ],
         **{kind: [f"_:observation-{other.id}" for other in each.linked(kind)] for kind in _LINKS},
     }

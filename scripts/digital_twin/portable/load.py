@@ -20,7 +20,7 @@ from digital_twin.persona import identity_file, model, model_files, planner, pub
 from digital_twin.portable import dump_format, session_states
 from digital_twin.recall import index
 from digital_twin.sessions import transcript
-from digital_twin.store import audit, clock, files, meta
+from digital_twin.store import audit, clock, files, meta, migrations
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
@@ -85,10 +85,7 @@ def load(home: Home, path: str, *, dry_run: bool = False) -> LoadReport:
 class _Loader:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._columns = {
-            table: {row["name"]: _TYPES[row["type"]] for row in db.execute(f"PRAGMA table_info({table})")}
-            for table in dump_format.TABLES
-        }
+        self._columns = _columns_of(db)
         self.counts: Counter[str] = Counter(dict.fromkeys(dump_format.TABLES, 0))
         self.identity: str | None = None
         self.ledger: dict[str, list[str]] = {}
@@ -103,8 +100,8 @@ class _Loader:
         db.execute("DELETE FROM audit")
         db.execute("PRAGMA defer_foreign_keys = ON")
         for (part, *rest), value in json_stream.values(file, *_PARTS):
-            if part == "version" and value != FORMAT_VERSION:
-                raise BadFile(f"It is not in format {FORMAT_VERSION}. Use the same release of digital-twin for both.")
+            if part == "version":
+                self._expect_format(value)
             if part == "tables":
                 self._insert(str(rest[0]), value)
             elif part == "forgotten":
@@ -134,6 +131,13 @@ class _Loader:
         except _MALFORMED as error:
             raise BadFile(f"Its rows do not make a model ({type(error).__name__}). Export it again.") from None
 
+    def _expect_format(self, version: object) -> None:
+        """A dump of an earlier format lacks the columns that were added since, which stay empty."""
+        if type(version) is not int or not 1 <= version <= FORMAT_VERSION:
+            raise BadFile(f"It is not in a format that this release reads (up to {FORMAT_VERSION}). Upgrade it.")
+        with migrations.empty_database(version) as as_it_was:
+            self._columns = _columns_of(as_it_was)
+
     def _insert(self, table: str, row: object) -> None:
         """Only the schema's own names are written into SQL."""
         self.counts[table] += 1
@@ -149,7 +153,10 @@ class _Loader:
             return
         verb = "REPLACE" if table == "meta" else "INSERT"
         try:
-            self._db.execute(f"{verb} INTO {table} VALUES ({','.join('?' * len(row))})", [row[n] for n in columns])
+            self._db.execute(
+                f"{verb} INTO {table} ({', '.join(columns)}) VALUES ({','.join('?' * len(row))})",
+                [row[name] for name in columns],
+            )
         except (sqlite3.IntegrityError, OverflowError, UnicodeError):
             raise BadFile(f"{where} repeats another, or has a value that is missing or cannot be stored.") from None
 
@@ -160,6 +167,13 @@ class _Loader:
                 self.ledger.setdefault(item["file"], []).extend(item["lines"])
                 return
         raise BadFile("Its list of what was forgotten is damaged.")
+
+
+def _columns_of(db: sqlite3.Connection) -> dict[str, dict[str, tuple[type, ...]]]:
+    return {
+        table: {row["name"]: _TYPES[row["type"]] for row in db.execute(f"PRAGMA table_info({table})")}
+        for table in dump_format.TABLES
+    }
 
 
 def _require_empty(home: Home, db: sqlite3.Connection) -> None:

@@ -36,6 +36,9 @@ class ExportRowFilter:
         self._withheld.update(
             {table: {row[0] for row in db.execute(query)} for table, query in _withheld_queries(audience).items()}
         )
+        citations = db.execute("SELECT from_id, to_id FROM links WHERE kind = 'cites'").fetchall()
+        claims = self._withheld["observations"]
+        claims.update([line_id for line_id, cited in citations if cited in claims])
         for session_id, imported in db.execute(
             f"SELECT session_id, count(source_id) FROM messages WHERE {audience.withheld_sql()} GROUP BY 1"
         ):

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 from functools import lru_cache
-from pathlib import Path
 
-_LISTS: dict[str, list[str]] = json.loads(Path(__file__).with_name("english.json").read_text(encoding="utf-8"))
+with open(os.path.join(os.path.dirname(__file__), "english.json"), "rb") as _file:  # pathlib would slow every prompt.
+    _LISTS: dict[str, list[str]] = json.load(_file)
 _BASE_FORM = {form: line.split()[0] for line in _LISTS["irregular"] for form in line.split()[1:]}
 _WHOLE = frozenset(_LISTS["whole"][0].split())  # They only look inflected.
 

@@ -9,11 +9,12 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TypeVar
 
 from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.recall import indexing
+from digital_twin.recall.index_file import lock_path, path
 from digital_twin.recall.index_tables import Tables, Unusable, blaming_the_index
 from digital_twin.store import background, files
 from digital_twin.store.audience import OWNER
@@ -27,10 +28,6 @@ _HOOK_WAIT_SECONDS = 0.3
 _REST_SECONDS = 0.012  # The lock has no queue: a waiting process must find it free.
 
 
-def path(home: Home) -> str:
-    return os.path.join(home.db, "index.db")
-
-
 def home_of(db: sqlite3.Connection) -> Home:
     return Home(os.path.dirname(os.path.dirname(db.execute("PRAGMA database_list").fetchone()["file"])))
 
@@ -40,21 +37,26 @@ def catch_up(home: Home, progress: Callable[[int], None] | None = None) -> None:
     consult(home, lambda _: None, progress)
 
 
-def is_ready(home: Home) -> bool:
-    """Return whether a search would answer at once. If not, the index is brought up to date in the background."""
-    try:
-        with connect(home, wait=_HOOK_WAIT_SECONDS) as db, files.FileLock(_lock_path(home), wait=_HOOK_WAIT_SECONDS):
-            try:
-                with _opened(home) as tables:
-                    if indexing.is_nearly_current(db, tables):
-                        return True
-            except Unusable:
-                if indexing.has_little_after(db, 0):
-                    return True
-    except (TwinError, OSError):  # Another process is building it, or search is down.
-        return False
+def catch_up_in_background(home: Home) -> None:
     background.start(catch_up, home)
-    return False
+
+
+def keep_up(home: Home) -> None:
+    """Catch up at once if little is missing, and else in the background. It neither waits for others nor fails."""
+    with suppress(TwinError, OSError):  # Another process is building it, or search is down.
+        if _is_nearly_current(home):
+            catch_up(home)
+        else:
+            catch_up_in_background(home)
+
+
+def _is_nearly_current(home: Home) -> bool:
+    with connect(home, wait=_HOOK_WAIT_SECONDS) as db, files.FileLock(lock_path(home), wait=_HOOK_WAIT_SECONDS):
+        try:
+            with _opened(home) as tables:
+                return indexing.is_nearly_current(db, tables)
+        except Unusable:
+            return indexing.has_little_after(db, 0)
 
 
 def consult(home: Home, read: Callable[[Tables], _Result], progress: Callable[[int], None] | None = None) -> _Result:
@@ -87,10 +89,6 @@ def discard(home: Home) -> None:
         _remove(home)
 
 
-def _lock_path(home: Home) -> str:
-    return os.path.join(home.db, "index.lock")
-
-
 def _remove(home: Home) -> None:
     for suffix in ("", "-journal", "-wal", "-shm"):
         files.remove(path(home) + suffix)
@@ -103,7 +101,7 @@ def _locked(home: Home) -> Iterator[None]:
     with ExitStack() as stack:
         while True:
             try:
-                stack.enter_context(files.FileLock(_lock_path(home)))
+                stack.enter_context(files.FileLock(lock_path(home)))
                 break
             except StoreUnavailable:
                 if time.monotonic() > deadline:

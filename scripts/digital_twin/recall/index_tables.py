@@ -9,10 +9,10 @@ from typing import Any
 
 from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.recall.conditions import ANY, Condition
+from digital_twin.recall.index_file import VERSION
 from digital_twin.store.audience import Audience
 from digital_twin.store.sqlite_file import version, writing
 
-VERSION = 3
 # Text arrives as terms with spaces between them, so the plainest tokenizer will do, and positions are not needed.
 _FULL_TEXT = "fts5(terms, tokenize = ascii, detail = none, columnsize = 0"
 # `shown` counts what was not private when it was indexed, so that private words do not sway a public ranking.

@@ -8,7 +8,7 @@ from collections import Counter
 from contextlib import closing
 from itertools import chain
 
-from digital_twin.recall import words
+from digital_twin.recall import index_file, words
 from digital_twin.recall.index_tables import Tables, Unusable, blaming_the_index
 from digital_twin.store import meta
 from digital_twin.store.audience import PUBLIC
@@ -28,8 +28,7 @@ def advance(db: sqlite3.Connection, tables: Tables) -> bool:
         rewrites = int(meta.get(db, MetaKey.REWRITES, 0))
         _require_same_database(db, tables, last_id, known_rewrites)
         batch, is_last = _next_batch(db, last_id)
-        count, highest = db.execute("SELECT (SELECT count(*) FROM observations), max(id) FROM observations").fetchone()
-        model = f"{meta.revision(db)} {count} {highest}"
+        model = index_file.model_stamp(db)
         observations = None if model == known_model else _observation_texts(db)
     if batch or observations is not None or rewrites != known_rewrites:
         with blaming_the_index(), writing(tables.connection):
@@ -124,9 +123,9 @@ def _add_messages(index: sqlite3.Connection, batch: list[sqlite3.Row]) -> None:
 
 def _observation_texts(db: sqlite3.Connection) -> dict[int, str]:
     rows = db.execute(
-        "SELECT id, trait || ' ' || value || ' ' || coalesce(context, '') FROM observations WHERE status != 'rejected'"
+        "SELECT id, trait, value, context, subject, also FROM observations WHERE status IN ('active', 'superseded')"
     )
-    return {row[0]: row[1] for row in rows}
+    return {key: " ".join(filter(None, texts)) for key, *texts in rows}
 
 
 def _mirror_observations(index: sqlite3.Connection, texts: dict[int, str]) -> None:

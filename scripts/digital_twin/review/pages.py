@@ -145,7 +145,7 @@ def observation(home: Home, observation_id: int) -> ObservationDetails:
     return {
         **found.describe_alone(),
         "factors": found.factors._asdict(),
-        "evidence": [each.describe() for each in found.receipts[:_MOST_EVIDENCE]],
+        "evidence": found.receipts()[:_MOST_EVIDENCE],
         "vouched_on": found.vouched_on,
         "earlier_wordings": earlier,
         "links": [{"kind": kind, **other.describe_alone()} for kind, other in found.links],

@@ -101,7 +101,7 @@ def why(home: Home, observation_id: int, audience: Audience = PUBLIC) -> Explana
     return {
         **observation.describe_alone(),
         "factors": {name: round(value, 4) for name, value in observation.factors._asdict().items()},
-        "evidence": [each.describe() for each in observation.receipts],
+        "evidence": observation.receipts(),
         "vouched_on": observation.vouched_on,
         "earlier_wordings": earlier,
     }

@@ -21,9 +21,9 @@ class Caller:
 
     def __init__(self, home: Home, key: str | None = None, scope: str = "home") -> None:
         self.home, self.key = home, key
-        self._scope = scope
         self.is_owner = False
         self.state = state.load(home, key) if key else state.State()
+        self.state.working_only = scope == "working"
         if scope != "home" and not (key and state.exists(home, key)):
             self.state.paused = state.OUTSIDE  # No hook has said that this project is captured.
         self.adopted_session_keys: set[str] = set()  # keys of the sessions written to for want of its own
@@ -37,7 +37,7 @@ class Caller:
 
     @property
     def audience(self) -> Audience:
-        return Audience(private=self.state.revealed, working_only=self._scope == "working")
+        return self.state.audience
 
     @property
     def is_recorded(self) -> bool:

@@ -10,6 +10,7 @@ import os
 from contextlib import suppress
 
 from digital_twin.sessions import keys
+from digital_twin.store.audience import Audience
 from digital_twin.store.files import FileLock, open_private, remove, write_atomically
 from digital_twin.store.home import Home
 
@@ -30,6 +31,7 @@ class State:
         self.revealed = False  # the agent may read private items; lasts until the client leaves the session
         self.saw_private = False  # outlasts `revealed`, because the agent's context does
         self.away = False  # in a project outside the home
+        self.working_only = False  # away, and not connected with --full
         self.awaiting: list[int] = []  # what the agent has put up for approval in this turn
         self.forgetting = 0  # checksum of the #forget that was previewed last
         self.drafted = False
@@ -51,6 +53,8 @@ class State:
         self.ended = False
         self.first_conversation = False
         self.briefed: list[str] = []  # ids of the questions that the agent was told to open with
+        self.told_claims: list[int] = []  # ids of what came with earlier prompts, and is in the agent's context
+        self.told_messages: list[int] = []
         self.answers = 0
         self.answers_without_candidate = 0
         self.scheduled: list[int] = []  # checksums of the prompts that the client will send by itself
@@ -62,6 +66,11 @@ class State:
     @property
     def may_have_guest(self) -> bool:
         return self.impersonating or self.paused == INTERRUPTED
+
+    @property
+    def audience(self) -> Audience:
+        """Return who the session's agent is, as a reader."""
+        return Audience(private=self.revealed, working_only=self.working_only)
 
     @property
     def shown_label(self) -> str:

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from digital_twin.store.kinds import Share
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Protocol
 
-    class Marked(Protocol):
+    class Claim(Protocol):
+        @property
+        def id(self) -> int: ...
+
         @property
         def private(self) -> bool: ...
 
-    class Claim(Marked, Protocol):
         @property
-        def is_of_working_self(self) -> bool: ...
+        def share(self) -> str: ...
 
 
 class Audience:
@@ -45,7 +49,9 @@ class Audience:
         return self.private or not is_private
 
     def allows_claim(self, claim: Claim) -> bool:
-        return self.allows(claim.private) and (claim.is_of_working_self or not self.working_only)
+        if not self.allows(claim.private):
+            return False
+        return not self.working_only or claim.share == Share.WORK
 
     @property
     def reads_messages(self) -> bool:

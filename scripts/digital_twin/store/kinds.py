@@ -49,6 +49,28 @@ class Origin:
     RECORD = "record"  # from a calendar or a health record
 
 
+class Basis:
+    SAID = "said"  # The owner stated it of themselves.
+    INFERRED = "inferred"
+    COUNTED = "counted"  # a habit, which is never the agent's
+
+
+class Share:
+    """Who may be told of a claim. `Audience` applies it."""
+
+    WORK = "work"
+    PERSONAL = "personal"
+    SENSITIVE = "sensitive"
+    LEVELS = (WORK, PERSONAL, SENSITIVE)  # from the most open to the strictest
+
+
+class PortraitStatus:
+    """The statuses of the observations that are lines of the portrait, and no claims."""
+
+    LINE = "portrait"
+    STRUCK = "struck"
+
+
 class TaskKind:
     GOAL = "goal"
     STEP = "step"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from digital_twin.errors import StoreUnavailable, describe_os_error
@@ -41,18 +42,29 @@ def migrate(db: sqlite3.Connection, wait: float) -> None:
         # Read under the lock: another process may have migrated while this one waited.
         if 0 < version(db) < FORMAT_VERSION:
             _keep_copy(db)
-        for step in sorted(STEPS.glob("*.sql"))[version(db) :]:
-            for statement in _statements(step.read_text(encoding="utf-8")):
-                db.execute(statement)
+        _run_steps(db, version(db), FORMAT_VERSION)
         db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+@contextmanager
+def empty_database(format_version: int) -> Iterator[sqlite3.Connection]:
+    """Open an empty database of that format, in memory."""
+    with open_file(":memory:") as db:
+        _run_steps(db, 0, format_version)
+        yield db
 
 
 def has_expected_schema(db: sqlite3.Connection) -> bool:
     """A flipped byte can rename a column and still pass SQLite's own integrity check."""
     query = "SELECT CAST(sql AS BLOB) FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY name"
-    with open_file(":memory:") as fresh:
-        migrate(fresh, 0)
+    with empty_database(version(db)) as fresh:
         return [row[0].split() for row in fresh.execute(query)] == [row[0].split() for row in db.execute(query)]
+
+
+def _run_steps(db: sqlite3.Connection, from_version: int, to_version: int) -> None:
+    for step in sorted(STEPS.glob("*.sql"))[from_version:to_version]:
+        for statement in _statements(step.read_text(encoding="utf-8")):
+            db.execute(statement)
 
 
 def _keep_copy(db: sqlite3.Connection) -> None:

@@ -13,7 +13,7 @@ TYPE_CHECKING = False  # Importing typing would slow every prompt.
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 WAIT_SECONDS = 15.0
 
 

@@ -16,14 +16,16 @@ Matcher = Callable[[str], bool]
 # A row goes when any of these columns matches.
 ROWS = {
     "messages": ("text", "heading", "speaker", "external_id"),
-    "observations": ("trait", "value", "context"),
-    "candidates": ("trait", "value", "context", "receipts"),
+    "observations": ("trait", "value", "context", "subject"),
+    "candidates": ("trait", "value", "context", "subject", "receipts"),
     "gaps": ("trait", "text"),
     "trials": ("question", "options", "baseline", "prediction", "answer"),
     "tasks": ("title", "body", "details"),
 }
 # Here the row stays, since others rest on it, and only the column is blanked to this SQL value.
 FIELDS = {
+    "observations": {"also": "NULL"},
+    "candidates": {"also": "NULL"},
     "sessions": {
         "title": "NULL",
         "summary": "NULL",

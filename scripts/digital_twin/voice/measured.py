@@ -11,7 +11,7 @@ from digital_twin.persona.observations import ObservationFields
 from digital_twin.store import meta
 from digital_twin.store.database import reading, writing
 from digital_twin.store.home import Home
-from digital_twin.store.kinds import MetaKey, Origin
+from digital_twin.store.kinds import Basis, MetaKey, Origin
 from digital_twin.voice import habit_text, language, overruled, sample
 
 _METHOD = 1  # Raise it when the same messages would be measured differently.
@@ -67,7 +67,7 @@ def _measure_habits(messages: Sequence[sample.Message], verdicts: overruled.Verd
             trait = overruled.trait(each.key, register, code)
             value = habit_text.third_person(each.adverb, each.action)
             habit = ObservationFields(each.facet, trait, value, "specific", context(register, code), Origin.MEASURED)
-            habits[habit] = each.examples
+            habits[habit._replace(basis=Basis.COUNTED)] = each.examples
     return habits
 
 

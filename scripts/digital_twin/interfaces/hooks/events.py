@@ -35,7 +35,7 @@ def handle(home: Home, payload: Json, scope: str) -> Answer:
         return _home_is_gone(home, event, scope)
     if scope != "home":
         try:
-            _register_outside(home, key, project, event)
+            _register_outside(home, key, project, event, scope)
         except (OSError, TwinError):
             if event != "PreToolUse":  # Only recording depends on it.
                 raise
@@ -64,11 +64,12 @@ def _home_is_gone(home: Home, event: str, scope: str) -> Answer:
     return failed(event, f"{home.db} is missing: moved, deleted or on a closed drive. Bring it back, or {mend}.")
 
 
-def _register_outside(home: Home, key: str, project: str, event: str) -> None:
-    if event == "SessionStart" or not state.load(home, key).away:
+def _register_outside(home: Home, key: str, project: str, event: str, scope: str) -> None:
+    session = state.load(home, key)
+    if event == "SessionStart" or not session.away or session.working_only != (scope == "working"):
         from digital_twin.live.session_start import register_outside_session
 
-        register_outside_session(home, key, project)
+        register_outside_session(home, key, project, scope)
 
 
 def _prompt(home: Home, key: str, payload: Json) -> Answer:

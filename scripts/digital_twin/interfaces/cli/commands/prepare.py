@@ -46,5 +46,7 @@ def _lines(prepared: prepare.Prepared, style: views.Style) -> Iterator[str]:
 def _item(item: object) -> str:
     if not isinstance(item, dict):
         return str(item)
+    if "claims" in item:
+        return f"{item['subject']}: {'; '.join(item['claims'])}"
     told = [value for key, value in item.items() if isinstance(value, str) and value and key not in ("facet", "trait")]
     return " | ".join(" ".join(value.split()) for value in told)

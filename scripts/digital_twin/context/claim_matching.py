@@ -1,0 +1,77 @@
+"""Find the claims that a prompt is about, and the pages that they are on."""
+
+from __future__ import annotations
+
+import math
+import sqlite3
+
+from digital_twin.persona import claims
+from digital_twin.persona.claims import Claim
+from digital_twin.recall import glance, words
+from digital_twin.store.audience import Audience
+
+_SHORTLIST = 60
+_UNINDEXED = 120  # how many of the newest claims are read, when the index may not have them
+# What a term counts for, by where the claim has it.
+_IN_SUBJECT = 3.0
+_IN_OTHER_WORDS = 2.0
+_IN_TEXT = 1.0
+_SHORT_PROMPT_TERMS = 5
+_TERMS_PER_NEEDED_MATCH = 8
+
+
+class Match:
+    def __init__(self, claim: Claim, weights: dict[str, float]) -> None:
+        self.claim = claim
+        self.weights = weights  # of each term that it shares with the prompt
+        self.score = sum(weights.values())
+
+
+def find(db: sqlite3.Connection, terms: list[str], seen: glance.Glance, audience: Audience) -> list[Match]:
+    """Return the current claims that bear on the terms, the best first. A counted habit is never a memory."""
+    rarity = {term: 1 / math.log(2 + len(seen.claims.get(term, ()))) for term in terms}
+    ids = glance.best(seen.claims, rarity, _SHORTLIST)
+    if not seen.has_every_claim:
+        newest = "SELECT id FROM observations WHERE status = 'active' AND origin != 'measured' ORDER BY id DESC LIMIT ?"
+        ids += [each for (each,) in db.execute(newest, (_UNINDEXED,))]
+    matches = []
+    for claim in claims.read(db, audience, ids).values():
+        # Whoever asks about what was replaced should hear what replaced it.
+        current = next((other for kind, other in claim.links if kind == "superseded_by"), claim)
+        if current.status == "active" and not current.is_habit:
+            places = _places(claim, terms)
+            if _bears(places, terms):
+                matches.append(Match(current, {term: place * rarity[term] for term, place in places.items()}))
+    return sorted(matches, key=lambda each: (-each.score, -each.claim.id))
+
+
+def best_pages(matches: list[Match]) -> list[str]:
+    """Return the pages of the matches, the best first. A page scores each term once, and a little for each match."""
+    weights: dict[str, dict[str, float]] = {}
+    support: dict[str, float] = {}
+    for match in matches:
+        page = weights.setdefault(match.claim.page, {})
+        for term, weight in match.weights.items():
+            page[term] = max(page.get(term, 0.0), weight)
+        support[match.claim.page] = max(support.get(match.claim.page, 0.0), match.score) + 0.01
+    return sorted(weights, key=lambda name: -sum(weights[name].values()) - support[name] / 2)
+
+
+def enough_of(terms: list[str]) -> int:
+    """Return how many of a prompt's terms a text must share with it, for that to be more than chance."""
+    return 1 if len(terms) <= _SHORT_PROMPT_TERMS else 2 + len(terms) // (2 * _TERMS_PER_NEEDED_MATCH)
+
+
+def _places(claim: Claim, terms: list[str]) -> dict[str, float]:
+    places: dict[str, float] = {}
+    for text, place in (
+        (f"{claim.trait} {claim.value} {claim.context or ''} {'' if claim.subject else claim.page}", _IN_TEXT),
+        (" ".join(claim.also), _IN_OTHER_WORDS),
+        (claim.subject, _IN_SUBJECT),
+    ):
+        places.update(dict.fromkeys(set(words.terms(text)).intersection(terms), place))
+    return places
+
+
+def _bears(places: dict[str, float], terms: list[str]) -> bool:
+    return sum(places.values()) >= enough_of(terms)

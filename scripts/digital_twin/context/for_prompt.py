@@ -1,0 +1,130 @@
+"""The context for a prompt: the few pages, rules and messages that bear on it. The prompt hook runs this."""
+
+from __future__ import annotations
+
+import sqlite3
+
+from digital_twin.context import claim_matching, own_words
+from digital_twin.persona import claims, pages
+from digital_twin.recall import english, glance, words
+from digital_twin.recall.excerpts import excerpt
+from digital_twin.store import meta
+from digital_twin.store.audience import Audience
+from digital_twin.store.database import reading
+from digital_twin.store.home import Home
+from digital_twin.text import clip, size
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    class _Answering(TypedDict, total=False):
+        answering: str
+
+    class OwnWords(_Answering):
+        on: str
+        text: str
+
+    class Context(TypedDict, total=False):
+        """A part with nothing in it is left out."""
+
+        rules: list[str]
+        pages: dict[str, list[str]]
+        owner_wrote: list[OwnWords]
+
+
+MAX_CHARS = 5000
+_PROMPT_CHARS = 2000
+_MOST_TERMS = 32
+_WHOLE_PAGES = 3
+_PAGE_CLAIMS = 20
+_FURTHER_CLAIMS = 8
+_MOST_RULES = 3
+_MOST_MESSAGES = 3
+_MESSAGE_CHARS = 320
+_QUESTION_CHARS = 120
+_EMPTY_TERMS = english.stems("framing") | english.stems("small_talk")
+
+
+class Told:
+    """The ids of what a session has been told already, which it is not told again."""
+
+    def __init__(self, claim_ids: list[int], message_ids: list[int]) -> None:
+        self.claims = claim_ids
+        self.messages = message_ids
+
+
+class Gathering:
+    """Gathers one context, and adds what is in it to `told`."""
+
+    def __init__(
+        self, home: Home, db: sqlite3.Connection, audience: Audience, told: Told | None = None, budget: int = MAX_CHARS
+    ) -> None:
+        self._home = home
+        self._db = db
+        self._audience = audience
+        self._told = told or Told([], [])
+        self._budget = budget
+        self._context: Context = {}
+        self.matches: list[claim_matching.Match] = []
+        self.index_is_far_behind = False
+
+    def context(self, prompt: str) -> Context:
+        """Return what bears on the prompt; an empty dict when nothing does."""
+        prompt = prompt[:_PROMPT_CHARS]
+        with reading(self._db):
+            terms = self._terms(prompt)
+            if not terms:
+                return {}
+            seen = glance.Glance(self._home, self._db, terms)
+            self.index_is_far_behind = seen.is_far_behind(self._db)
+            self.matches = claim_matching.find(self._db, terms, seen, self._audience)
+            self._add_rules()
+            self._add_messages(prompt, own_words.find(self._db, prompt, terms, seen, self._audience))
+            self._add_pages()
+        return self._context
+
+    def _terms(self, prompt: str) -> list[str]:
+        """Return what the prompt is about. The owner's name is no topic, since everything is about them."""
+        about = words.topic(prompt, asking=True) - _EMPTY_TERMS - words.topic(meta.owner_name(self._db) or "")
+        return sorted(about, key=lambda term: (-len(term), term))[:_MOST_TERMS]
+
+    def _add_rules(self) -> None:
+        for rule in [each.claim for each in self.matches if each.claim.is_rule][:_MOST_RULES]:
+            if rule.id not in self._told.claims and self._has_room(rule.value, self._budget // 3):
+                self._context.setdefault("rules", []).append(rule.value)
+                self._told.claims.append(rule.id)
+
+    def _add_messages(self, prompt: str, found: list[own_words.Found]) -> None:
+        for each in found[:_MOST_MESSAGES]:
+            shown: OwnWords = {"on": each.day, "text": excerpt(each.text, prompt, _MESSAGE_CHARS)}
+            if each.answering:
+                shown["answering"] = clip(each.answering, _QUESTION_CHARS)
+            if each.id not in self._told.messages and self._has_room(shown, self._budget // 2):
+                self._context.setdefault("owner_wrote", []).append(shown)
+                self._told.messages.append(each.id)
+
+    def _add_pages(self) -> None:
+        """Add the best matches wherever they are, and then the rest of the best pages."""
+        matches = [each for each in self.matches if not each.claim.is_rule]
+        best = claim_matching.best_pages(matches)[:_WHOLE_PAGES]
+        on_them = [each.claim for each in matches if each.claim.page in best]
+        elsewhere = [each.claim for each in matches if each.claim.page not in best][:_FURTHER_CLAIMS]
+        rest = [each for page in best for each in self._page_of(next(one for one in on_them if one.page == page))]
+        for claim in (*on_them[:_PAGE_CLAIMS], *elsewhere, *on_them[_PAGE_CLAIMS:], *rest):
+            if claim.id in self._told.claims:
+                continue
+            line = pages.line(claim)
+            if not self._has_room({claim.page: [line]}, self._budget):
+                return
+            self._context.setdefault("pages", {}).setdefault(claim.page, []).append(line)
+            self._told.claims.append(claim.id)
+
+    def _page_of(self, claim: claims.Claim) -> list[claims.Claim]:
+        if not claim.subject:  # A facet's claims have too little in common to come together.
+            return []
+        members = claims.read(self._db, self._audience, pages.newest_ids(self._db, claim.subject, _PAGE_CLAIMS))
+        return pages.by_subject(members.values()).get(claim.subject, [])
+
+    def _has_room(self, addition: object, budget: int) -> bool:
+        return size(self._context) + size(addition) + len('"owner_wrote":[],') <= budget

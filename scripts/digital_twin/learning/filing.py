@@ -1,0 +1,59 @@
+"""Carry out the agent's tidying of subjects: merging them, and filing older observations under them."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Mapping, Sequence
+
+from digital_twin.errors import TwinError
+from digital_twin.persona import claims, pages, proposals, subjects
+from digital_twin.persona.claims import Claim
+from digital_twin.store.audience import PUBLIC
+from digital_twin.text import clip, whole_number
+
+MAX_ENTRIES = 200
+
+
+def file(db: sqlite3.Connection, sent: Sequence[object]) -> int:
+    """Apply every entry or, at the first fault, raise. Return how many claims were filed."""
+    if len(sent) > MAX_ENTRIES:
+        raise TwinError(f"Send at most {MAX_ENTRIES} subjects at a time.")
+    known = {key: each for key, each in claims.read(db, PUBLIC).items() if pages.is_on_a_page(each)}
+    return sum(_file_one(db, entry, known) for entry in sent)
+
+
+def _file_one(db: sqlite3.Connection, entry: object, known: Mapping[int, Claim]) -> int:
+    given = entry if isinstance(entry, dict) else {}
+    faults: list[str] = []
+    name, also = proposals.subject_of(given, faults), proposals.other_words(given, faults)
+    if faults or not name:
+        raise TwinError(f"Nothing was filed. {' '.join(faults) or 'Each entry needs a `subject`.'}")
+    existing = {each.page for each in known.values()}
+    name = subjects.spelled_as(name, existing)
+    moved = [_claim(known, each) for each in _listed(given.get("ids"))]
+    for other in _listed(given.get("merge")):
+        page = subjects.spelled_as(str(other), existing)
+        if page not in existing:
+            raise TwinError(f"Nothing was filed: there is no subject {clip(page, 60)!r}. twin_model lists them.")
+        moved += [each for each in known.values() if each.page == page]
+    if not moved:  # Then it only gives the page more words to be found by.
+        moved = [each for each in known.values() if each.page == name]
+    if not moved:
+        raise TwinError(f"Nothing was filed: {name!r} is new, so give the `ids` or the subjects to `merge` into it.")
+    subjects.file_under(db, [each.id for each in moved], name, also)
+    for each in moved:
+        each.subject = name
+    return len(moved)
+
+
+def _claim(known: Mapping[int, Claim], given: object) -> Claim:
+    claim = known.get(whole_number(str(given)) or 0)
+    if claim is None:
+        raise TwinError(f"Nothing was filed: {clip(str(given), 20)} is not the id of a claim on a page.")
+    return claim
+
+
+def _listed(value: object) -> list[object]:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]

@@ -1,0 +1,44 @@
+"""The word list that can raise a claim to `sensitive`. It is a net under the agent's judgement, and never lowers."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from functools import cache
+
+
+def is_sensitive(text: str) -> bool:
+    """Return whether the text speaks of health, sexuality, money troubles, legal matters or a confidence."""
+    spaced = _spaced(text)
+    if not _words().isdisjoint(spaced.split()):
+        return True
+    return any(cue in spaced for cue in _cues())
+
+
+def is_confided(message: str) -> bool:
+    """Return whether a message asks to be kept quiet, which covers all that is said in it."""
+    spaced = _spaced(message)
+    return any(phrase in spaced for phrase in _lists()["confiding"])
+
+
+def _spaced(text: str) -> str:
+    return " " + " ".join(re.findall(r"[^\W_]+", text.lower())) + " "
+
+
+@cache
+def _words() -> frozenset[str]:
+    return frozenset(" ".join(_lists()["words"]).split())
+
+
+@cache
+def _cues() -> list[str]:
+    lists = _lists()
+    return [*(f" {phrase} " for phrase in lists["phrases"]), *lists["within_words"], *lists["confiding"]]
+
+
+@cache
+def _lists() -> dict[str, list[str]]:
+    with open(os.path.join(os.path.dirname(__file__), "sensitive_words.json"), "rb") as file:
+        lists: dict[str, list[str]] = json.load(file)
+    return lists
