@@ -27,7 +27,7 @@ class Match:
         self.score = sum(weights.values())
 
 
-def find(db: sqlite3.Connection, terms: list[str], seen: glance.Glance, audience: Audience) -> list[Match]:
+def find(db: sqlite3.Connection, terms: list[str], seen: glance.Glance, audience: Audience, enough: int) -> list[Match]:
     """Return the current claims that bear on the terms, the best first. A counted habit is never a memory."""
     rarity = {term: 1 / math.log(2 + len(seen.claims.get(term, ()))) for term in terms}
     ids = glance.best(seen.claims, rarity, _SHORTLIST)
@@ -40,7 +40,7 @@ def find(db: sqlite3.Connection, terms: list[str], seen: glance.Glance, audience
         current = next((other for kind, other in claim.links if kind == "superseded_by"), claim)
         if current.status == "active" and not current.is_habit:
             places = _places(claim, terms)
-            if _bears(places, terms):
+            if sum(places.values()) >= enough:
                 matches.append(Match(current, {term: place * rarity[term] for term, place in places.items()}))
     return sorted(matches, key=lambda each: (-each.score, -each.claim.id))
 
@@ -71,7 +71,3 @@ def _places(claim: Claim, terms: list[str]) -> dict[str, float]:
     ):
         places.update(dict.fromkeys(set(words.terms(text)).intersection(terms), place))
     return places
-
-
-def _bears(places: dict[str, float], terms: list[str]) -> bool:
-    return sum(places.values()) >= enough_of(terms)

@@ -78,11 +78,21 @@ class Gathering:
                 return {}
             seen = glance.Glance(self._home, self._db, terms)
             self.index_is_far_behind = seen.is_far_behind(self._db)
-            self.matches = claim_matching.find(self._db, terms, seen, self._audience)
+            self.matches = claim_matching.find(self._db, terms, seen, self._audience, claim_matching.enough_of(terms))
             self._add_rules()
             self._add_messages(prompt, own_words.find(self._db, prompt, terms, seen, self._audience))
             self._add_pages()
         return self._context
+
+    def pages(self, query: str, other_words: str) -> dict[str, list[str]]:
+        """Return only the pages for a search. Its other words are guesses, so any one of them may find a claim."""
+        with reading(self._db):
+            asked = self._terms(query[:_PROMPT_CHARS])
+            terms = list(dict.fromkeys([*asked, *self._terms(other_words[:_PROMPT_CHARS])]))
+            seen = glance.Glance(self._home, self._db, terms)
+            self.matches = claim_matching.find(self._db, terms, seen, self._audience, claim_matching.enough_of(asked))
+            self._add_pages()
+        return self._context.get("pages", {})
 
     def _terms(self, prompt: str) -> list[str]:
         """Return what the prompt is about. The owner's name is no topic, since everything is about them."""

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from datetime import date
 from typing import TYPE_CHECKING, TypedDict, TypeVar
 
+from digital_twin.context import for_prompt
 from digital_twin.errors import TwinError
 from digital_twin.knowledge import knowledge_base
 from digital_twin.recall import index, search
@@ -38,6 +39,7 @@ KINDS = (
 MOST_HITS = 1000
 _NEIGHBOURS = 5
 _NAME_CHARS = 80
+_MOST_OTHER_WORDS = 30
 _AGENT_REPLY_CHARS = 6000
 _AGENT_WIDTHS = (2400, 1200, 600, 400, 280, 180, 100)  # Text is cut shorter until every hit has a place.
 _ONLY_KNOWLEDGE = "Only the knowledge base is searched here. twin_draft has one person's correspondence."
@@ -46,6 +48,7 @@ _ONLY_KNOWLEDGE = "Only the knowledge base is searched here. twin_draft has one 
 class AgentRecall(TypedDict, total=False):
     """It has `hits`, or else `messages` and `observations`."""
 
+    pages: dict[str, list[str]]
     hits: list[search.Hit] | list[knowledge_base.KnowledgeHit]
     messages: list[StoredMessage]
     observations: list[StoredMessage]
@@ -77,11 +80,11 @@ def catch_up(home: Home, progress: Callable[[int], None] | None = None) -> None:
     index.catch_up(home, progress)
 
 
-def recall(home: Home, query: str, k: int, wanted: Filters) -> list[search.Hit]:
+def recall(home: Home, query: str, k: int, wanted: Filters, also: str = "") -> list[search.Hit]:
     if not 1 <= k <= MOST_HITS:
         raise TwinError(f"k must be from 1 to {MOST_HITS}.")
     with connect(home) as db:
-        return search.search(db, query, k, wanted)
+        return search.search(db, query, k, wanted, also=also)
 
 
 def expand(home: Home, message_id: int, audience: Audience) -> search.Surroundings:
@@ -102,8 +105,12 @@ def recall_for_agent(
     source: str | None = None,
     kind: str | None = None,
     around: int | None = None,
+    also: Sequence[str] = (),
 ) -> AgentRecall:
     """Search, or with `around` show a message in its conversation, in a reply of bounded size."""
+    if len(also) > _MOST_OTHER_WORDS:
+        raise TwinError(f"Give at most {_MOST_OTHER_WORDS} other words as `also`.")
+    other_words = " ".join(also)
     if not caller.audience.reads_messages or kind == MessageKind.KNOWLEDGE:
         if around is not None or speaker or kind not in (None, MessageKind.KNOWLEDGE, "document"):
             raise TwinError(_ONLY_KNOWLEDGE)
@@ -116,9 +123,18 @@ def recall_for_agent(
     knowledge_base.sync(caller.home)
     if around is not None:
         return _expansion_for_agent(expand(caller.home, around, caller.audience), around, query)
-    hits = recall(caller.home, query, k, wanted)
-    shown = _fitted(hits, query, _AGENT_REPLY_CHARS - 50)
-    return {"hits": shown, **_left_out(len(hits) - len(shown))}
+    hits = recall(caller.home, query, k, wanted, other_words)
+    is_narrowed = speaker or since or until or source or kind not in (None, OBSERVATION)
+    pages = {} if is_narrowed else _pages(caller, query, other_words)
+    shown = _fitted(hits, f"{query} {other_words}", _AGENT_REPLY_CHARS - 50 - size(pages))
+    return {**pages, "hits": shown, **_left_out(len(hits) - len(shown))}
+
+
+def _pages(caller: Caller, query: str, other_words: str) -> AgentRecall:
+    with connect(caller.home) as db:
+        gathering = for_prompt.Gathering(caller.home, db, caller.audience, budget=_AGENT_REPLY_CHARS // 3)
+        found = gathering.pages(query, other_words)
+    return {"pages": found} if found else {}
 
 
 def _expansion_for_agent(found: search.Surroundings, message_id: int, query: str) -> AgentRecall:

@@ -46,13 +46,19 @@ class _Item(NamedTuple):
 
 
 def search(
-    db: sqlite3.Connection, text: str, k: int = 10, filters: Filters = _UNFILTERED, *, today: date | None = None
+    db: sqlite3.Connection,
+    text: str,
+    k: int = 10,
+    filters: Filters = _UNFILTERED,
+    *,
+    also: str = "",
+    today: date | None = None,
 ) -> list[Hit]:
-    """Return the best k messages and observations. An empty query lists by time."""
+    """Return the best k messages and observations. An empty query lists by time. `also` has other words for it."""
 
     def read(tables: Tables) -> list[Hit]:
         with nullcontext() if db.in_transaction else reading(db):
-            return _Search(db, tables, filters, k, today or clock.today()).hits(text)
+            return _Search(db, tables, filters, k, today or clock.today()).hits(text, also)
 
     return index.consult(index.home_of(db), read)
 
@@ -84,8 +90,11 @@ class _Search:
         self._sql_filters = resolve(db, tables, filters)
         self._observations = ObservationSearch(db, self._sql_filters, filters)
 
-    def hits(self, text: str) -> list[Hit]:
-        scores = self._ranked(text) if text.strip() else dict.fromkeys(self._browsed(), 0.0)
+    def hits(self, text: str, also: str) -> list[Hit]:
+        if also.strip():
+            scores = self._widened(text, also)
+        else:
+            scores = self._ranked(text) if text.strip() else dict.fromkeys(self._browsed(), 0.0)
         owner = meta.owner_name(self._db)
         seen: set[_Item] = set()
         placed = (
@@ -97,6 +106,13 @@ class _Search:
         if item.is_observation:
             return self._observations.describe(item.id, owner or OWNER)
         return messages.get(self._db, item.id, owner)
+
+    def _widened(self, text: str, also: str) -> dict[_Item, float]:
+        """Search with and without the other words. In one search alone, they would drown the query's own."""
+        scores = self._ranked(text) if text.strip() else {}
+        for item, score in self._ranked(f"{text} {also}").items():
+            scores[item] = scores.get(item, 0.0) + score
+        return dict(sorted(scores.items(), key=lambda scored: -scored[1]))
 
     def _ranked(self, text: str) -> dict[_Item, float]:
         db = self._db

@@ -7,18 +7,15 @@ from typing import TypedDict
 
 from digital_twin.backup import settings
 from digital_twin.errors import TwinError
-from digital_twin.persona import candidates, digest, model, model_files, observations, wordings
+from digital_twin.persona import candidates, model, model_files, observations, wordings
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
 from digital_twin.sessions import messages, session_table, sources
-from digital_twin.sessions.caller import Caller
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
-from digital_twin.text import suggestion, take_within
-
-_AGENT_REPLY_CHARS = 6000
+from digital_twin.text import suggestion
 
 
 class Status(model_files.Confidence):
@@ -44,19 +41,6 @@ class Explanation(model.StandaloneObservation):
     evidence: list[model.EvidenceView]
     vouched_on: str | None  # when the owner last confirmed or edited it
     earlier_wordings: list[wordings.EarlierWording]
-
-
-class ModelSummary(TypedDict):
-    readiness: float
-    per_dimension: dict[str, float]
-    rules: list[str]
-    model: dict[str, list[digest.Entry]]
-
-
-class ModelPage(TypedDict):
-    observations: list[digest.Entry]
-    total: int
-    next_offset: int | None
 
 
 def status(home: Home) -> Status:
@@ -105,26 +89,6 @@ def why(home: Home, observation_id: int, audience: Audience = PUBLIC) -> Explana
         "vouched_on": observation.vouched_on,
         "earlier_wordings": earlier,
     }
-
-
-def read_model(caller: Caller, part: str | None = None, offset: int = 0) -> ModelSummary | ModelPage:
-    """Return a bounded view for the agent: the best of everything, or a page of a dimension, a facet or the rules."""
-    with connect(caller.home) as db, reading(db):
-        scored = model.load(db, clock.today(), caller.audience)
-    if part is None:
-        return {
-            "readiness": scored.readiness,
-            "per_dimension": scored.per_dimension,
-            "rules": take_within(_AGENT_REPLY_CHARS // 4, (rule.value for rule in digest.rules(scored))),
-            "model": digest.best_of_each(scored, _AGENT_REPLY_CHARS * 3 // 4),
-        }
-    if part == "rules":
-        listed = digest.rules(scored)
-    else:
-        listed = sorted((each for name in _facets(part) for each in scored.facets[name].observations), key=model.rank)
-    page = take_within(_AGENT_REPLY_CHARS, (digest.entry(each, width=1000) for each in listed[offset:]))
-    following = offset + max(len(page), 1)
-    return {"observations": page, "total": len(listed), "next_offset": following if following < len(listed) else None}
 
 
 def list_messages(home: Home, *, own: bool = False, session: str | None = None) -> Iterator[messages.StoredMessage]:

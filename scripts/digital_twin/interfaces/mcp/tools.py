@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from digital_twin.calibration import rehearsal, rounds
-from digital_twin.context import prepare, search
+from digital_twin.context import model_reading, prepare, search
 from digital_twin.drafting import draft_check, draft_context
 from digital_twin.interfaces.mcp import knowledge_tools, task_tools
 from digital_twin.interfaces.mcp.schema import boolean, integer, listed, record, text
@@ -13,7 +13,6 @@ from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.persona.proposals import ACTIONS
 from digital_twin.persona.questions import PURPOSES
 from digital_twin.persona.scoring import DEPTH
-from digital_twin.review import reports
 from digital_twin.store.kinds import Basis, Share
 from digital_twin.voice.registers import REGISTERS
 
@@ -48,9 +47,9 @@ TOOLS = {
         },
     ),
     "twin_model": Tool(
-        reports.read_model,
-        "Read what earlier sessions learned about the owner, with ids, confidence and quotes.",
-        {"part": text("a dimension, a facet or 'rules'; omit for the best of each"), "offset": integer()},
+        model_reading.read,
+        "Read what is known of the owner, with ids, confidence and quotes.",
+        {"part": text("'pages', 'rules', a subject, dimension or facet"), "offset": integer()},
         read_only=True,
     ),
     "twin_next_questions": Tool(
@@ -65,16 +64,17 @@ TOOLS = {
     ),
     "twin_recall": Tool(
         search.recall_for_agent,
-        "Search the owner's messages, documents, calendar and observations. Only hits with own=true are their words.",
+        "Search the owner's pages, messages, documents and calendar. Only hits with own=true are their words.",
         {
             "query": text("plain words; may name people and dates"),
+            "also": listed(text(), "other words that the answer may have"),
             "k": integer("default 8", least=1, most=30),
             "speaker": text("a name, or 'me'"),
             "since": text("YYYY-MM-DD"),
             "until": text("YYYY-MM-DD"),
             "source": text("a format, or part of a path"),
             "kind": text("such as chat, mail, knowledge, event, health, observation"),
-            "around": integer("a message id: get its surrounding conversation and observations instead"),
+            "around": integer("a message id: get its conversation instead"),
         },
         read_only=True,
     ),

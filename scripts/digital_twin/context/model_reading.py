@@ -1,0 +1,90 @@
+"""What `twin_model` shows an agent, in replies of bounded size."""
+
+from __future__ import annotations
+
+import sqlite3
+from typing import TypedDict
+
+from digital_twin.errors import TwinError
+from digital_twin.persona import digest, model, pages, portrait, subjects
+from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
+from digital_twin.sessions.caller import Caller
+from digital_twin.store import clock
+from digital_twin.store.audience import Audience
+from digital_twin.store.database import connect, reading
+from digital_twin.text import size, suggestion, take_within
+
+_REPLY_CHARS = 6000
+_PAGES_CHARS = 20_000  # They are read whole before a portrait is written, so in few calls.
+
+
+class Summary(TypedDict):
+    readiness: float
+    per_dimension: dict[str, float]
+    rules: list[str]
+    model: dict[str, list[digest.Entry]]
+
+
+class Listing(TypedDict):
+    observations: list[digest.Entry]
+    total: int
+    next_offset: int | None
+
+
+class _Portrait(TypedDict, total=False):
+    portrait: list[portrait.LineView]
+
+
+class Pages(_Portrait):
+    pages: dict[str, list[str]]
+    total: int
+    next_offset: int | None
+
+
+def read(caller: Caller, part: str | None = None, offset: int = 0) -> Summary | Listing | Pages:
+    """Return the best of everything, or else the pages, the rules, a dimension, a facet or a subject."""
+    with connect(caller.home) as db, reading(db):
+        scored = model.load(db, clock.today(), caller.audience)
+        if part == "pages":
+            return _pages(db, scored, caller.audience, offset)
+    if part is None:
+        return {
+            "readiness": scored.readiness,
+            "per_dimension": scored.per_dimension,
+            "rules": take_within(_REPLY_CHARS // 4, (rule.value for rule in digest.rules(scored))),
+            "model": digest.best_of_each(scored, _REPLY_CHARS * 3 // 4),
+        }
+    listed = _members(scored, part)
+    shown = take_within(_REPLY_CHARS, (digest.entry(each, width=1000) for each in listed[offset:]))
+    following = offset + max(len(shown), 1)
+    return {"observations": shown, "total": len(listed), "next_offset": following if following < len(listed) else None}
+
+
+def _members(scored: model.Model, part: str) -> list[model.Observation]:
+    if part == "rules":
+        return digest.rules(scored)
+    if part in DIMENSIONS or part in DIMENSION_OF:
+        facets = DIMENSIONS.get(part, (part,))
+        return sorted((each for name in facets for each in scored.facets[name].observations), key=model.rank)
+    by_subject = pages.by_subject(scored.active)
+    if members := by_subject.get(subjects.spelled_as(part, by_subject)):
+        return members
+    hint = suggestion(part, [*DIMENSIONS, *DIMENSION_OF, *by_subject])
+    hint = hint or f" The dimensions are {', '.join(DIMENSIONS)}, and the part `pages` has every subject."
+    raise TwinError(f"{part[:60]!r} is neither a dimension nor a facet, nor a subject.{hint}")
+
+
+def _pages(db: sqlite3.Connection, scored: model.Model, audience: Audience, offset: int) -> Pages:
+    listed = [claim for members in pages.by_subject(scored.active).values() for claim in members]
+    reply: Pages = {"pages": {}, "total": len(listed), "next_offset": None}
+    if offset == 0 and (written := portrait.written(db, scored.observations, audience)):
+        reply["portrait"] = [line.describe() for line in written]
+    room = _PAGES_CHARS - size(reply)
+    for place, claim in enumerate(listed[offset:], offset):
+        line = pages.line(claim)
+        room -= size(line) + 1 + (0 if claim.page in reply["pages"] else size(claim.page) + 3)
+        if room < 0:
+            reply["next_offset"] = place
+            break
+        reply["pages"].setdefault(claim.page, []).append(line)
+    return reply
