@@ -84,21 +84,32 @@ class Claim:
         """Return who may be told: the owner's choice, or else the stricter of the agent's and the word list's."""
         if self._share is None:
             marked = self._agent_share or self._share_by_facet()
-            self._share = Share.SENSITIVE if self._looks_sensitive(marked) else marked
+            self._share = Share.SENSITIVE if self._sign_of_sensitivity(marked) else marked
         return self._share
 
-    def _looks_sensitive(self, marked: str) -> bool:
+    @property
+    def why_sensitive(self) -> str:
+        """Return, for a claim that is sensitive, what follows "because"."""
+        if self.owner_share:
+            return "you marked it"
+        if self._agent_share == Share.SENSITIVE:
+            return "the agent marked it"
+        return self._sign_of_sensitivity(self._agent_share or self._share_by_facet())
+
+    def _sign_of_sensitivity(self, marked: str) -> str:
         if self.is_habit:
-            return sensitivity.is_sensitive(self.value)  # Its examples are about anything.
+            cue = sensitivity.cue_in(self.value)  # Its examples are about anything.
+            return cue and f'it has "{cue}"'
         if any(each.message_kind == MessageKind.HEALTH for each in self.evidence):
-            return True
+            return "it rests on a health record"
         if self.subject and self.subject.lower() == "health":
-            return True
+            return "it is filed under health"
         # A personal claim may only hint at what its quote says outright. A way of working stands without its quote.
         quotes = [] if marked == Share.WORK else self.quotes
-        if sensitivity.is_sensitive(" | ".join([self.page, self.trait, self.value, self.context or "", *quotes])):
-            return True
-        return any(sensitivity.is_confided(each.message_start) for each in self.evidence)
+        if cue := sensitivity.cue_in(" | ".join([self.page, self.trait, self.value, self.context or "", *quotes])):
+            return f'it or its quote has "{cue}"'
+        is_confided = any(sensitivity.is_confided(each.message_start) for each in self.evidence)
+        return "it was said in confidence" if is_confided else ""
 
     def _share_by_facet(self) -> str:
         # Favourite words often tell of a person's life.

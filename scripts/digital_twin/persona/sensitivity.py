@@ -10,10 +10,15 @@ from functools import cache
 
 def is_sensitive(text: str) -> bool:
     """Return whether the text speaks of health, sexuality, money troubles, legal matters or a confidence."""
+    return bool(cue_in(text))
+
+
+def cue_in(text: str) -> str:
+    """Return a listed word or phrase that the text has, or an empty text."""
     spaced = _spaced(text)
-    if not _words().isdisjoint(spaced.split()):
-        return True
-    return any(cue in spaced for cue in _cues())
+    if listed := _words().intersection(spaced.split()):
+        return min(listed)
+    return next((cue.strip() for cue in _cues() if cue in spaced), "")
 
 
 def is_confided(message: str) -> bool:

@@ -20,7 +20,7 @@ _SMALL_TALK = (
 
 
 def of_sessions(db: sqlite3.Connection, session_ids: Iterable[int]) -> dict[int, list[str]]:
-    return {each: _recurring(messages.sample_of_session(db, each, _MESSAGES_READ)) for each in session_ids}
+    return {each: recurring(messages.sample_of_session(db, each, _MESSAGES_READ)) for each in session_ids}
 
 
 def store(db: sqlite3.Connection, tags: Mapping[int, list[str]]) -> None:
@@ -28,8 +28,10 @@ def store(db: sqlite3.Connection, tags: Mapping[int, list[str]]) -> None:
         session_table.set_tags(db, session_id, listed)
 
 
-def _recurring(texts: list[str]) -> list[str]:
+def recurring(texts: list[str], apart_from: str = "") -> list[str]:
+    """Return the telling words that the most texts have, leaving out those in `apart_from`."""
     empty = english.stems("stop") | english.stems("framing") | set(map(english.stem, _SMALL_TALK.split()))
+    empty |= set(map(english.stem, _WORD.findall(apart_from.lower())))
     mentions: Counter[str] = Counter()
     spelling: dict[str, str] = {}
     for text in texts:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from digital_twin.backup import settings
+from digital_twin.context import about
 from digital_twin.errors import TwinError
 from digital_twin.persona import candidates, model, model_files, observations, wordings
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
@@ -59,6 +60,21 @@ def status(home: Home) -> Status:
             "sources_to_mend": sum(source.is_outdated for source in sources.imported(db)),
             "backup": settings.summary(home),
         }
+
+
+def overview(home: Home, audience: Audience) -> about.Overview:
+    with connect(home) as db, reading(db):
+        return about.overview(db, audience)
+
+
+def subject_page(home: Home, audience: Audience, name: str) -> about.Page:
+    with connect(home) as db, reading(db):
+        return about.page(db, audience, name)
+
+
+def sensitive(home: Home, audience: Audience) -> list[about.Sensitive]:
+    with connect(home) as db, reading(db):
+        return about.sensitive(db, audience)
 
 
 def show(home: Home, part: str | None = None, audience: Audience = PUBLIC) -> ModelListing:

@@ -12,7 +12,7 @@ from digital_twin.text import suggestion
 GROUPS = {
     "Begin: be interviewed, or take a tour": "start interview demo init",
     "Teach it what you already wrote": "import refresh study remember sources people",
-    "See what it knows, and why": "status show why recall messages sessions serve",
+    "See what it knows, and why": "about status show why recall messages sessions serve",
     "Sound like you, and measure how well": "voice calibrate fidelity ask",
     "Use it in other projects and clients": "connect disconnect capture prepare knowledge wiki mcp",
     "Give it work, and decide what it may do": "task approve reject hold audit",
