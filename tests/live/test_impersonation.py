@@ -132,3 +132,10 @@ def test_consent_is_not_stored_with_the_session(twin):
     window.exchange("#impersonate")
     assert is_denied(window)
     assert twin.sql("SELECT consent FROM sessions") == [(None,)]
+
+
+def test_the_agent_is_given_the_rules_when_it_begins_and_after_compaction(twin):
+    window = twin.window()
+    assert "credentials" not in context_of(window.started)
+    assert "credentials" in context_of(window.exchange("#impersonate"))
+    assert "credentials" in context_of(window.hook("SessionStart", source="compact"))

@@ -152,7 +152,9 @@ def _impersonate(request: Request) -> Outcome:
         notice += f" Readiness is {known['overall_readiness']:.2f}; 0.65 is advised."
     if state.confided:
         notice += " The agent still remembers this session's #private or #meta words: /clear before a guest types."
-    return Outcome(notice=notice, context="The owner opted in to impersonation for this session.")
+    return Outcome(
+        notice=notice, context=f"The owner opted in to impersonation for this session. {impersonation.RULES}"
+    )
 
 
 def _disclosure(request: Request) -> Outcome:

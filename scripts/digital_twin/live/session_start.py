@@ -6,7 +6,7 @@ import sqlite3
 
 from digital_twin.context import brief
 from digital_twin.errors import StoreUnavailable, describe_os_error
-from digital_twin.sessions import unfinished
+from digital_twin.sessions import impersonation, unfinished
 from digital_twin.sessions.outcome import Outcome
 from digital_twin.sessions.state import OUTSIDE, Editing
 from digital_twin.store import ledger
@@ -59,6 +59,8 @@ def start(home: Home, key: str, source: str, scope: str = "home") -> Outcome:
             state.ended = False
             state.first_conversation = bool(digest.get("first_conversation"))
             state.briefed = [question["id"] for question in digest.get("next_questions", [])[:_OPENERS]]
+    if state.impersonating:
+        digest = {**digest, "how": impersonation.RULES}
     outcome.context.append(brief.compose(digest, state))
     if source != "compact" and state.paused != OUTSIDE:
         outcome.report = "banner", (digest, state)
