@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from digital_twin.calibration.rehearsal import Rating, SealedRehearsal
     from digital_twin.context.brief import Brief
     from digital_twin.forgetting.erase import ForgetReport
+    from digital_twin.learning.finalize import FinalizeResult
+    from digital_twin.persona.portrait import LineView
     from digital_twin.review.reports import Status
     from digital_twin.sessions.outcome import Report
     from digital_twin.sessions.state import State
@@ -33,6 +35,11 @@ def render(report: Report, style: Style = views.PLAIN) -> str:
 def _session_status(report: tuple[Status, State], style: Style) -> list[str]:
     status, session = report
     return views.status(status, style, session)
+
+
+def _end(report: tuple[FinalizeResult, list[LineView]], style: Style) -> list[str]:
+    saved, portrait = report
+    return views.session_end(saved, style) + views.first_portrait(portrait, style)
 
 
 def _commands(report: dict[str, str], style: Style) -> list[str]:
@@ -77,7 +84,7 @@ def _plain(text: str, style: Style) -> list[str]:
 _VIEWS: dict[str, Callable[[Any, Style], list[str]]] = {
     "session_status": _session_status,
     "commands": _commands,
-    "end": views.session_end,
+    "end": _end,
     "banner": _banner,
     "rehearsal": _rehearsal,
     "rating": _rating,

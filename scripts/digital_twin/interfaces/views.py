@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from digital_twin.forgetting.erase import ForgetReport
     from digital_twin.forgetting.previews import ForgetPreview
     from digital_twin.learning.finalize import FinalizeResult
+    from digital_twin.persona.portrait import LineView
     from digital_twin.review.reports import Status
     from digital_twin.sessions.state import State
 
@@ -104,6 +105,14 @@ def session_end(report: FinalizeResult, style: Style) -> list[str]:
         *more,
         f"Readiness {bar(report['readiness'], style)} {report['readiness']:.2f}",
     ]
+
+
+def first_portrait(lines: list[LineView], style: Style) -> list[str]:
+    if not lines:
+        return []
+    rows = [(f"#{line['id']}" if line["id"] else "-", safe(line["text"])) for line in lines]
+    closing = "`twin about` shows it again, and `twin review ID --edit` or --reject corrects what is wrong."
+    return ["", style("Your first portrait:", "bold"), *table(rows, "  "), closing]
 
 
 def forget_preview(report: ForgetPreview, style: Style) -> list[str]:

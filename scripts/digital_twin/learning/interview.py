@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from digital_twin.errors import TwinError
+from digital_twin.learning import first_portrait
 from digital_twin.persona import gaps, model, planner, questions
 from digital_twin.persona.questions import Question, QuestionView
 from digital_twin.sessions.caller import Caller
@@ -51,9 +52,12 @@ def next_questions(
             plan = planner.plan(db, scored, count)
             if caller.is_recorded:
                 gaps.mark(db, plan, "asked")
+        wants_portrait = caller.is_recorded and first_portrait.is_due(db)
     reply: NextQuestions = {"strategy": scored.strategy, "questions": [question.describe() for question in plan]}
     if not plan:
         reply["note"] = "The bank is used up. Ask your own, about the weakest facets."
+    elif wants_portrait:
+        reply["note"] = first_portrait.REQUEST
     return reply
 
 

@@ -14,6 +14,7 @@ from digital_twin.sessions.live_message import sanitize
 from digital_twin.store import meta
 from digital_twin.store.audience import PUBLIC
 from digital_twin.store.kinds import Origin, PortraitStatus
+from digital_twin.store.ledger import Ledger
 from digital_twin.text import squeeze, whole_number
 
 MAX_LINES = 30
@@ -27,7 +28,7 @@ class _Sent(NamedTuple):
     cites: list[int]
 
 
-def replace(db: sqlite3.Connection, sent: Sequence[object]) -> int:
+def replace(db: sqlite3.Connection, sent: Sequence[object], ledger: Ledger) -> int:
     """Store the lines and return how many, or raise with every fault. Those that the owner edited stay."""
     if not 0 < len(sent) <= MAX_LINES:
         raise TwinError(f"A portrait has 1 to {MAX_LINES} lines; this has {len(sent):,}.")
@@ -35,7 +36,9 @@ def replace(db: sqlite3.Connection, sent: Sequence[object]) -> int:
     known = claims.read(db, PUBLIC, {each for line in lines for each in line.cites[:MAX_CITES]})
     struck = _wordings(db, PortraitStatus.STRUCK)
     faults = [
-        f"Line {number} {fault}" for number, line in enumerate(lines, 1) if (fault := _fault(line, known, struck))
+        f"Line {number} {fault}"
+        for number, line in enumerate(lines, 1)
+        if (fault := _fault(line, known, struck, ledger))
     ]
     if (chars := sum(len(line.text) for line in lines)) > MAX_CHARS:
         faults.append(f"It has {chars:,} characters: shorten it to {MAX_CHARS:,}.")
@@ -59,7 +62,7 @@ def _read(sent: object) -> _Sent:
     return _Sent(squeeze(sanitize(text)) if isinstance(text, str) else "", list(dict.fromkeys(ids)))
 
 
-def _fault(line: _Sent, known: Mapping[int, Claim], struck: set[str]) -> str:
+def _fault(line: _Sent, known: Mapping[int, Claim], struck: set[str], ledger: Ledger) -> str:
     if not 0 < len(line.text) <= MAX_LINE_CHARS:
         return f"needs a `text` of 1 to {MAX_LINE_CHARS} characters."
     if not line.cites:
@@ -68,6 +71,8 @@ def _fault(line: _Sent, known: Mapping[int, Claim], struck: set[str]) -> str:
         return f"cites more than {MAX_CITES} observations: keep those that it rests on most."
     if comparable(line.text) in struck:
         return "was struck by the owner: leave it out."
+    if ledger.has("claim", comparable(line.text)):
+        return "is something that the owner had the twin forget: leave it out."
     for each in line.cites:
         claim = known.get(each)
         if claim is None:

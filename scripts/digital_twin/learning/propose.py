@@ -74,7 +74,7 @@ def hand_in(
             if subjects is not None:
                 reply["filed"] = filing.file(db, subjects)
             if portrait is not None:
-                reply["portrait_lines"] = portrait_writing.replace(db, portrait)
+                reply["portrait_lines"] = portrait_writing.replace(db, portrait, Ledger(caller.home))
         publish.refresh(caller.home, db)
     index.keep_up(caller.home)
     return reply

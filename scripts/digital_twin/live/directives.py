@@ -226,9 +226,12 @@ def _status(request: Request) -> Outcome:
 
 
 def _end(request: Request) -> Outcome:
+    from digital_twin.learning import first_portrait
     from digital_twin.learning.finalize import finalize
+    from digital_twin.sessions.caller import Caller
 
-    return Outcome(report=("end", finalize(request.home, request.key)))
+    saved = finalize(request.home, request.key)
+    return Outcome(report=("end", (saved, first_portrait.to_show(Caller(request.home, request.key)))))
 
 
 def _forget(request: Request) -> Outcome:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import json
+import sqlite3
 from collections.abc import Sequence
 from typing import TypedDict
 
-from digital_twin.persona import scoring
+from digital_twin.persona import portrait, scoring
 from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.persona.model import Model, ObservationView, gc_paused
 from digital_twin.persona.questions import Question
+from digital_twin.store import meta
+from digital_twin.store.audience import PUBLIC
 
 FORMAT = 1
 EXPORTED_GAPS = 50
@@ -25,10 +28,12 @@ class Confidence(TypedDict):
 
 
 @gc_paused()
-def render(model: Model, owner: str | None, gaps: Sequence[Question]) -> dict[str, bytes]:
+def render(db: sqlite3.Connection, model: Model, gaps: Sequence[Question]) -> dict[str, bytes]:
     header = {"format": FORMAT, "as_of": model.as_of.isoformat()}
+    lines = [line.describe() for line in portrait.lines(db, model.observations, PUBLIC)]
+    personality = {"owner": meta.owner_name(db), "portrait": lines, "dimensions": dimensions(model)}
     documents = {
-        "personality.json": {**header, "owner": owner, "dimensions": dimensions(model)},
+        "personality.json": {**header, **personality},
         "confidence.json": {**header, **confidence(model)},
         "gaps.json": {**header, "gaps": [question.describe() for question in gaps]},
     }

@@ -165,6 +165,12 @@ def contradict(db: sqlite3.Connection, observation_id: int, other_id: int) -> No
 def supersede(db: sqlite3.Connection, observation_id: int, old_id: int) -> None:
     db.execute("INSERT OR REPLACE INTO links VALUES (?, ?, 'supersedes')", (observation_id, old_id))
     db.execute("UPDATE observations SET status = 'superseded' WHERE id = ? AND status = 'active'", (old_id,))
+    # What the owner marked sensitive stays so when the agent updates it, or merges it into another.
+    db.execute(
+        "UPDATE observations SET owner_share = 'sensitive' WHERE id = ? AND owner_share IS NULL"
+        " AND (SELECT owner_share FROM observations WHERE id = ?) = 'sensitive'",
+        (observation_id, old_id),
+    )
     meta.touch_model(db)
 
 

@@ -67,7 +67,7 @@ def take_snapshot(db: sqlite3.Connection, as_of: date) -> Snapshot:
     with reading(db):
         scored = model.load(db, as_of)
         plan = planner.plan(db, scored, model_files.EXPORTED_GAPS)
-        rendered = model_files.render(scored, meta.owner_name(db), plan)
+        rendered = model_files.render(db, scored, plan)
         return Snapshot(meta.revision(db), as_of, rendered, _digest(db, scored, plan))
 
 

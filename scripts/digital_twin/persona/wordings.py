@@ -30,8 +30,12 @@ def replace(db: sqlite3.Connection, observation_id: int, value: str, session_id:
         (meta.new_id(db, "candidates"), session_id, quoted, clock.now(), observation_id),
     )
     db.execute("UPDATE observations SET value = ? WHERE id = ?", (value, observation_id))
-    # The lines of the portrait that rested on the old wording go with their citations.
-    db.execute("DELETE FROM links WHERE to_id = ? AND kind = 'cites'", (observation_id,))
+    # The lines of the portrait that rested on the old wording go with their citations. A struck one stays struck.
+    db.execute(
+        "DELETE FROM links WHERE to_id = ? AND kind = 'cites'"
+        " AND (SELECT status FROM observations WHERE id = from_id) != 'struck'",
+        (observation_id,),
+    )
 
 
 def earlier(db: sqlite3.Connection, observation_id: int, audience: Audience) -> list[EarlierWording]:

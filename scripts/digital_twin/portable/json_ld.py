@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from digital_twin.foreign_json import Json
-from digital_twin.persona import identity_file, model
+from digital_twin.persona import identity_file, model, portrait
 from digital_twin.portable.dump import Write, as_json, write_list
 from digital_twin.portable.row_filter import ExportRowFilter
 from digital_twin.store import clock, meta
@@ -31,7 +31,8 @@ _CONTEXT = {
     "published": {"@id": "as:published", "@type": "xsd:dateTime"},
     **{term: f"schema:{term}" for term in ("Claim", "Quotation", "text", "citation", "description", "dateCreated")},
     **{term: {"@id": f"schema:{term}", "@type": "@id"} for term in ("about", "isBasedOn")},
-    **{term: f"twin:{term}" for term in _OWN_TERMS},
+    "portrait": {"@id": "twin:portrait", "@container": "@list"},
+    **{term: f"twin:{term}" for term in (*_OWN_TERMS, "subject", "basis", "share")},
     **{term: {"@id": f"twin:{term}", "@type": "@id"} for term in _LINKS},
 }
 
@@ -41,13 +42,18 @@ def write(home: Home, db: sqlite3.Connection, out: Write, audience: Audience) ->
     known = model.load(db, clock.today(), audience)
     name = meta.owner_name(db)
     person = {"id": _OWNER, "type": ["Person", "schema:Person"], "name": name, "schema:name": name}
-    about = {"description": identity_file.read(home) or None, "readiness": known.readiness}
+    lines = [_portrait_line(line) for line in portrait.lines(db, known.observations, audience)]
+    about = {"portrait": lines, "description": identity_file.read(home) or None, "readiness": known.readiness}
     nodes = chain([{**person, **about}], map(_claim, known.observations.values()), _notes(db, audience))
     out(f'{{"@context": {as_json(_CONTEXT)},\n"@graph": ')
     write_list(out, ({key: value for key, value in node.items() if value not in (None, [])} for node in nodes))
     out("}\n")
     hidden_notes = db.execute(f"SELECT count(*) FROM messages WHERE own AND {audience.withheld_sql()}").fetchone()[0]
     return ExportRowFilter(db, audience).count("observations") + int(hidden_notes)
+
+
+def _portrait_line(line: portrait.Line) -> Json:
+    return {"text": line.text, "isBasedOn": [f"_:observation-{each}" for each in line.cites], "share": line.share}
 
 
 def _claim(each: model.Observation) -> Json:
@@ -58,6 +64,7 @@ def _claim(each: model.Observation) -> Json:
         "schema:name": each.trait,
         "text": each.value,
         **{name: getattr(each, name) for name in ("dimension", "facet", "confidence", "specificity", "status")},
+        **{name: getattr(each, name) for name in ("subject", "basis", "share")},
         "circumstances": each.context,
         "private": each.private or None,
         "citation": [

@@ -127,7 +127,7 @@ class _Loader:
             one_time_approvals.void_given(db)
             meta.put(db, MetaKey.REVISION, max(revision, meta.revision(db)) + 1)
             scored = model.load(db, clock.today())
-            model_files.render(scored, meta.owner_name(db), planner.plan(db, scored, model_files.EXPORTED_GAPS))
+            model_files.render(db, scored, planner.plan(db, scored, model_files.EXPORTED_GAPS))
         except _MALFORMED as error:
             raise BadFile(f"Its rows do not make a model ({type(error).__name__}). Export it again.") from None
 

@@ -6,7 +6,7 @@ import re
 import sqlite3
 from collections.abc import Iterator
 
-from digital_twin.persona import identity_file, model, scoring
+from digital_twin.persona import identity_file, model, portrait, scoring
 from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.portable.dump import Write
 from digital_twin.portable.row_filter import ExportRowFilter
@@ -24,16 +24,22 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 def write(home: Home, db: sqlite3.Connection, out: Write, audience: Audience) -> int:
     """Write the profile, and return how many observations were left out."""
     known = model.load(db, clock.today(), audience)
-    out("\n\n".join(_blocks(known, meta.owner_name(db), identity_file.read(home), audience)) + "\n")
+    lines = portrait.lines(db, known.observations, audience)
+    out("\n\n".join(_blocks(known, lines, meta.owner_name(db), identity_file.read(home), audience)) + "\n")
     return ExportRowFilter(db, audience).count("observations")
 
 
-def _blocks(known: model.Model, owner: str | None, own_account: str, audience: Audience) -> Iterator[str]:
+def _blocks(
+    known: model.Model, lines: list[portrait.Line], owner: str | None, own_account: str, audience: Audience
+) -> Iterator[str]:
     yield f"# {_plain(owner or 'A digital twin')}"
     yield (
         f"As of {known.as_of.isoformat()}, {'with' if audience.private else 'without'} private items. "
         f"Readiness is {known.readiness:.2f}: it says how much evidence there is, not how accurate this is."
     )
+    if lines:
+        yield "## Portrait"
+        yield "\n".join(f"- {_plain(line.text)}" for line in lines)
     if own_account:
         yield "## In their own words"
         for line in own_account.splitlines():

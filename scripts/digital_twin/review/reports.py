@@ -10,6 +10,7 @@ from digital_twin.context import about
 from digital_twin.errors import TwinError
 from digital_twin.persona import candidates, model, model_files, observations, wordings
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
+from digital_twin.review import portrait_lines
 from digital_twin.sessions import messages, session_table, sources
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC, Audience
@@ -85,11 +86,13 @@ def show(home: Home, part: str | None = None, audience: Audience = PUBLIC) -> Mo
     return {"dimensions": {name: facets for name, facets in narrowed.items() if facets}}
 
 
-def why(home: Home, observation_id: int, audience: Audience = PUBLIC) -> Explanation:
+def why(home: Home, observation_id: int, audience: Audience = PUBLIC) -> Explanation | portrait_lines.LineExplanation:
     with connect(home) as db, reading(db):
+        status = observations.status_of(db, observation_id)
+        if status in portrait_lines.STATUSES:
+            return portrait_lines.explain(db, observation_id, audience)
         observation = model.load(db, clock.today(), audience).observations.get(observation_id)
         earlier = wordings.earlier(db, observation_id, audience)
-        status = observations.status_of(db, observation_id)
     if status == "rejected":
         raise TwinError(
             f"You rejected observation {observation_id}. `twin review {observation_id} --restore` undoes that."

@@ -9,19 +9,25 @@ from digital_twin.errors import TwinError
 from digital_twin.learning import finalize
 from digital_twin.persona import candidates, gaps, model, publish, rejection, wordings
 from digital_twin.persona.observations import MAX_VALUE_CHARS, add_evidence, comparable, status_of
-from digital_twin.review import visibility
+from digital_twin.recall import index
+from digital_twin.review import portrait_lines, visibility
 from digital_twin.sessions import messages, session_table
 from digital_twin.sessions.live_message import Record, sanitize
 from digital_twin.store import audit, clock, meta
 from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
-from digital_twin.store.kinds import MessageKind, Origin
+from digital_twin.store.kinds import MessageKind, Origin, PortraitStatus, Share
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import squeeze
 from digital_twin.voice import measured
 
-ACTIONS = ("confirm", "edit", "reject", "restore", "private", "public", "seen")
+ACTIONS = ("confirm", "edit", "reject", "restore", "private", "public", "seen", "share")
+_WHO_IS_TOLD = {
+    Share.WORK: "your agents in other projects may be told, and so may guests",
+    Share.PERSONAL: "guests and drafts may be told, and other projects are not",
+    Share.SENSITIVE: "it is kept from guests, drafts and other projects",
+}
 
 
 class Inbox(TypedDict):
@@ -57,13 +63,16 @@ def inbox(home: Home, audience: Audience = PUBLIC, limit: int = 50) -> Inbox:
 
 
 def act(home: Home, observation_id: int, action: str, text: str = "") -> Done | visibility.Change:
-    """Carry out the owner's verdict on one observation, and return what came of it."""
+    """Carry out a verdict on one observation, and return what came of it. `text` is a wording or a share."""
     if action not in ACTIONS:
         raise TwinError(f"An observation can be marked {', '.join(ACTIONS)}.")
     value = squeeze(sanitize(text))
     if action == "edit" and not 0 < len(value) <= MAX_VALUE_CHARS:
         raise TwinError(f"Give the new wording, in up to {MAX_VALUE_CHARS:,} characters.")
-    Ledger(home).refuse(value)
+    if action == "share" and value not in Share.LEVELS:
+        raise TwinError(f"A share is one of {', '.join(Share.LEVELS)}.")
+    if action != "share":
+        Ledger(home).refuse(value)
     with connect(home) as db:
         with writing(db):
             observation = _mark_seen(db, observation_id)
@@ -77,10 +86,22 @@ def act(home: Home, observation_id: int, action: str, text: str = "") -> Done | 
         if action not in ("confirm", "seen"):
             measured.measure(home, db)
         publish.refresh(home, db)
+    if action in ("edit", "reject", "restore"):
+        index.keep_up(home)
     return done
 
 
+def is_portrait_line(home: Home, observation_id: int) -> bool:
+    with connect(home) as db:
+        return status_of(db, observation_id) == PortraitStatus.LINE
+
+
 def _apply(db: sqlite3.Connection, observation: _UnderReview, action: str, value: str) -> Done | visibility.Change:
+    if observation.status in portrait_lines.STATUSES:
+        return {"result": portrait_lines.judge(db, observation.id, action, value)}
+    if action == "share":
+        db.execute("UPDATE observations SET owner_share = ? WHERE id = ?", (value, observation.id))
+        return {"result": f"It is now {value}: {_WHO_IS_TOLD[value]}."}
     if action == "private":
         return visibility.hide(db, observation.id)
     if action == "public":

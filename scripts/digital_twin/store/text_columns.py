@@ -47,6 +47,7 @@ LIST_COLUMNS = {"messages.recipients": "NULL", "sources.options": "'{}'"}
 # Ids and keys are nobody's words. These columns hold people's text only in the rows that meet the condition.
 _IS_NAMED_FREELY = (
     f"origin NOT IN ('{Origin.INTERVIEW}', '{Origin.MEASURED}') AND trait NOT GLOB 'remembered_[0-9]*'"
+    " AND trait NOT GLOB 'line_[0-9]*'"
     f" AND trait NOT IN (SELECT trait FROM candidates WHERE origin = '{Origin.INTERVIEW}')"
 )
 _TEXT_ONLY_WHERE = {

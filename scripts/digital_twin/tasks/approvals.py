@@ -58,6 +58,11 @@ def suggest(
     }
 
 
+def exists(home: Home, row_id: int) -> bool:
+    with connect(home) as db:
+        return bool(task_table.find(db, id=row_id))
+
+
 def decide(home: Home, row_id: int, *, approve: bool) -> str:
     """Approve, reject or withdraw a row, and return a sentence that says so. Only the owner's interfaces call this."""
     with connect(home) as db, writing(db):

@@ -12,10 +12,11 @@ from contextlib import suppress
 from digital_twin.interfaces import outcome_views, views
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
-from digital_twin.learning import interview, session_end
+from digital_twin.learning import first_portrait, interview, session_end
 from digital_twin.live import terminal
 from digital_twin.persona import questions
 from digital_twin.persona.questions import Question
+from digital_twin.sessions.caller import Caller
 from digital_twin.sessions.live_message import new_uuid
 from digital_twin.store.home import Home
 from digital_twin.text import clip
@@ -53,6 +54,7 @@ def converse(home: Home) -> None:
         if question is None:
             print("\nThat was the last question in the bank.")
     print("", *views.session_end(session_end.end(home, key), style), sep="\n")
+    console.print_lines(views.first_portrait(first_portrait.to_show(Caller(home, key)), style))
 
 
 def _ask(home: Home, key: str, question: Question, style: views.Style) -> bool:

@@ -1,4 +1,4 @@
-"""List what the twin has newly learned, or confirm, edit, reject, restore or hide one observation."""
+"""List what the twin has newly learned, or confirm, edit, reject, restore or hide one claim or portrait line."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
 from digital_twin.review import verdicts
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import Share
 
 EXAMPLE = 'twin review 12 --edit "Prefers remote work, except for workshops"'
 _ACTS = {
@@ -22,24 +23,29 @@ _ACTS = {
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", nargs="?", type=console.row_id, help="as `twin show` lists it")
+    parser.add_argument("id", nargs="?", type=console.row_id, help="as `twin about` or `twin show` lists it")
     acts = parser.add_mutually_exclusive_group()
     acts.add_argument("--edit", type=text_argument, metavar="TEXT", help="say it in your own words")
+    acts.add_argument("--share", choices=Share.LEVELS, help="who may be told; your choice outranks the agent's")
     for name, meaning in _ACTS.items():
         acts.add_argument(f"--{name}", dest="action", action="store_const", const=name, help=meaning)
     console.add_json(parser)
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
-    action = options.action if options.edit is None else "edit"
+    action, text = options.action, ""
+    if options.edit is not None:
+        action, text = "edit", options.edit
+    elif options.share:
+        action, text = "share", options.share
     if (options.id is None) != (action is None):
         raise TwinError(
-            "Give an id together with --confirm, --edit, --reject, --restore, --private, --public or --seen."
+            "Give an id together with --confirm, --edit, --reject, --restore, --private, --public, --share or --seen."
         )
     if action is None:
         _print_inbox(verdicts.inbox(home), as_json=options.json)
         return
-    done = verdicts.act(home, options.id, action, options.edit or "")
+    done = verdicts.act(home, options.id, action, text)
     if options.json:
         console.print_json({"id": options.id, "action": action, **done})
     else:

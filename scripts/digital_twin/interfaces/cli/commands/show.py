@@ -45,9 +45,10 @@ def _lines(dimensions: dict[str, dict[str, list[ObservationView]]], style: views
 
 
 def _sentence(observation: ObservationView) -> str:
-    label = "your rule" if observation["origin"] == "owner" else views.title(observation["trait"])
-    notes = []
-    if observation["context"]:
-        notes.append(observation["context"])
+    label = observation["subject"] or views.title(observation["trait"])
+    if observation["origin"] == "owner":
+        label = "your rule"
+    notes = [observation["context"]] if observation["context"] else []
     notes += [f"{link['kind']} #{link['id']}" for link in observation["links"]]
-    return f"{label}: {observation['value']}" + (f" ({'; '.join(notes)})" if notes else "")
+    aside = f" ({'; '.join(notes)})" if notes else ""
+    return f"{label}: {observation['value']}{aside} [{observation['basis']}, {observation['share']}]"

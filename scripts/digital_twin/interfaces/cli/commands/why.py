@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
+from typing import cast
 
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
 from digital_twin.review import reports
+from digital_twin.review.portrait_lines import LineExplanation
 from digital_twin.store.audience import with_private
 from digital_twin.store.home import Home
 from digital_twin.text import counted
@@ -16,7 +18,7 @@ EXAMPLE = "twin why 12"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", type=console.row_id, help="as `twin show` lists it")
+    parser.add_argument("id", type=console.row_id, help="as `twin about` or `twin show` lists it")
     parser.add_argument("--private", action="store_true", help="include private items")
     console.add_json(parser)
 
@@ -25,14 +27,30 @@ def run(home: Home, options: argparse.Namespace) -> None:
     report = reports.why(home, options.id, audience=with_private(options.private))
     if options.json:
         console.print_json(report)
+    elif "rests_on" in report:
+        console.print_lines(_of_portrait_line(cast("LineExplanation", report), console.style()))
     else:
         console.print_lines(_lines(report, console.style()))
+
+
+def _of_portrait_line(report: LineExplanation, style: views.Style) -> Iterator[str]:
+    yield style(console.wrap(f"#{report['id']}  {report['value']}"), "bold")
+    yield style(f"a line of your portrait, {'kept by you, ' if report['by_owner'] else ''}{report['share']}", "dim")
+    yield ""
+    yield "It rests on:"
+    for each in report["rests_on"]:
+        text = f"#{each['id']}  {each['value']} ({each['subject']}, {each['basis']}, {each['last_seen']})"
+        yield console.wrap(text, "    ", first="  ")
 
 
 def _lines(report: reports.Explanation, style: views.Style) -> Iterator[str]:
     yield style(console.wrap(f"#{report['id']}  {report['value']}"), "bold")
     place = [f"{report['dimension']} / {report['facet']} / {report['trait']}", report["status"], report["context"]]
     yield style(console.wrap(", ".join(filter(None, place))), "dim")
+    filing = [f"subject: {report['subject'] or 'none yet'}", f"basis: {report['basis']}", f"share: {report['share']}"]
+    if report["also"]:
+        filing.append(f"also: {', '.join(report['also'])}")
+    yield style(console.wrap("; ".join(filing)), "dim")
     yield ""
     for each in report["evidence"]:
         yield console.wrap(f'"{each["quote"]}" (message {each["message_id"]})', " " * 14, first=f"  {each['date']}  ")
