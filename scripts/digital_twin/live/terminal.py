@@ -54,7 +54,13 @@ def _filing(question: Question, record: Record) -> Resolution:
     specificity = next((name for below, name in _SPECIFICITY_BY_WORDS if words < below), "specific")
     value = clip(record.text, MAX_VALUE_CHARS)
     belief = ObservationFields(
-        question.facet, question.id, value, specificity, origin="interview", private=record.private
+        question.facet,
+        question.id,
+        value,
+        specificity,
+        origin="interview",
+        private=record.private,
+        subject=question.subject,
     )
     if question.observation_id:
         return Resolution("confirm", belief._replace(context=clip(value, 300)), question.observation_id)

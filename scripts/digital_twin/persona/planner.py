@@ -1,4 +1,4 @@
-"""Choose what to ask next, from the owner's purpose, the model's readiness, its doubts and its contradictions."""
+"""Choose what to ask next, from the owner's purpose, the model's readiness and what it leaves open."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from digital_twin.persona import candidates, gaps, questions
+from digital_twin.persona import answered, candidates, gaps, open_threads, questions
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
 from digital_twin.persona.model import Model, Observation
 from digital_twin.persona.questions import Question
@@ -21,6 +21,8 @@ from digital_twin.text import clip
 _PURPOSE_WEIGHT = 1.4
 _WEAK_DIMENSION_WEIGHT = 1.2
 _WEAK_DIMENSIONS = 2
+_FIRST_THREADS = 6
+_THREADS_PER_STOCK_QUESTION = 2
 _LITTLE_WORDS = (
     "a about an and any anything at for from her his i in it life me my not of on or our question stuff talk talking "
     "that the their this thing to what with you your it's"
@@ -28,13 +30,14 @@ _LITTLE_WORDS = (
 
 
 def plan(db: sqlite3.Connection, model: Model, count: int) -> list[Question]:
-    """Return the next questions, most useful first. None was put before, and none touches a declined topic."""
+    """Return the next questions, most useful first. None was put or answered before, or touches a declined topic."""
     used = gaps.used(db, model.as_of)
+    settled = answered.question_ids(db, model).union(used)
     declined = gaps.declined(db, OWNER)
     purpose = meta.get(db, MetaKey.PURPOSE)
 
     def is_welcome(question: Question) -> bool:
-        return question.id not in used and not any(matches_topic(question, topic) for topic in declined)
+        return question.id not in settled and not any(matches_topic(question, topic) for topic in declined)
 
     bank = questions.bank()
     opening = [bank[key]._replace(reason="opens the first conversation") for key in questions.OPENING]
@@ -49,7 +52,22 @@ def plan(db: sqlite3.Connection, model: Model, count: int) -> list[Question]:
     doubts = filter(is_welcome, _doubts(db))
     # While little is known, breadth is worth more than any one doubt.
     breadth_first = islice(coverage, 1 if model.strategy == "broad" else 0)
-    return list(islice(chain(contradictions, opening, breadth_first, doubts, coverage), count))
+    threads = filter(is_welcome, open_threads.find(db, model))
+    asks_purpose = [each for each in opening if each.id == questions.PURPOSE.id]
+    stock = chain(opening[len(asks_purpose) :], breadth_first, doubts, coverage)
+    return list(islice(chain(contradictions, asks_purpose, _mixed(threads, stock, used)), count))
+
+
+def _mixed(threads: Iterator[Question], stock: Iterator[Question], used: dict[str, str]) -> Iterator[Question]:
+    """The open threads come first, but a large import has so many that they would keep every deep question waiting."""
+    stock_asked = len(used.keys() & questions.bank().keys())
+    threads_asked = sum(key.startswith(open_threads.KEY_STARTS) for key in used)
+    lead = _FIRST_THREADS + _THREADS_PER_STOCK_QUESTION * stock_asked - threads_asked
+    yield from islice(threads, max(0, min(lead, _FIRST_THREADS)))
+    for question in stock:
+        yield question
+        yield from islice(threads, _THREADS_PER_STOCK_QUESTION)
+    yield from threads
 
 
 def already_covered(db: sqlite3.Connection, session_id: int, briefed: list[str]) -> list[Question]:
@@ -65,7 +83,7 @@ def matches_topic(question: Question, topic: str) -> bool:
         return True
     # A topic may come in the owner's words, such as "my family". Any telling word of it is enough.
     telling = _words(topic) - _words(_LITTLE_WORDS)
-    return bool(telling & _words(f"{question.topic} {question.text}"))
+    return bool(telling & _words(f"{question.topic} {question.text} {' '.join(question.also)}"))
 
 
 def _words(text: str) -> set[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypedDict
@@ -29,6 +30,10 @@ class Question(NamedTuple):
     kind: str = "question"  # or contradiction, doubt
     reason: str = ""
     observation_id: int | None = None  # the newer side of a contradiction
+    subject: str | None = None  # the page that it comes from, and on which its answer belongs
+    also: Sequence[str] = ()  # other words for that subject
+    answered_by: Sequence[str] = ()  # the phrases by which a claim is known to answer it, in part
+    claims_needed: int = 0  # how many such claims answer it whole
 
     def describe(self) -> QuestionView:
         return {
