@@ -28,17 +28,17 @@ class Client:
 
     def prompt(self):
         turn = str(uuid.uuid4())
-        seconds, _ = self._send("UserPromptSubmit", prompt=seeding.sentence(self.chance, 60), prompt_id=turn)
-        self._send("Stop", last_assistant_message=seeding.sentence(self.chance, 40), prompt_id=turn)
+        seconds, _ = self.send("UserPromptSubmit", prompt=seeding.sentence(self.chance, 60), prompt_id=turn)
+        self.send("Stop", last_assistant_message=seeding.sentence(self.chance, 40), prompt_id=turn)
         return seconds
 
     def start(self):
         self.key = str(uuid.uuid4())
-        seconds, answer = self._send("SessionStart", source="startup")
+        seconds, answer = self.send("SessionStart", source="startup")
         assert BARE_HOOK in self.command or json.loads(context_of(answer))["model"], answer
         return seconds
 
-    def _send(self, event, **fields):
+    def send(self, event, **fields):
         payload = {
             "session_id": self.key,
             "transcript_path": str(self.twin.scratch / f"{self.key}.jsonl"),
