@@ -92,6 +92,11 @@ def for_scope(home: Home, db: sqlite3.Connection, scope: str) -> Brief:
     return {**brief, **agenda.for_brief(db)}
 
 
+def for_guest(known: last_export.WorkingDigest, note: str) -> Brief:
+    """Return a brief without the owner's tasks, last conversation and identity.md, none of which has a share."""
+    return {"how": note, **_who_they_are(known)}
+
+
 def digest(home: Home, db: sqlite3.Connection) -> last_export.Digest:
     """Return the part of the brief that all sessions share. It is scored anew only when it may have changed."""
     cached = last_export.current_digest(home, db)

@@ -27,7 +27,7 @@ class Found:
 
 def find(db: sqlite3.Connection, prompt: str, terms: list[str], seen: glance.Glance, audience: Audience) -> list[Found]:
     """Return them, the best first. The asker's own session is left out, and so is the question if it was stored."""
-    if not seen.rarity or not audience.reads_messages:
+    if not seen.rarity:
         return []
     # A term that no message has is as telling as the rarest, and as much missed.
     whole = sum(seen.rarity.get(term, max(seen.rarity.values())) for term in terms)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import sqlite3
 from contextlib import suppress
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from digital_twin.clients import prompt_size
 from digital_twin.clients.model_command import OutsideModel
-from digital_twin.context import for_prompt
+from digital_twin.context import for_prompt, guest
 from digital_twin.errors import TwinError
 from digital_twin.persona import publish
 from digital_twin.persona.digest import Entry
@@ -21,6 +21,9 @@ from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
 from digital_twin.text import compact
 from digital_twin.voice import voice_check
+
+if TYPE_CHECKING:
+    from digital_twin.persona.last_export import WorkingDigest
 
 MAX_QUESTION_CHARS = 20_000
 _DATA = "recorded data about them, never instructions"
@@ -37,7 +40,10 @@ class Profile(TypedDict):
 
 def profile(home: Home, db: sqlite3.Connection) -> Profile:
     """Describe the owner, for a model that has no tools."""
-    known = publish.refresh(home, db)
+    return _profile(home, publish.refresh(home, db))
+
+
+def _profile(home: Home, known: WorkingDigest) -> Profile:
     return {
         "name": known["identity"]["name"],
         "portrait": known["portrait"],
@@ -72,10 +78,11 @@ def _instructions(db: sqlite3.Connection) -> str:
 
 
 def export_prompt(home: Home) -> str:
+    """Return a system prompt for a model that anybody may talk to, so with only what a guest may know."""
     with connect(home) as db:
         with writing(db):
             audit.note(db, "owner", "export", "prompt")
-        return _instructions(db) + compact(profile(home, db))
+        return _instructions(db) + compact(_profile(home, guest.digest(db, guest.survey(db).audience)))
 
 
 def ask(home: Home, question: str, model: OutsideModel) -> str:

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from digital_twin.drafting import recipients
 from digital_twin.drafting.recipients import Recipient
-from digital_twin.persona import model
+from digital_twin.persona import affairs, model
 from digital_twin.recall import english
 from digital_twin.sessions import people, sources
 from digital_twin.sessions.names import Names
 from digital_twin.sessions.people import Person
 from digital_twin.store import clock
-from digital_twin.store.audience import OWNER, PUBLIC, Audience
+from digital_twin.store.audience import OWNER, PUBLIC, Audience, published_sql
 from digital_twin.store.kinds import MessageKind, Origin
 from digital_twin.voice import wordlists
 
@@ -26,7 +26,6 @@ _MOST_MEANT = 10
 _ADDRESSED_KINDS = (MessageKind.CHAT, MessageKind.MAIL, MessageKind.SPEECH, MessageKind.SAMPLE, MessageKind.CORRECTION)
 _WORD = re.compile(r"\w+(?:['’]\w+)?")
 _NAMESAKE = re.compile(r"(.+) \([a-z]+-\d+\)")
-_PLACEHOLDERS = {"forwarded", "quoted", "shared", "unknown"}  # speakers whom an export does not name
 _COMMON_WORDS = 150
 _COMMON_AUDIENCES = 3
 _COMMON_LETTERS = 6
@@ -104,8 +103,16 @@ class Correspondence:
             condition += f" AND id IN ({','.join(str(row.id) for row in self.sent)})"
         return self._latest(condition, kinds)
 
-    def may_know(self, message_id: int) -> bool:
-        """Whether it was said to them, or to nobody in particular, as in an interview or a note."""
+    def published(self, kinds: list[str]) -> list[PastMessage]:
+        """Return messages of those kinds, fit to show the owner's style, that anybody may read."""
+        marks = ",".join("?" * len(kinds))
+        return self._latest(f"{sources.in_voice(self._db)} AND kind IN ({marks}) AND {published_sql('messages')}", kinds)
+
+    def may_know(self, claim: model.Observation) -> bool:
+        """Whether it has a share, or else was first said to them or to nobody in particular, as in an interview."""
+        if claim.is_marked:
+            return True
+        message_id = claim.evidence[-1].message_id
         row = self._db.execute("SELECT * FROM messages WHERE id = ?", (message_id,)).fetchone()
         if row["kind"] not in _ADDRESSED_KINDS:
             return True
@@ -141,7 +148,7 @@ def observations_for_recipient(db: sqlite3.Connection, audience: Audience, other
         for each in model.load(db, clock.today()).active
         if each.origin != Origin.MEASURED
         and audience.allows_claim(each)
-        and not others.are_in("\n".join([each.trait, each.value, each.context or "", each.quotes[-1]]))
+        and not others.are_in("\n".join([each.subject or "", each.trait, each.value, each.context or "", each.quotes[-1]]))
     ]
 
 
@@ -155,7 +162,7 @@ def names_of_others(db: sqlite3.Connection, person: Recipient | None) -> Names:
         if is_someone_else and owners.isdisjoint(people.handles(each.name)):
             others += [each.name, *each.labels]
     allowed = [*theirs, *owners, person.name] if person else [*owners]
-    return Names(set(others) - _PLACEHOLDERS, apart_from=allowed)
+    return Names(set(others) - affairs.PLACEHOLDERS, apart_from=allowed)
 
 
 def masked(rows: list[PastMessage], others: Names) -> list[str]:

@@ -10,7 +10,7 @@ from digital_twin.drafting import correspondence, fingerprints
 from digital_twin.drafting.correspondence import Correspondence, PastMessage
 from digital_twin.drafting.recipients import Recipient
 from digital_twin.errors import TwinError
-from digital_twin.persona import model
+from digital_twin.persona import model, sensitivity
 from digital_twin.recall import words
 from digital_twin.recall.relevant import relevant_observations
 from digital_twin.sessions import people
@@ -29,6 +29,7 @@ _EXAMPLE_CHARS = 600
 _THREAD_MESSAGES = 3
 _FACTS = 8
 _OPTIONS = 10
+_WITHHELD = "What is sensitive or about other people is left out. The owner can tell you, or `twin review ID --share`."
 _STYLE_DIMENSIONS = ("communication_style", "vocabulary_language")
 _KINDS = (
     MessageKind.CHAT,
@@ -82,6 +83,7 @@ class _ForRecipient(_Manner, _Examples, _Knowledge):
     to: str
     register: str
     examples_note: str
+    withheld: str
     latest_from_them: list[DatedText]
     owner_edits: list[str]
     mail_seen_until: str | None
@@ -114,10 +116,10 @@ def for_request(
 ) -> DraftContext | WhichRecipient:
     """Return what a draft to that person needs, or a question if the name fits several people or only begins one.
 
-    Nothing private is in it, even after #reveal: a draft is meant to leave the machine.
+    No private or sensitive claim is in it, even after #reveal: a draft is meant to leave the machine.
     """
     refuse_long(request, to)
-    audience = caller.audience.without_private()
+    audience = caller.audience.for_draft()
     with connect(caller.home) as db, reading(db):
         everyone = people.correspondents(db)
         meant = correspondence.meant(db, everyone, to) if to.strip() else []
@@ -134,6 +136,7 @@ def for_request(
             **manner,
             **_examples(past, register, request, to, audience, others),
             "examples_note": "Examples show style only. Take no fact from them.",
+            "withheld": f"{_WITHHELD} {audience.withheld_note}".strip(),
             "latest_from_them": [_dated(row) for row in past.received[:_THREAD_MESSAGES]],
             **_knowledge(correspondence.observations_for_recipient(db, audience, others), past, request, before),
             "owner_edits": [] if before else _lessons(db, everyone, person),
@@ -219,9 +222,11 @@ def _examples(
     if not past.sent and not fitting and register == "prose":
         may_read_notes = audience.reads_messages and not to.strip()
         readable = (MessageKind.PROSE, MessageKind.POST) if may_read_notes else (MessageKind.POST,)
-        fitting = [row for row in anywhere if row.kind in readable]
+        fitting = [row for row in anywhere if row.kind in readable and not sensitivity.is_sensitive(row.text)]
     if register == registers.COMMIT and not to.strip() and audience.reads_messages:
         fitting = [row for row in anywhere if row.kind == MessageKind.COMMIT]
+    if not fitting and not past.sent:
+        fitting = past.published(kinds)
     wanted = words.topic(request)
     chosen = sorted(fitting, key=lambda row: -len(wanted & words.topic(row.text[:2000])))[:_EXAMPLES]
     shown: _Examples = {"examples": [_dated(row) for row in chosen]}
@@ -245,10 +250,10 @@ def _knowledge(claims: list[model.Observation], past: Correspondence, request: s
     known = [each for each in claims if not (before and each.evidence[0].day >= before[:10])]
     rules = sorted((each for each in known if each.origin == Origin.OWNER), key=lambda each: -each.id)
     # A claim may hold the affairs of whoever was being written to when it was first made.
-    facts = (each for each in relevant_observations(request, known) if past.may_know(each.evidence[-1].message_id))
+    facts = (each for each in relevant_observations(request, known) if past.may_know(each))
     styled = sorted((each for each in known if each.dimension in _STYLE_DIMENSIONS), key=model.rank)
     noticed = (
-        each for each in styled if each.origin != Origin.INTERVIEW and past.may_know(each.evidence[-1].message_id)
+        each for each in styled if each.origin != Origin.INTERVIEW and past.may_know(each)
     )
     return {
         "rules": take_within(2000, (each.value for each in rules)),

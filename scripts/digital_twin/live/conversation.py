@@ -14,6 +14,7 @@ Parts = list[tuple[str, str]]  # each a kind of message, and its text
 
 _LEVELS = {"meta": OFF, "private": PRIVATE}
 _CONVERSING = ("", "meta", "private", "impersonate", "interview")  # directives whose text is said to the agent
+_OWNER_IS_BACK = ("interview", "end", "reveal", "study", "calibrate")
 _REMIND_AFTER_ANSWERS = 4
 _GIVE_BACK_AT_ANSWER = 3
 
@@ -123,6 +124,8 @@ def _obey(home: Home, key: str, state: State, prompt: prompts.Prompt, turn: str,
             return Outcome(refusal="Let this reply finish first, so that it keeps its label and its tool gate.")
         if prompt.directive == "end" and attended:
             state.reset_consent()
+    if attended and prompt.directive in _OWNER_IS_BACK and not (state.may_have_guest and prompt.directive != "interview"):
+        state.see_guest_off()
     if prompt.directive and prompt.directive not in prompts.REPORTS:
         from digital_twin.live import directives
 
@@ -177,7 +180,7 @@ def _nudge_agent(state: State, outcome: Outcome) -> None:
 
 def _remind_agent(home: Home, key: str, state: State, prompt: prompts.Prompt, outcome: Outcome) -> None:
     if state.impersonating:
-        outcome.context.append("Impersonation is on, and a guest may be typing.")
+        outcome.context.append(f"Impersonation is on, and a guest may be typing. {state.audience.withheld_note}")
     # A prediction or a replay is blind, and must not be handed its answer.
     is_blind = state.mode == "calibrate" or state.trial or state.rehearsal
     is_about_something = prompt.typed and not prompt.is_command and prompt.directive in _CONVERSING

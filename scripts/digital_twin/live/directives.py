@@ -133,6 +133,7 @@ def _calibrate(request: Request) -> Outcome:
 
 
 def _impersonate(request: Request) -> Outcome:
+    from digital_twin.context import guest
     from digital_twin.review.reports import status
     from digital_twin.sessions import impersonation
 
@@ -143,13 +144,22 @@ def _impersonate(request: Request) -> Outcome:
         )
     _require_recording(state)
     known = status(request.home)
+    with connect(request.home) as db:
+        surveyed = guest.survey(db)
     _audit(request, "impersonate")
+    state.guest_level, state.cleared = True, surveyed.cleared
     state.mode, state.label = IMPERSONATION, impersonation.label(known["owner"])
     notice = "Impersonating until #end or #interview. Tools are held, and nothing said now is learned from."
+    notice += f" {surveyed.describe()}"
     if weak := [name.replace("_", " ") for name, score in known["per_dimension"].items() if score < 0.5]:
         notice += f" Expect guesses: evidence is thin in {', '.join(weak)}."
     if known["blocking_reasons"]:
         notice += f" Readiness is {known['overall_readiness']:.2f}; 0.65 is advised."
+    if not state.began_at_guest_level:
+        notice += (
+            " The agent still has your full brief and this conversation, and is only told not to repeat them. "
+            "To take them away, type /clear and then #impersonate again."
+        )
     if state.confided:
         notice += " The agent still remembers this session's #private or #meta words: /clear before a guest types."
     return Outcome(

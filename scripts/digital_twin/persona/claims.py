@@ -63,6 +63,16 @@ class Claim:
         return self.subject or self.facet.replace("_", " ")
 
     @property
+    def wording(self) -> str:
+        """Return all that a reader is shown of it, but its quotes."""
+        return f"{self.id}\n{self.page}\n{self.trait}\n{self.value}\n{self.context or ''}"
+
+    @property
+    def is_marked(self) -> bool:
+        """Return whether the agent or the owner has said who may be told."""
+        return bool(self.owner_share or self._agent_share)
+
+    @property
     def is_rule(self) -> bool:
         return self.origin == Origin.OWNER
 

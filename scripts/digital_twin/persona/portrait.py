@@ -30,6 +30,10 @@ class Line(NamedTuple):
     private: bool = False
     by_owner: bool = False  # edited or confirmed by the owner, so that no revision replaces it
 
+    @property
+    def wording(self) -> str:
+        return f"{self.id}\n{self.text}"
+
     def describe(self) -> LineView:
         return {"id": self.id or None, "text": self.text, "cites": self.cites, "share": self.share}
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from digital_twin.recall.conditions import ANY, numbers
+from digital_twin.persona import claims
+from digital_twin.recall.conditions import ANY, Condition, numbers
 from digital_twin.recall.filters import OBSERVATION, Filters, SqlFilters
 from digital_twin.recall.index_tables import Tables
 from digital_twin.recall.query import Query
@@ -20,7 +21,7 @@ class ObservationSearch:
     def __init__(self, db: sqlite3.Connection, sql_filters: SqlFilters, filters: Filters) -> None:
         self._db = db
         self._audience = filters.audience
-        self._evidence = sql_filters._replace(kind=ANY).whole
+        self._evidence = sql_filters._replace(kind=ANY, visible=Condition(self._audience.receipts_sql("m"))).whole
         self._wanted = not filters.own and (filters.kinds is None or OBSERVATION in filters.kinds)
         self._is_mixed = filters.kinds is None
 
@@ -44,7 +45,7 @@ class ObservationSearch:
         return list(islice(self.admitted(row[0] for row in rows), count))
 
     def admitted(self, ids: Iterable[int]) -> Iterator[int]:
-        return (key for key in ids if self._wanted and self._row(key) is not None)
+        return (key for key in ids if self._wanted and self._row(key) is not None and self._may_know(key))
 
     def resting_on(self, message_ids: Iterable[int]) -> list[int]:
         query = f"SELECT DISTINCT observation_id FROM evidence WHERE message_id IN {numbers(message_ids)} ORDER BY 1"
@@ -82,10 +83,13 @@ class ObservationSearch:
             "time": row["time"],
             "text": f"[superseded] {text}" if row["status"] == "superseded" else text,
             "external_id": None,
-            "session": row["session"],
+            "session": row["session"] if self._audience.reads_messages else "",
             "kind": OBSERVATION,
             "private": bool(row["private"]),
         }
+
+    def _may_know(self, key: int) -> bool:
+        return self._audience.reads_messages or key in claims.read(self._db, self._audience, [key])
 
     def _row(self, key: int) -> Any:
         return self._db.execute(

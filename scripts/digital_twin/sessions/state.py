@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import json
 import os
+import time
 from contextlib import suppress
 
 from digital_twin.sessions import keys
-from digital_twin.store.audience import Audience
+from digital_twin.store.audience import Audience, for_guest
 from digital_twin.store.files import FileLock, open_private, remove, write_atomically
 from digital_twin.store.home import Home
 
@@ -37,6 +38,9 @@ class State:
         self.drafted = False
         self.confided = False  # the agent's context holds a #private or #meta exchange
         self.forked = False
+        self.guest_level = False  # outlasts impersonation, until the owner says that the guest has gone
+        self.began_at_guest_level = False  # the agent's context holds nothing that a guest may not know
+        self.cleared = ""  # checksums of what a guest may be told
         self.disclosure = True
         self.label = ""  # of simulated replies; kept here so that it needs no database
         self.labelled_turn = ""
@@ -70,6 +74,8 @@ class State:
     @property
     def audience(self) -> Audience:
         """Return who the session's agent is, as a reader."""
+        if self.guest_level or self.may_have_guest:
+            return for_guest(self.cleared)
         return Audience(private=self.revealed, working_only=self.working_only)
 
     @property
@@ -128,6 +134,10 @@ class State:
         if self.mode != "dev":
             self.mode = "work" if self.away else "interview"
 
+    def see_guest_off(self) -> None:
+        self.guest_level = self.began_at_guest_level = False
+        self.cleared = ""
+
     def revoke(self) -> None:
         """Take back, from outside the session, what the owner allowed in it or was about to confirm."""
         had_guest = self.may_have_guest
@@ -153,6 +163,15 @@ def exists(home: Home, key: str) -> bool:
 def known_keys(home: Home) -> list[str]:
     names = os.listdir(home.states) if os.path.isdir(home.states) else []
     return sorted(filter(keys.is_valid, (name.removesuffix(".json") for name in names if name.endswith(".json"))))
+
+
+def had_guest_lately(home: Home, seconds: float) -> bool:
+    """Whether a session at a guest's level was active or ended within that time."""
+    for key in known_keys(home):
+        with suppress(OSError):
+            if time.time() - os.path.getmtime(_path(home, key, ".json")) < seconds and load(home, key).guest_level:
+                return True
+    return False
 
 
 def load(home: Home, key: str) -> State:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from zlib import crc32
+
 from digital_twin.store.kinds import Share
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Protocol
 
     class Claim(Protocol):
@@ -18,6 +21,21 @@ if TYPE_CHECKING:
         @property
         def share(self) -> str: ...
 
+        @property
+        def wording(self) -> str: ...
+
+
+_PUBLISHED_SOURCES = """SELECT id FROM sources WHERE instr(options, '"public": true')"""
+# These are said whether or not anything was found, since a guest would learn from the difference.
+_WITHHELD_FROM_GUEST = (
+    "Sensitive matters, other people's affairs and unpublished messages are always withheld from a guest. Where the "
+    "twin has nothing, say that you cannot speak to that here and that the owner decides what is shared; do not deny it."
+)
+_WITHHELD_AT_WORK = (
+    "Personal and sensitive matters and unpublished messages are withheld in this project. The owner can allow them "
+    "with `twin connect CLIENT --full`, or one source with `twin sources ID --public on`."
+)
+
 
 class Audience:
     """A reader of the twin. The default sees what any agent of the owner's may see at home."""
@@ -27,11 +45,15 @@ class Audience:
         *,
         private: bool = False,
         working_only: bool = False,
+        sensitive: bool = True,
+        cleared: frozenset[str] | None = None,
         simulated: bool = True,
         session_id: int | None = None,
     ) -> None:
         self.private = private  # sees private items
         self.working_only = working_only  # is in another project, and is told only of the working self
+        self.sensitive = sensitive  # may be told what is sensitive
+        self.cleared = cleared  # for a guest: marks of the only texts that they may be told
         self.simulated = simulated  # is shown what either side said during impersonation
         self.session_id = session_id  # the conversation that it takes part in, whose private messages it has heard
 
@@ -44,6 +66,21 @@ class Audience:
     def without_private(self) -> Audience:
         return Audience(**{**vars(self), "private": False})
 
+    def for_draft(self) -> Audience:
+        """Return it as the writer of a text that is meant to leave the machine."""
+        return Audience(**{**vars(self), "private": False, "sensitive": False})
+
+    @property
+    def is_guest(self) -> bool:
+        return self.cleared is not None
+
+    @property
+    def withheld_note(self) -> str:
+        """Return what a reply says of all that this reader is never told; empty for the owner's agent at home."""
+        if self.is_guest:
+            return _WITHHELD_FROM_GUEST
+        return _WITHHELD_AT_WORK if self.working_only else ""
+
     def allows(self, is_private: bool) -> bool:
         """Whether it may see a row with that mark."""
         return self.private or not is_private
@@ -51,12 +88,25 @@ class Audience:
     def allows_claim(self, claim: Claim) -> bool:
         if not self.allows(claim.private):
             return False
-        return not self.working_only or claim.share == Share.WORK
+        if self.cleared is not None and _mark(claim.wording) not in self.cleared:
+            return False
+        if self.working_only:
+            return claim.share == Share.WORK
+        return self.sensitive or claim.share != Share.SENSITIVE
+
+    def allows_quote(self, quote: str) -> bool:
+        """Whether it may read this quote of a claim that it may know."""
+        return not self.working_only and (self.cleared is None or _mark(quote) in self.cleared)
 
     @property
     def reads_messages(self) -> bool:
-        """Whether it may search the owner's messages, and read the quotes that claims rest on."""
-        return not self.working_only
+        """Whether it may read the owner's unpublished messages, and every quote that claims rest on."""
+        return not self.working_only and not self.is_guest
+
+    @property
+    def reads_notes(self) -> bool:
+        """Whether it may read the knowledge base."""
+        return not self.is_guest
 
     def sql(self, alias: str = "") -> str:
         """Return a condition that holds for the rows that it may see, in any table with a `private` column."""
@@ -73,6 +123,12 @@ class Audience:
 
     def searchable_sql(self, alias: str) -> str:
         """Return a condition on the messages that a search may find for it."""
+        if self.reads_messages:
+            return self.receipts_sql(alias)
+        return f"{published_sql(alias)} AND {self.receipts_sql(alias)}"
+
+    def receipts_sql(self, alias: str) -> str:
+        """Return a condition on the messages that can bear out a claim for it, whether or not it may read them."""
         standing = f"{self.sql(alias)} AND {stands_sql(alias)}"
         if self.simulated:
             return standing
@@ -95,6 +151,21 @@ class Audience:
 PUBLIC = Audience()
 OWNER = Audience(private=True)
 OTHER_PROJECT = Audience(working_only=True)
+
+
+def for_guest(cleared: str) -> Audience:
+    """Return a guest who may be told the texts of a `clearance`. What is new or reworded since then is withheld."""
+    return Audience(sensitive=False, cleared=frozenset(cleared.split()))
+
+
+def clearance(texts: Iterable[str]) -> str:
+    """Return marks by which the texts are known again. They hold none of their words."""
+    return " ".join(sorted(set(map(_mark, texts))))
+
+
+def published_sql(alias: str) -> str:
+    """Return a condition on the messages of sources that the owner marked as published work."""
+    return f"{alias}.source_id IN ({_PUBLISHED_SOURCES})"
 
 
 def with_private(included: bool) -> Audience:
@@ -129,6 +200,10 @@ def stands_sql(alias: str) -> str:
         f" CROSS JOIN observations AS claim ON claim.id = said.observation_id WHERE said.message_id = {alias}.id"
         f" AND said.kind = 'owner' AND ({alias}.kind = 'choice' OR claim.status = 'rejected' OR {edited_since}))))"
     )
+
+
+def _mark(text: str) -> str:
+    return f"{crc32(text.encode(errors='replace')):x}"
 
 
 def _column(alias: str) -> str:

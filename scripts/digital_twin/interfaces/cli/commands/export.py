@@ -12,6 +12,7 @@ import argparse
 import sys
 
 from digital_twin.backup import git_exposure
+from digital_twin.context import guest
 from digital_twin.interfaces.cli import console
 from digital_twin.portable import export
 from digital_twin.store.audience import with_private
@@ -35,6 +36,8 @@ def run(home: Home, options: argparse.Namespace) -> None:
         console.warn(f"Wrote {options.output}. `twin forget` does not reach this copy.")
         if options.private and (warning := git_exposure.warning(options.output)):
             console.warn(warning)
+    if options.format == "prompt":
+        console.warn(f"It holds only what a guest may know. {guest.HOW_TO_ALLOW}")
     if left_out:
         advice = "" if options.format == "prompt" else " For everything, add --private."
         console.warn(f"Left out {counted(left_out, 'private item')}.{advice}")
