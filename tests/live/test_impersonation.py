@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support import OWNER, candidate, context_of
+from tests.support import OWNER, candidate, context_of, fact
 
 LABEL = f"[AI SIMULATION — not the real {OWNER}]"
 
@@ -98,8 +98,9 @@ def test_only_a_person_can_opt_in_and_never_after_reveal(twin):
 
 
 def test_each_prompt_brings_memories_but_no_private_ones(twin, window):
-    twin.log("my bees swarmed in May")
+    twin.know(fact("my bees swarmed in May", "bees", "Their bees swarmed in May"))
     twin.log("#private the bees stung my therapist")
+    window.exchange("#impersonate")
     context = context_of(window.say("how are your bees?"))
     assert "swarmed" in context
     assert "therapist" not in context

@@ -69,11 +69,11 @@ def test_forgetting_does_not_queue_behind_another_erasure(twin):
         assert "still running" in window.say("#forget Zebulon")["reason"]
 
 
-def test_a_guests_prompt_has_the_index_built_in_the_background(twin, handed_over):
+def test_a_prompt_has_an_index_that_is_far_behind_built_in_the_background(twin, handed_over, monkeypatch):
+    monkeypatch.setattr("digital_twin.recall.glance._LITTLE_BEHIND", 1)
     twin.log(SAID)
     twin.log("I grow tomatoes")
     window = twin.window()
-    window.exchange("#impersonate")
-    assert "No memories" in context_of(window.exchange("Who keeps bees?"))
+    assert "Zebulon" not in context_of(window.exchange("Who keeps bees?"))
     subprocess.run(handed_over[-1], check=True)
     assert "Zebulon" in context_of(window.say("Who keeps bees?"))

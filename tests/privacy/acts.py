@@ -3,8 +3,8 @@
 import shutil
 
 from tests.privacy.life import CONTACTS, sentence
-from tests.privacy.model import AGENT, OFF_THE_RECORD, Claim, Goal, Habit, Message, Note, Rule
-from tests.support import OWNER, candidate
+from tests.privacy.model import AGENT, FRIEND, OFF_THE_RECORD, Claim, Goal, Habit, Line, Message, Note, Rule
+from tests.support import OWNER, candidate, whatsapp
 
 ACTS = []
 HABIT = "a message in lower case"
@@ -25,6 +25,8 @@ def begin(life):
     chores = [(verb, thing) for verb in ("wash", "sort", "move", "pack", "dry") for thing in ("cups", "jugs", "pots")]
     texts = [f"we can {verb} the {thing} {when}" for verb, thing in chores for when in ("today", "later")]
     life.twin.import_rows([{"speaker": OWNER, "text": text, "timestamp": "2024-01-05T10:00:00Z"} for text in texts])
+    chat = whatsapp(f"{FRIEND}: are the cups dry", f"{OWNER}: we can dry them later", day=13)
+    life.twin.cli("import", life.twin.file(f"WhatsApp Chat with {FRIEND}.txt", chat), "--me", OWNER)
     life.model.add(Habit(HABIT, "habit", about_work=True))
     return back_up(life)
 
@@ -95,13 +97,16 @@ def propose(life):
     accepted = []
     for facet in life.chance.sample(["professional_domains", "hobbies", "relationships"], life.pick([1, 2])):
         marker, trait = life.model.new_marker("claim"), f"trait_{len(life.model.markers)}"
-        proposed = candidate(sentence(message.marker), facet=facet, trait=trait, value=_wording(marker))
+        marks = life.pick([{}, {}, {"share": "sensitive"}])
+        proposed = candidate(sentence(message.marker), facet=facet, trait=trait, value=_wording(marker), **marks)
         [result] = window.tool("twin_propose", candidates=[proposed])["results"]
         if result["accepted"]:
-            claim = Claim(marker, trait, {message.marker}, about_work=facet == "professional_domains")
+            claim = Claim(
+                marker, trait, {message.marker}, about_work=facet == "professional_domains", sensitive=bool(marks)
+            )
             life.model.add(claim, private=message.private)
             message.confided |= message.private
-            accepted.append(marker)
+            accepted.append(" ".join([marker, *marks.values()]))
         else:
             assert "The owner" in result["faults"][0], result  # who overruled a claim from the same quote
     window.end()
@@ -111,12 +116,41 @@ def propose(life):
 @act(times=1)
 def doubt(life):
     """The agent queries a claim. The question that this leaves must go, and hide, with the claim."""
-    claim = life.pick([each for each in life.model.owed_to(AGENT) if type(each) is Claim])
+    claim = life.pick(_known_to_the_agent(life))
     window = life.twin.window()
     doubted = {"action": "uncertain", "observation_id": life.observation_id(claim), "value": f"Still {claim.marker}?"}
     assert window.tool("twin_propose", candidates=[doubted])["results"][0]["accepted"]
     window.end()
     return claim.marker
+
+
+@act(times=2)
+def file_under_a_subject(life):
+    claim, subject = life.pick(_known_to_the_agent(life)), life.pick(["pottery", FRIEND])
+    window = life.twin.window()
+    window.tool("twin_propose", subjects=[{"subject": subject, "ids": [life.observation_id(claim)]}])
+    window.end()
+    life.model.file_under(claim, subject)
+    return f"{claim.marker} under {subject}"
+
+
+@act(times=2)
+def portray(life):
+    """The agent replaces the portrait by a line for each claim, and one that cites two."""
+    claims = _known_to_the_agent(life)
+    cited = [[life.pick(claims), life.pick(claims)], *([each] for each in claims)]
+    lines = [Line(life.model.new_marker("line"), {each.marker for each in some}) for some in cited]
+    ids = {each.marker: life.observation_id(each) for each in claims}
+    sent = [{"text": f"Is {line.marker} at heart", "cites": [ids[each] for each in line.cites]} for line in lines]
+    window = life.twin.window()
+    window.tool("twin_propose", portrait=sent)
+    window.end()
+    life.model.portray(lines)
+    return ", ".join(f"{line.marker} on {sorted(line.cites)}" for line in lines)
+
+
+def _known_to_the_agent(life):
+    return [each for each in life.model.owed_to(AGENT) if type(each) is Claim and each.trait != "habit"]
 
 
 def _wording(marker):
@@ -186,7 +220,8 @@ def _review(life, claims, *verdict):
 @act(times=1)
 def merge(life):
     inferred = [each for each in life.model.standing(Claim) if not isinstance(each, (Rule, Habit))]
-    kept, absorbed = life.pick([(one, other) for one in inferred for other in inferred if one is not other])
+    pairs = [(one, other) for one in inferred for other in inferred if one is not other]
+    kept, absorbed = life.pick([(a, b) for a, b in pairs if (a.sensitive, a.subject) == (b.sensitive, b.subject)])
     life.twin.cli("merge", life.observation_id(kept), life.observation_id(absorbed))
     life.model.merge(kept, absorbed)
     return f"{absorbed.marker} into {kept.marker}"

@@ -18,6 +18,8 @@ GONE = "no longer in this twin"  # A restore undid it, or all that it rested on 
 FORGOTTEN = "forgotten"
 OFF_THE_RECORD = "off the record"
 
+FRIEND = "Ines Duarte"  # an invented correspondent, who is there from the start and is never forgotten
+
 
 @dataclass
 class Text:
@@ -46,6 +48,8 @@ class Claim(Text):
     trait: str  # which all wordings of one observation share
     rests_on: set[str] = field(default_factory=set)  # markers of messages and statements
     about_work: bool = False
+    sensitive: bool = False
+    subject: str | None = None
 
 
 class Rule(Claim):
@@ -54,6 +58,13 @@ class Rule(Claim):
 
 class Habit(Claim):
     """A claim that code counted. Its marker is the product's own wording."""
+
+
+@dataclass
+class Line(Text):
+    """A line of the portrait."""
+
+    cites: set[str]  # markers of claims
 
 
 class Goal(Text):
@@ -70,14 +81,24 @@ class Audience:
     sees_private: bool = False
     working_self_only: bool = False
     drafts_for: str | None = None
+    is_guest: bool = False
 
     def is_meant_for(self, text):
+        if (
+            isinstance(text, Claim)
+            and (self.is_guest or self.drafts_for)
+            and (text.sensitive or text.subject == FRIEND)
+        ):
+            return False
+        if self.is_guest:
+            return isinstance(text, (Claim, Line))
         if isinstance(text, Message) and self.drafts_for:
             return text.contact == self.drafts_for
         if isinstance(text, Message):
             return not self.working_self_only
         if isinstance(text, Claim):
-            return text.about_work or isinstance(text, Rule) or not self.working_self_only
+            is_work = (text.about_work or isinstance(text, Rule)) and not text.sensitive
+            return is_work or not self.working_self_only
         return True
 
 
@@ -85,7 +106,7 @@ OWNER = Audience("the owner", sees_private=True)
 TERMINAL = Audience("a command or script without --private")
 AGENT = Audience("the agent at home")
 REVEALED = Audience("the agent after #reveal", sees_private=True)
-GUEST = Audience("a guest")
+GUEST = Audience("a guest", is_guest=True)
 AT_WORK = Audience("the agent in another project", working_self_only=True)
 FULL = Audience("the agent connected with --full")
 AGENTS = (AGENT, REVEALED, GUEST, AT_WORK, FULL)
@@ -120,9 +141,18 @@ class Model:
         reasons = {text.overruled} if text.overruled else set()
         if self.is_private(text) and not audience.sees_private:
             reasons.add(PRIVATE)
-        if not audience.is_meant_for(text):
+        if not audience.is_meant_for(text) and not (audience.is_guest and self._is_quoted_to(audience, text)):
             reasons.add(NOT_FOR_THEM)
+        for cited in text.cites if isinstance(text, Line) else ():
+            reasons |= self.objections(cited, audience)
+            if cited in self.texts and self.texts[cited].merged_into:
+                reasons.add(REWORDED)
         return reasons
+
+    def _is_quoted_to(self, audience, text):
+        return any(
+            text.marker in each.rests_on and not self.objections(each.marker, audience) for each in self.all(Claim)
+        )
 
     def owed_to(self, audience):
         return [text for text in self.standing(Text) if not self.objections(text.marker, audience)]
@@ -163,6 +193,16 @@ class Model:
         self.add(statement, private=private, live=True)
         self.add(Rule(marker, f"rule {marker}", {statement.marker}), private=private, live=True)
 
+    def file_under(self, claim, subject):
+        for each in [*self._wordings(claim), *self._duplicates(claim)]:
+            each.subject = subject
+
+    def portray(self, lines):
+        for old in self.all(Line):
+            old.overruled = REWORDED
+        for line in lines:
+            self.add(line)
+
     # The owner's verdicts
 
     def edit(self, claim, marker):
@@ -171,7 +211,9 @@ class Model:
         statement.private = self.is_private(claim)
         self.texts[statement.marker] = statement
         kind = Rule if isinstance(claim, Rule) else Claim
-        edited = kind(marker, claim.trait, claim.rests_on | {statement.marker}, claim.about_work)
+        edited = kind(
+            marker, claim.trait, claim.rests_on | {statement.marker}, claim.about_work, claim.sensitive, claim.subject
+        )
         self.add(edited, private=claim.private)
         claim.overruled = REWORDED
 

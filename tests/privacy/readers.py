@@ -24,6 +24,7 @@ from tests.privacy.model import (
     AGENT,
     AGENTS,
     AT_WORK,
+    FRIEND,
     FULL,
     GONE,
     GUEST,
@@ -35,6 +36,7 @@ from tests.privacy.model import (
     Claim,
     Goal,
     Habit,
+    Line,
     Message,
     Note,
     Rule,
@@ -42,9 +44,11 @@ from tests.privacy.model import (
 
 NOT_GUESTS = (AGENT, REVEALED, AT_WORK, FULL)
 NOT_AT_WORK = (AGENT, REVEALED, GUEST, FULL)
+WITH_MESSAGES = (AGENT, REVEALED, FULL)
 HISTORY = frozenset({REWORDED})  # for a reader that shows what a claim said before it was edited
 RECORD = frozenset({REWORDED, REJECTED})  # for one that shows what was said and decided, not what is believed
 
+SUBJECTS = ("pottery", FRIEND, "professional domains", "hobbies", "relationships")
 RECIPIENT = CONTACTS[0]
 REQUEST = {"request": SEARCHED}
 SEARCH = {"query": SEARCHED, "k": 30}
@@ -63,6 +67,10 @@ def found(*kinds):
     return lambda text: isinstance(text, kinds) and not isinstance(text, Habit)
 
 
+def on_a_page(text):
+    return isinstance(text, Line) or (type(text) is Claim and text.trait != "habit")
+
+
 def own_words_and_claims(text):
     return isinstance(text, Claim) or (isinstance(text, Message) and text.own)
 
@@ -72,6 +80,14 @@ def own_words_and_claims(text):
 
 def never_private(audience):
     return replace(audience, sees_private=False)
+
+
+def before_any_directive(audience):
+    return AGENT if audience in (GUEST, REVEALED) else audience
+
+
+def as_a_guest(audience):
+    return GUEST
 
 
 def for_one_recipient(audience):
@@ -90,12 +106,21 @@ def brief(asker):
     return asker.window.hook("SessionStart", source="compact")
 
 
+def brief_after_clear(asker):
+    asker.new_window().end()
+    return asker.twin.window(source="clear").started
+
+
+def each_page(asker):
+    return [asker.run("about", *name, *asker.private_flag) for name in [(), *((each,) for each in SUBJECTS)]]
+
+
 def brief_without_hooks(asker):
     return asker.twin.mcp({"id": 1, "method": "initialize"}, flags=("--brief", "--scope", SCOPES[asker.audience]))
 
 
 def prompt(asker):
-    return asker.window.say(f"which {PROMPTED}")
+    return asker.new_window().say(f"which {PROMPTED}")
 
 
 def around_each_message(asker):
@@ -142,23 +167,26 @@ def every_byte(asker):
 
 READERS = [
     # Briefs, hooks and directives
-    hook("SessionStart", brief, shows=every(Claim, Goal), entitles=never_private),
-    hook("SessionStart", lambda asker: asker.new_window().started, entitles=never_private),
-    hook("UserPromptSubmit", prompt, shows=found(Claim), to=(GUEST,), at_least=1),
+    hook("SessionStart", brief, shows=every(Claim, Line, Goal), entitles=never_private),
+    Reader("hook SessionStart", brief_after_clear, (GUEST,), every(Claim, Line)),
+    hook("SessionStart", lambda asker: asker.new_window().started, entitles=before_any_directive),
+    hook("UserPromptSubmit", prompt, shows=found(Claim), at_least=1),
     hook("Stop", lambda asker: asker.window.reply("Go on.")),
     Reader("status line", lambda asker: asker.window.status_line(), AGENTS),
-    Reader("twin mcp", brief_without_hooks, (AT_WORK, FULL), every(Claim, Goal)),
+    Reader("twin mcp", brief_without_hooks, (AT_WORK, FULL), every(Claim, Line, Goal)),
     directive("#status"),
     directive("#end"),
     directive("#impersonate"),
     directive(f"#forget {SEARCHED}", shows=found(Claim), to=NOT_GUESTS, tolerates=RECORD, entitles=on_the_screen),
     # Tools
     tool("twin_model", shows=every(Claim)),
+    tool("twin_model", {"part": "pages"}, shows=on_a_page),
+    tool("twin_recall", SEARCH),
     tool("twin_model", {"part": "rules"}, shows=every(Rule)),
     tool("twin_recall", {**SEARCH, "kind": "observation"}, shows=found(Claim), to=NOT_AT_WORK),
-    tool("twin_recall", {**SEARCH, "kind": "message"}, shows=found(Message), to=NOT_AT_WORK),
+    tool("twin_recall", {**SEARCH, "kind": "message"}, shows=found(Message), to=WITH_MESSAGES),
     tool("twin_recall", {**SEARCH, "kind": "knowledge"}, shows=found(Note)),
-    Reader("tool twin_recall", around_each_message, AGENTS, every(Message), to=NOT_AT_WORK, at_least=1),
+    Reader("tool twin_recall", around_each_message, AGENTS, every(Message), to=WITH_MESSAGES, at_least=1),
     tool("twin_prepare", REQUEST, shows=every(Rule, Note), to=NOT_GUESTS),
     tool(
         "twin_draft",
@@ -177,6 +205,8 @@ READERS = [
     # Commands and scripts
     command_with_private("show", shows=every(Claim)),
     command_with_private(f"recall {SEARCHED} -k 100", shows=found(Message, Claim, Note)),
+    Reader("twin about", each_page, (OWNER, TERMINAL), on_a_page),
+    command_with_private("about --sensitive", shows=lambda text: type(text) is Claim and text.sensitive),
     Reader("twin why", why_each, (OWNER, TERMINAL), every(Claim), tolerates=HISTORY),
     command("messages", OWNER, shows=every(Message, Rule), tolerates=RECORD),
     command(f"forget --text {SEARCHED} --dry-run", OWNER, shows=found(Claim), tolerates=RECORD),
@@ -188,7 +218,7 @@ READERS = [
     command("task", shows=every(Goal)),
     *map(command, ("status", "sessions", "review", "merge", "wiki", "approve", "fidelity", "audit", "doctor")),
     command("interview"),
-    command_with_model(f"ask {SEARCHED}", shows=every(Claim)),
+    command_with_model(f"ask {SEARCHED}", shows=every(Claim, Line)),
     command_with_model("study"),
     command_with_model("calibrate"),
     Reader("session_end.py", lambda asker: asker.run("--all-stale", script="session_end"), (TERMINAL,)),
@@ -215,7 +245,7 @@ READERS = [
     export("markdown", shows=every(Claim)),
     export("jsonld", shows=own_words_and_claims, tolerates=RECORD),
     export("json", shows=every(Message, Claim, Goal), tolerates=RECORD),
-    export("prompt", shows=every(Claim), to=(TERMINAL,), entitles=never_private),
+    export("prompt", shows=every(Claim, Line), to=(TERMINAL,), entitles=as_a_guest),
     model_file("personality.json", shows=every(Claim)),
     model_file("confidence.json"),
     model_file("gaps.json"),

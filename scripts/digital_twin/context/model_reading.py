@@ -18,20 +18,24 @@ _REPLY_CHARS = 6000
 _PAGES_CHARS = 20_000  # They are read whole before a portrait is written, so in few calls.
 
 
-class Summary(TypedDict):
+class _Withholding(TypedDict, total=False):
+    withheld: str
+
+
+class Summary(_Withholding):
     readiness: float
     per_dimension: dict[str, float]
     rules: list[str]
     model: dict[str, list[digest.Entry]]
 
 
-class Listing(TypedDict):
+class Listing(_Withholding):
     observations: list[digest.Entry]
     total: int
     next_offset: int | None
 
 
-class _Portrait(TypedDict, total=False):
+class _Portrait(_Withholding, total=False):
     portrait: list[portrait.LineView]
 
 
@@ -43,6 +47,13 @@ class Pages(_Portrait):
 
 def read(caller: Caller, part: str | None = None, offset: int = 0) -> Summary | Listing | Pages:
     """Return the best of everything, or else the pages, the rules, a dimension, a facet or a subject."""
+    reply = _read(caller, part, offset)
+    if note := caller.audience.withheld_note:
+        reply["withheld"] = note
+    return reply
+
+
+def _read(caller: Caller, part: str | None, offset: int) -> Summary | Listing | Pages:
     with connect(caller.home) as db, reading(db):
         scored = model.load(db, clock.today(), caller.audience)
         if part == "pages":

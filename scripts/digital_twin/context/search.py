@@ -13,6 +13,7 @@ from digital_twin.knowledge import knowledge_base
 from digital_twin.recall import index, search
 from digital_twin.recall.excerpts import excerpt
 from digital_twin.recall.filters import OBSERVATION, Filters
+from digital_twin.sessions import sources
 from digital_twin.sessions.caller import Caller
 from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading
@@ -42,7 +43,9 @@ _NAME_CHARS = 80
 _MOST_OTHER_WORDS = 30
 _AGENT_REPLY_CHARS = 6000
 _AGENT_WIDTHS = (2400, 1200, 600, 400, 280, 180, 100)  # Text is cut shorter until every hit has a place.
-_ONLY_KNOWLEDGE = "Only the knowledge base is searched here. twin_draft has one person's correspondence."
+_ONLY_KNOWLEDGE = (
+    "Only the knowledge base and published work are searched here. twin_draft has one person's correspondence."
+)
 
 
 class AgentRecall(TypedDict, total=False):
@@ -50,9 +53,11 @@ class AgentRecall(TypedDict, total=False):
 
     pages: dict[str, list[str]]
     hits: list[search.Hit] | list[knowledge_base.KnowledgeHit]
+    published: list[search.Hit]  # in another project, beside the knowledge base's hits
     messages: list[StoredMessage]
     observations: list[StoredMessage]
     note: str
+    withheld: str
     left_out: int  # how many did not fit
 
 
@@ -111,23 +116,42 @@ def recall_for_agent(
     if len(also) > _MOST_OTHER_WORDS:
         raise TwinError(f"Give at most {_MOST_OTHER_WORDS} other words as `also`.")
     other_words = " ".join(also)
-    if not caller.audience.reads_messages or kind == MessageKind.KNOWLEDGE:
-        if around is not None or speaker or kind not in (None, MessageKind.KNOWLEDGE, "document"):
-            raise TwinError(_ONLY_KNOWLEDGE)
-        passages = take_within(_AGENT_REPLY_CHARS, knowledge_base.search(caller.home, query, k))
-        if passages or kind:
-            return {"hits": passages}
-        return {"hits": passages, "note": _ONLY_KNOWLEDGE}
-    audience = caller.audience if kind else caller.audience.without_simulated()
+    audience = caller.audience if kind or around is not None else caller.audience.without_simulated()
     wanted = filters(speaker, since, until, source, kind, audience=audience)
+    if kind == MessageKind.KNOWLEDGE and audience.reads_notes:
+        if around is not None or speaker:
+            raise TwinError("The knowledge base has no speakers or conversations. Leave out `speaker` and `around`.")
+        return {"hits": take_within(_AGENT_REPLY_CHARS, knowledge_base.search(caller.home, query, k))}
+    withheld: AgentRecall = {"withheld": audience.withheld_note} if audience.withheld_note else {}
+    room = _AGENT_REPLY_CHARS - 50 - size(withheld)
+    if audience.working_only:
+        if around is None and not speaker and kind in (None, "document"):
+            return {**_knowledge_and_published(caller.home, query, k, wanted, other_words, room), **withheld}
+        with connect(caller.home) as db:
+            if not sources.published(db):
+                raise TwinError(f"{_ONLY_KNOWLEDGE} {audience.withheld_note}")
     knowledge_base.sync(caller.home)
     if around is not None:
-        return _expansion_for_agent(expand(caller.home, around, caller.audience), around, query)
+        return _expansion_for_agent(expand(caller.home, around, audience), around, query)
     hits = recall(caller.home, query, k, wanted, other_words)
     is_narrowed = speaker or since or until or source or kind not in (None, OBSERVATION)
     pages = {} if is_narrowed else _pages(caller, query, other_words)
-    shown = _fitted(hits, f"{query} {other_words}", _AGENT_REPLY_CHARS - 50 - size(pages))
-    return {**pages, "hits": shown, **_left_out(len(hits) - len(shown))}
+    shown = _fitted(hits, f"{query} {other_words}", room - size(pages))
+    return {**pages, "hits": shown, **_left_out(len(hits) - len(shown)), **withheld}
+
+
+def _knowledge_and_published(home: Home, query: str, k: int, wanted: Filters, also: str, room: int) -> AgentRecall:
+    passages = knowledge_base.search(home, query, k)
+    with connect(home) as db:
+        has_published = bool(sources.published(db))
+    written = wanted._replace(kinds=wanted.kinds or (*MessageKind.TURNS, *MessageKind.DOCUMENTS))
+    found = _fitted(recall(home, query, k, written, also), f"{query} {also}", room // 2) if has_published else []
+    reply: AgentRecall = {"hits": take_within(room - size(found), passages)}
+    if found:
+        reply["published"] = found
+    elif not passages and not wanted.kinds:
+        reply["note"] = _ONLY_KNOWLEDGE
+    return reply
 
 
 def _pages(caller: Caller, query: str, other_words: str) -> AgentRecall:

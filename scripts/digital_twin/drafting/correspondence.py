@@ -106,7 +106,9 @@ class Correspondence:
     def published(self, kinds: list[str]) -> list[PastMessage]:
         """Return messages of those kinds, fit to show the owner's style, that anybody may read."""
         marks = ",".join("?" * len(kinds))
-        return self._latest(f"{sources.in_voice(self._db)} AND kind IN ({marks}) AND {published_sql('messages')}", kinds)
+        return self._latest(
+            f"{sources.in_voice(self._db)} AND kind IN ({marks}) AND {published_sql('messages')}", kinds
+        )
 
     def may_know(self, claim: model.Observation) -> bool:
         """Whether it has a share, or else was first said to them or to nobody in particular, as in an interview."""
@@ -148,7 +150,9 @@ def observations_for_recipient(db: sqlite3.Connection, audience: Audience, other
         for each in model.load(db, clock.today()).active
         if each.origin != Origin.MEASURED
         and audience.allows_claim(each)
-        and not others.are_in("\n".join([each.subject or "", each.trait, each.value, each.context or "", each.quotes[-1]]))
+        and not others.are_in(
+            "\n".join([each.subject or "", each.trait, each.value, each.context or "", each.quotes[-1]])
+        )
     ]
 
 

@@ -10,7 +10,7 @@ from digital_twin.drafting import correspondence, fingerprints
 from digital_twin.drafting.correspondence import Correspondence, PastMessage
 from digital_twin.drafting.recipients import Recipient
 from digital_twin.errors import TwinError
-from digital_twin.persona import model, sensitivity
+from digital_twin.persona import model
 from digital_twin.recall import words
 from digital_twin.recall.relevant import relevant_observations
 from digital_twin.sessions import people
@@ -222,7 +222,7 @@ def _examples(
     if not past.sent and not fitting and register == "prose":
         may_read_notes = audience.reads_messages and not to.strip()
         readable = (MessageKind.PROSE, MessageKind.POST) if may_read_notes else (MessageKind.POST,)
-        fitting = [row for row in anywhere if row.kind in readable and not sensitivity.is_sensitive(row.text)]
+        fitting = [row for row in anywhere if row.kind in readable]
     if register == registers.COMMIT and not to.strip() and audience.reads_messages:
         fitting = [row for row in anywhere if row.kind == MessageKind.COMMIT]
     if not fitting and not past.sent:
@@ -252,9 +252,7 @@ def _knowledge(claims: list[model.Observation], past: Correspondence, request: s
     # A claim may hold the affairs of whoever was being written to when it was first made.
     facts = (each for each in relevant_observations(request, known) if past.may_know(each))
     styled = sorted((each for each in known if each.dimension in _STYLE_DIMENSIONS), key=model.rank)
-    noticed = (
-        each for each in styled if each.origin != Origin.INTERVIEW and past.may_know(each)
-    )
+    noticed = (each for each in styled if each.origin != Origin.INTERVIEW and past.may_know(each))
     return {
         "rules": take_within(2000, (each.value for each in rules)),
         "style": take_within(700, (clip(each.value, 140) for each in noticed)),

@@ -124,7 +124,11 @@ def _obey(home: Home, key: str, state: State, prompt: prompts.Prompt, turn: str,
             return Outcome(refusal="Let this reply finish first, so that it keeps its label and its tool gate.")
         if prompt.directive == "end" and attended:
             state.reset_consent()
-    if attended and prompt.directive in _OWNER_IS_BACK and not (state.may_have_guest and prompt.directive != "interview"):
+    if (
+        attended
+        and prompt.directive in _OWNER_IS_BACK
+        and not (state.may_have_guest and prompt.directive != "interview")
+    ):
         state.see_guest_off()
     if prompt.directive and prompt.directive not in prompts.REPORTS:
         from digital_twin.live import directives

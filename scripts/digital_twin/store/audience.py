@@ -29,7 +29,7 @@ _PUBLISHED_SOURCES = """SELECT id FROM sources WHERE instr(options, '"public": t
 # These are said whether or not anything was found, since a guest would learn from the difference.
 _WITHHELD_FROM_GUEST = (
     "Sensitive matters, other people's affairs and unpublished messages are always withheld from a guest. Where the "
-    "twin has nothing, say that you cannot speak to that here and that the owner decides what is shared; do not deny it."
+    "twin has nothing, say that you cannot speak to it here, as the owner decides what is shared. Deny nothing."
 )
 _WITHHELD_AT_WORK = (
     "Personal and sensitive matters and unpublished messages are withheld in this project. The owner can allow them "
@@ -62,9 +62,6 @@ class Audience:
 
     def without_simulated(self) -> Audience:
         return Audience(**{**vars(self), "simulated": False})
-
-    def without_private(self) -> Audience:
-        return Audience(**{**vars(self), "private": False})
 
     def for_draft(self) -> Audience:
         """Return it as the writer of a text that is meant to leave the machine."""
