@@ -211,6 +211,15 @@ def make_visible(life):
     return claim.marker
 
 
+@act(times=1)
+def mark_sensitive(life):
+    claim = _review(
+        life, [each for each in life.model.standing(Claim) if each.trait != "habit"], "--share", "sensitive"
+    )
+    life.model.mark_sensitive(claim)
+    return claim.marker
+
+
 def _review(life, claims, *verdict):
     claim = life.pick(claims)
     life.twin.cli("review", life.observation_id(claim), *verdict)

@@ -228,6 +228,10 @@ class Model:
         kept.rests_on |= absorbed.rests_on
         absorbed.merged_into = kept.trait
 
+    def mark_sensitive(self, claim):
+        for wording in self._wordings(claim):
+            wording.sensitive = True
+
     def make_private(self, claim):
         for text in [*self._wordings(claim), *map(self.texts.get, claim.rests_on)]:
             text.private = True

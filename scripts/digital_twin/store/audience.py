@@ -63,6 +63,9 @@ class Audience:
     def without_simulated(self) -> Audience:
         return Audience(**{**vars(self), "simulated": False})
 
+    def without_private(self) -> Audience:
+        return Audience(**{**vars(self), "private": False})
+
     def for_draft(self) -> Audience:
         """Return it as the writer of a text that is meant to leave the machine."""
         return Audience(**{**vars(self), "private": False, "sensitive": False})
