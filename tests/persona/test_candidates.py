@@ -172,10 +172,13 @@ def test_credentials_are_redacted_in_candidates_too(twin):
     assert twin.files_holding("hunter2xyz") == []
 
 
-def test_older_words_cannot_supersede_newer_ones(twin):
+def test_older_words_become_the_earlier_state(twin):
     twin.log("I love my office desk")
-    twin.learn(SAID)
-    assert "older than" in faults(twin, candidate("love my office", action="supersede", value="Loves the office"))
+    newer = twin.learn(SAID)
+    [older] = twin.propose([candidate("love my office", action="supersede", value="Loves the office")])
+    twin.finalize()
+    assert [each["id"] for each in twin.observations()] == [newer]
+    assert twin.sql("SELECT * FROM links") == [(newer, older["observation_id"], "supersedes")]
 
 
 def test_spacing_cannot_turn_one_word_into_three(twin):

@@ -198,6 +198,7 @@ READERS = [
     tool("twin_voice_check", {"draft": UNLIKE_THE_HABIT}, shows=every(Habit), entitles=never_private),
     tool("twin_next_questions", {"count": 5}),
     tool("twin_study", {"start": True}),
+    tool("twin_study", {"all": True, "start": True}),
     tool("twin_calibrate"),
     Reader("tool twin_rehearse", rehearsal, AGENTS),
     tool("twin_tasks", shows=every(Goal), to=NOT_GUESTS),

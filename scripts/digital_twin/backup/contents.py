@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from digital_twin.clients.agent_files import SKILLS
+from digital_twin.clients.agent_files import READER, SKILLS
 from digital_twin.sessions import transcript
 from digital_twin.store import ledger
 from digital_twin.store.home import Home
@@ -60,7 +60,7 @@ def _unedited_in_checkout(home: Home, names: list[str]) -> set[str]:
     shipped = {
         name
         for name in names
-        if name in ("CLAUDE.md", ".claude/settings.json") or name.rpartition("/")[0] in _SHIPPED_FOLDERS
+        if name in ("CLAUDE.md", ".claude/settings.json", READER) or name.rpartition("/")[0] in _SHIPPED_FOLDERS
     }
     with suppress(OSError, subprocess.SubprocessError):
         tracked = _git(home, "ls-files")

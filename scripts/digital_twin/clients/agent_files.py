@@ -29,7 +29,15 @@ SKILLS = (
     "knowledge-growth",
     "learning-loop",
 )
-_SHIPPED = ("CLAUDE.md", _MCP, _SETTINGS, ".claude/rules/*.md", *(f".claude/skills/{name}/*.md" for name in SKILLS))
+READER = ".claude/agents/twin-reader.md"
+_SHIPPED = (
+    "CLAUDE.md",
+    _MCP,
+    _SETTINGS,
+    READER,
+    ".claude/rules/*.md",
+    *(f".claude/skills/{name}/*.md" for name in SKILLS),
+)
 
 
 def install(home: Home, db: sqlite3.Connection) -> dict[str, list[str]]:

@@ -14,7 +14,7 @@ from digital_twin.ingest.guard import Guard
 from digital_twin.ingest.options import ImportCallbacks, Report
 from digital_twin.ingest.selection import Conversation
 from digital_twin.persona import observations
-from digital_twin.sessions import imported, session_table, sources
+from digital_twin.sessions import disowned, imported, session_table, sources
 from digital_twin.sessions.imported import Known, Message
 from digital_twin.store.audience import PUBLIC
 
@@ -143,7 +143,7 @@ class Writer:
 
     def _correct_ownership(self, message_id: int, was_own: bool, message: Message) -> None:
         """Change whose a stored message is. Only `may_disown` lets an import take one from the owner."""
-        if was_own == message.own or (was_own and not self._may_disown):
+        if was_own == message.own or (was_own and not self._may_disown) or message_id in disowned.ids(self._db):
             self._report.known += 1
             return
         self._report.corrected += 1

@@ -1,4 +1,4 @@
-"""Carry out the agent's tidying of subjects: merging them, and filing older observations under them."""
+"""Carry out the agent's tidying of subjects: merging them, filing observations under them, and noting changes."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 
 from digital_twin.errors import TwinError
-from digital_twin.persona import claims, pages, proposals, subjects
+from digital_twin.persona import claims, observations, pages, proposals, resolution, subjects
 from digital_twin.persona.claims import Claim
 from digital_twin.store.audience import PUBLIC
 from digital_twin.text import clip, whole_number
@@ -36,6 +36,9 @@ def _file_one(db: sqlite3.Connection, entry: object, known: Mapping[int, Claim])
         if page not in existing:
             raise TwinError(f"Nothing was filed: there is no subject {clip(page, 60)!r}. twin_model lists them.")
         moved += [each for each in known.values() if each.page == page]
+    states = [_claim(known, each) for each in _listed(given.get("changed"))]
+    _put_in_order(db, states)
+    moved += [each for each in states if each not in moved]
     if not moved:  # Then it only gives the page more words to be found by.
         moved = [each for each in known.values() if each.page == name]
     if not moved:
@@ -44,6 +47,18 @@ def _file_one(db: sqlite3.Connection, entry: object, known: Mapping[int, Claim])
     for each in moved:
         each.subject = name
     return len(moved)
+
+
+def _put_in_order(db: sqlite3.Connection, states: Sequence[Claim]) -> None:
+    """Have each of these states of one thing supersede the one before it, by the times of their quotes."""
+    by_time = {resolution.last_said(db, each.id): each for each in states}
+    if len(by_time) < len(states) or "" in by_time:
+        raise TwinError("Nothing was filed: the quotes of the claims in `changed` need different dates. Leave it out.")
+    in_order = [by_time[time] for time in sorted(by_time)]
+    for earlier, later in zip(in_order, in_order[1:]):
+        if earlier.vouched_on:
+            raise TwinError(f"Nothing was filed: the owner confirmed #{earlier.id}. Ask them whether it still holds.")
+        observations.supersede(db, later.id, earlier.id)
 
 
 def _claim(known: Mapping[int, Claim], given: object) -> Claim:

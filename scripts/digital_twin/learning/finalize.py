@@ -22,7 +22,13 @@ from digital_twin.voice import measured
 
 _ROWS_PER_TRANSACTION = 200
 _WAIT_FOR_HOLDER_SECONDS = 2.0
-_PAST_TENSE = {"new": "new", "confirm": "confirmed", "contradict": "contradicted", "supersede": "changed"}
+_PAST_TENSE = {
+    "new": "new",
+    "confirm": "confirmed",
+    "contradict": "contradicted",
+    "supersede": "changed",
+    "precede": "earlier",
+}
 
 
 class _Finalized(TypedDict):

@@ -8,6 +8,7 @@ from typing import TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.learning import filing, portrait_writing, recording
+from digital_twin.learning.reading import leases
 from digital_twin.persona import proposals, publish, quotes, resolution
 from digital_twin.persona.candidates import apply_pending, queue
 from digital_twin.persona.subjects import in_use, spelled_as
@@ -138,7 +139,10 @@ def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: 
     faults, receipts = list(proposal.faults), []
     audience = caller.audience.in_session(caller.session_id(db))
     if proposal.quote:
-        receipts = quotes.find(db, proposal.quote, audience, proposal.source_message_ids)
+        if proposal.source_message_ids:
+            receipts = quotes.find(db, proposal.quote, audience, proposal.source_message_ids)
+        else:
+            receipts = quotes.find_first(db, proposal.quote, audience, leases.message_ids(db, caller.key, caller.agent))
         if not receipts and proposal.action != "uncertain":
             elsewhere = proposal.source_message_ids and quotes.find(db, proposal.quote, audience)
             faults.append("quote is not in source_message_ids: leave those out." if elsewhere else _QUOTE_NOT_FOUND)
@@ -149,8 +153,10 @@ def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: 
     private = private or any(receipt.private for receipt in receipts)
     with writing(db):
         try:
+            if earlier := resolution.filed_as_history(db, proposal, receipts, audience):
+                return {"accepted": True, "action": "confirm", "observation_id": earlier}
             resolved = resolution.resolve(db, proposal, audience, store_private=private)
-            resolution.refuse_outdated(db, resolved, receipts)
+            resolved = resolution.in_order_of_time(db, resolved, receipts)
             resolution.refuse_forgotten(ledger, resolved.claim, receipts)
             resolution.refuse_rejected(db, resolved.claim, receipts)
         except resolution.Refused as refusal:

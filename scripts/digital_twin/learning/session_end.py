@@ -18,9 +18,12 @@ def end(home: Home, key: str) -> FinalizeResult:
         discard(home, key)
         return {"session": None, "status": "empty", "replayed": 0, "applied": 0, "torn": 0, "learned": []}
     from digital_twin.learning.finalize import finalize
+    from digital_twin.learning.reading import leases
 
     with Editing(home, key) as state:
         state.reset_consent()
         state.ended = True  # If this process is killed, the next start finalizes the session without waiting.
     files.remove_abandoned(home.states)
-    return finalize(home, key)
+    result = finalize(home, key)
+    leases.release_session(home, key)
+    return result

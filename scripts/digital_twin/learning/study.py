@@ -1,4 +1,4 @@
-"""A study: the agent reads a stated number of the owner's unread messages, in bounded batches, and then stops."""
+"""A study of samples: the agent reads a stated number of the owner's unread messages, in bounded batches."""
 
 from __future__ import annotations
 
@@ -114,7 +114,8 @@ def next_batch(caller: Caller, start: bool = False, merge: Sequence[Sequence[int
         finalize(caller.home, caller.key)  # so that this study's own candidates can be compared
     return {
         "done": True,
-        "note": "The study is over. Tell the owner what you learned; #study begins another.",
+        "note": "The study is over. Send as `merge` the near_duplicates that make the same claim. "
+        "Tell the owner what you learned; #study all reads the rest.",
         "near_duplicates": offered(caller.home, audience=caller.audience)[:_OFFERED_PAIRS],
     }
 
@@ -147,14 +148,14 @@ def _study_batch(caller: Caller, db: sqlite3.Connection, reader: OutsideModel, b
             study_queue.mark(db, [each["id"] for each in batch["messages"]], read=False)
         raise
     if isinstance(sent, dict):
-        sent = _unwrapped(sent)
+        sent = unwrapped(sent)
     if not sent:
         return []
     results = propose.propose(caller, sent[: propose.MAX_CANDIDATES])["results"]
     return [result["faults"][0] for result in results if not result["accepted"]]
 
 
-def _unwrapped(sent: dict[str, object]) -> Any:
+def unwrapped(sent: dict[str, object]) -> Any:
     """A model in JSON mode must answer with an object: one candidate, or the array under a name of its choice."""
     if isinstance(sent.get("candidates"), list):
         return sent["candidates"]

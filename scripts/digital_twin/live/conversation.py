@@ -220,7 +220,9 @@ def _parts(prompt: prompts.Prompt) -> Parts:
 
 
 def _kind_of_typed(prompt: prompts.Prompt) -> str:
-    is_setting = prompt.directive in ("study", "approve", "reject") and prompt.typed.lstrip("#").isdecimal()
+    number = prompt.typed.lstrip("#")
+    is_setting = prompt.directive in ("study", "approve", "reject") and number.isdecimal()
+    is_setting |= prompt.directive == "study" and number.lower().rstrip("0123456789, ") == "all"
     if prompt.is_command or is_setting:
         return MessageKind.COMMAND
     if prompt.directive == "remember":

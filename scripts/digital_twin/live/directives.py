@@ -115,12 +115,19 @@ def _interview(request: Request) -> Outcome:
 
 def _study(request: Request) -> Outcome:
     from digital_twin.learning import study
+    from digital_twin.learning.reading import batches, instructions
 
     _require_recording(request.state)
-    size = request.prompt.typed.partition(" ")[0]
-    plan = study.begin(request.home, int(size[:9]) if size.isdecimal() else None, with_private(request.state.revealed))
+    words = request.prompt.typed.lower().split()
+    is_all = bool(words) and words[0].rstrip(".,!") == "all"
+    number = "".join(words[is_all:][:1]).replace(",", "")
+    size, audience = int(number[:9]) if number.isdecimal() else None, with_private(request.state.revealed)
+    if is_all:
+        plan, how = batches.begin(request.home, request.key, audience, size), instructions.TO_BEGIN
+    else:
+        plan, how = study.begin(request.home, size, audience), _HOW_TO_STUDY
     request.state.mode = "study"
-    return Outcome(notice=plan, context=f"The owner asked for a study. {plan} {_HOW_TO_STUDY}")
+    return Outcome(notice=plan, context=f"The owner asked for a study. {plan} {how}")
 
 
 def _calibrate(request: Request) -> Outcome:
@@ -281,7 +288,7 @@ _DECIDE = Directive(
 DIRECTIVES = {
     "interview": Directive(_interview, "#interview", "be interviewed", open_to_guests=True),
     "study": Directive(
-        _study, "#study [N]", "have the agent read up to N of your most telling unread messages", home_only=True
+        _study, "#study [all] [N]", "have the agent read all that is unread, or a sample; N limits it", home_only=True
     ),
     "calibrate": Directive(_calibrate, "#calibrate", "test how well the twin predicts you", home_only=True),
     "impersonate": Directive(

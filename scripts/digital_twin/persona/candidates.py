@@ -11,7 +11,7 @@ from digital_twin.persona import gaps, observations
 from digital_twin.persona.dimensions import DIMENSION_OF
 from digital_twin.persona.observations import ObservationFields
 from digital_twin.persona.quotes import QuoteMatch
-from digital_twin.persona.resolution import Resolution
+from digital_twin.persona.resolution import PRECEDE, Resolution
 from digital_twin.sessions import messages
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC
@@ -133,6 +133,8 @@ def _apply(db: sqlite3.Connection, row: sqlite3.Row) -> None:
     if target_id is not None:
         if row["action"] == "supersede":
             observations.supersede(db, observation_id, target_id)
+        elif row["action"] == PRECEDE:
+            observations.supersede(db, target_id, observation_id)
         else:
             observations.contradict(db, observation_id, target_id)
     gaps.close_doubts(db, claim, row["target_id"] or observation_id)

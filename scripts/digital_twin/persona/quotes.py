@@ -34,6 +34,14 @@ def find(db: sqlite3.Connection, quote: str, audience: Audience, message_ids: Se
     return matches
 
 
+def find_first(db: sqlite3.Connection, quote: str, audience: Audience, likely: Sequence[int]) -> list[QuoteMatch]:
+    """Return one message that holds the quote: the first of the likely ones that does, or else the newest."""
+    listed = ",".join(str(int(each)) for each in likely)
+    rows = db.execute(f"SELECT id FROM messages WHERE id IN ({listed}) AND instr(text, ?)", (cue(quote),))
+    cued = [each for (each,) in rows]
+    return (find(db, quote, audience, cued)[:1] if cued else []) or find(db, quote, audience)
+
+
 def locate(quote: str, text: str) -> str | None:
     """Return the quote as it is in `text`, widened to whole words so that "like it" cannot hide in "dislike it"."""
     wanted = _bare(quote)

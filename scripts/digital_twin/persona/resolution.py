@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import sqlite3
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from digital_twin.errors import TwinError
@@ -15,6 +17,8 @@ from digital_twin.store.kinds import Origin
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import clip
 
+PRECEDE = "precede"  # what a `supersede` becomes when its quote is the older one
+
 # Claims in force, and those waiting for finalization, so that a session can build on what it has just proposed.
 _KNOWN = f"""
     SELECT * FROM (
@@ -23,6 +27,7 @@ _KNOWN = f"""
         SELECT observation_id, {COLUMNS} FROM candidates WHERE status = 'pending' AND action != 'uncertain'
             AND NOT EXISTS (SELECT 1 FROM observations WHERE id = candidates.observation_id)
     ) WHERE id NOT IN (SELECT target_id FROM candidates WHERE status = 'pending' AND action = 'supersede')
+        AND id NOT IN (SELECT observation_id FROM candidates WHERE status = 'pending' AND action = '{PRECEDE}')
 """
 
 
@@ -94,18 +99,39 @@ def resolve(db: sqlite3.Connection, proposal: Proposal, audience: Audience, *, s
     return Resolution(proposal.action, _in_place_of(target, claim), None, target.id)
 
 
-def refuse_outdated(db: sqlite3.Connection, resolution: Resolution, matches: list[QuoteMatch]) -> None:
-    """Refuse to let old words, met while reading an import, replace what the owner has said since."""
+def in_order_of_time(db: sqlite3.Connection, resolution: Resolution, matches: list[QuoteMatch]) -> Resolution:
+    """Make old words, met while reading an import, the state before what the owner has said since."""
     if resolution.action != "supersede" or not matches:
-        return
-    newer = db.execute(
-        "SELECT 1 FROM evidence AS e JOIN messages AS m ON m.id = e.message_id WHERE e.observation_id = ?"
-        f" AND {PUBLIC.sql('m')} AND m.written_at > (SELECT written_at FROM messages WHERE id = ?)"
-        " AND m.written_at <= ?",  # A later time was written before the clock was set back.
-        (resolution.target, matches[0].message_id, clock.now()),
+        return resolution
+    quoted = last_said(db, resolution.supported, [each.message_id for each in matches])
+    if quoted and quoted < last_said(db, resolution.target):
+        return resolution._replace(action=PRECEDE)
+    return resolution
+
+
+def last_said(db: sqlite3.Connection, observation_id: int | None, more_ids: Sequence[int] = ()) -> str:
+    """Return the time of the newest message behind a claim, applied or waiting. It is empty where none has one."""
+    its_own, more = (",".join(map(str, ids)) for ids in (_message_ids(db, observation_id), more_ids))
+    (time,) = db.execute(
+        "SELECT coalesce(max(written_at), '') FROM messages"
+        f" WHERE (id IN ({its_own}) AND {PUBLIC.sql()} OR id IN ({more})) AND written_at <= ?",
+        (clock.now(),),  # A later time was written before the clock was set back.
+    ).fetchone()
+    return str(time)
+
+
+def filed_as_history(
+    db: sqlite3.Connection, proposal: Proposal, matches: list[QuoteMatch], audience: Audience
+) -> int | None:
+    """Return the id of a replaced claim with these words and this message, so that reading it again revives nothing."""
+    if proposal.action not in ("new", "supersede") or not matches:
+        return None
+    rows = db.execute(
+        "SELECT o.id, o.value FROM evidence CROSS JOIN observations AS o ON o.id = observation_id"
+        f" WHERE message_id = ? AND o.status = 'superseded' AND {audience.sql('o')}",
+        (matches[0].message_id,),
     )
-    if newer.fetchone():
-        raise Refused(f"The quote is older than the evidence for #{resolution.target}. Use action contradict.")
+    return next((each for each, value in rows if comparable(value) == comparable(proposal.value)), None)
 
 
 def refuse_rejected(db: sqlite3.Connection, claim: ObservationFields, matches: list[QuoteMatch]) -> None:
@@ -141,6 +167,14 @@ def refuse_forgotten(ledger: Ledger, claim: ObservationFields, matches: list[Quo
     texts = (claim.trait, claim.value, claim.context, claim.subject, claim.also)
     if any(ledger.has(*item) for item in items) or any(map(ledger.mentions, texts)):
         raise Refused("The owner had the twin forget this. Leave it out, here and in what you say.")
+
+
+def _message_ids(db: sqlite3.Connection, observation_id: int | None) -> list[int]:
+    applied = db.execute("SELECT message_id FROM evidence WHERE observation_id = ?", (observation_id,)).fetchall()
+    waiting = db.execute(
+        "SELECT receipts FROM candidates WHERE status = 'pending' AND observation_id = ?", (observation_id,)
+    )
+    return [each[0] for each in (*applied, *(receipt for (listed,) in waiting for receipt in json.loads(listed)))]
 
 
 def _addressed(db: sqlite3.Connection, proposal: Proposal, audience: Audience) -> Known | None:

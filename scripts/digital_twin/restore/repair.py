@@ -59,7 +59,7 @@ def repair(home: Home, key: Key, *, use_backup: bool = True) -> Repaired | LeftA
             was_kept = swap.replace_database(home, staged, kept, intact=False)
             counts = swap.settle(home, "repair", f"backup of {created}" if created else "transcripts alone")
     since = f"Changes since {created[:16].replace('T', ' ')} UTC to" if created else "With no backup, all"
-    lost.insert(0, f"{since} {_ONLY_IN_THE_DATABASE}. Import again, and use #study to relearn.")
+    lost.insert(0, f"{since} {_ONLY_IN_THE_DATABASE}. Import again, and use #study all to relearn.")
     if torn := sum(transcript.decode(transcript.read(home, each))[1] for each in transcript.sizes(home)):
         lost.append(f"{counted(torn, 'torn record')} in the transcripts.")
     if existed and not was_kept:

@@ -19,8 +19,9 @@ from digital_twin.store.text_columns import strings_in
 class Caller:
     """Whoever calls an operation. Without a session's key, nothing private is given out."""
 
-    def __init__(self, home: Home, key: str | None = None, scope: str = "home") -> None:
+    def __init__(self, home: Home, key: str | None = None, scope: str = "home", agent: str | None = None) -> None:
         self.home, self.key = home, key
+        self.agent = agent  # the id of a sub-agent within the session
         self.is_owner = False
         self.state = state.load(home, key) if key else state.State()
         self.state.working_only = scope == "working"

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from digital_twin.sessions import order, session_table
+from digital_twin.sessions import disowned, order, session_table
 from digital_twin.store import clock, meta
 from digital_twin.store.kinds import MetaKey
 
@@ -61,7 +61,7 @@ class Row(NamedTuple):
     stored_at: str
     own: bool
     private: bool
-    studied: bool
+    studied: int
     key: str  # its conversation's
 
 
@@ -185,7 +185,7 @@ def reassign(db: sqlite3.Connection, message_id: int, message: Message) -> None:
 def revise(db: sqlite3.Connection, message_id: int, text: str, speaker: str, own: bool) -> None:
     db.execute(
         "UPDATE messages SET text = ?2, speaker = ?3, own = ?4, voice = voice AND ?4 WHERE id = ?1",
-        (message_id, text, speaker, own),
+        (message_id, text, speaker, own and message_id not in disowned.ids(db)),
     )
     meta.count_up(db, MetaKey.REWRITES)
 

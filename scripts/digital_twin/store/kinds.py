@@ -118,7 +118,12 @@ class MetaKey:
     PURPOSE = "purpose"
     QUESTIONNAIRE = "questionnaire"
     SIGNATURES = "signatures"
-    STUDY = "study"
+    STUDY = "study"  # how far a study of samples has come
+    READING = "reading"  # and one of everything
+    LEASES = "leases"
+    LAST_BATCH = "last_batch"
+    PARTLY_READ = "partly_read"
+    DISOWNED = "disowned"
     VOICE_EXCLUSIONS = "voice_exclusions"
     SHARED_CONVERSATIONS = "shared_conversations"  # by source: those that another source holds too
     OUT_OF_ORDER = "out_of_order"  # the conversations whose messages were not stored in order of time

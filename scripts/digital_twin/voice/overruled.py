@@ -16,7 +16,7 @@ from digital_twin.voice import findings, habit_text, habits, sample
 # An agent's claim that contradicts a habit has the same trait, and is no verdict on it.
 _COUNTED = (
     "SELECT * FROM observations WHERE trait GLOB 'habit_*' AND (origin = 'measured' OR origin != 'agent' AND id NOT IN"
-    " (SELECT observation_id FROM candidates WHERE action IN ('new', 'contradict', 'supersede')))"
+    " (SELECT observation_id FROM candidates WHERE action IN ('new', 'contradict', 'supersede', 'precede')))"
 )
 
 

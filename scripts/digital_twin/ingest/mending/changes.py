@@ -76,7 +76,7 @@ def _fold(db: sqlite3.Connection, repeat: Row, survivor_id: int) -> int:
         sources.share(db, [(each.source_id, survivor.session_id) for each in (repeat, survivor)])
     db.execute("UPDATE trials SET message_id = ? WHERE message_id = ?", (survivor_id, repeat.id))
     if repeat.studied:
-        db.execute("UPDATE messages SET studied = 1 WHERE id = ?", (survivor_id,))
+        db.execute("UPDATE messages SET studied = max(studied, ?) WHERE id = ?", (repeat.studied, survivor_id))
     return survivor.session_id
 
 

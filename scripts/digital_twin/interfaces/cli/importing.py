@@ -56,7 +56,7 @@ def _lines(report: Report, dry_run: bool) -> Iterator[str]:
         for sample in samples:
             yield views.safe(f"  {(sample['time'] or 'undated')[:10]:10}  {sample['text']}")
     if report.own and not dry_run:
-        yield "Next: type #study in Claude Code to have them read, or search them with `twin recall`."
+        yield "Next: type #study all in Claude Code to have them read, or search them with `twin recall`."
 
 
 def _mending_lines(report: Report, dry_run: bool) -> Iterator[str]:

@@ -113,7 +113,10 @@ def _before_tool(home: Home, key: str, payload: Json, *, away: bool = False) -> 
     if not tool_gate.is_twin_tool(tool):
         return {}
     # The MCP server's own idea of the session goes stale after /clear, so each call is told.
-    return _for_event("PreToolUse", {"updatedInput": {**_object(tool_input), "session_id": key}})
+    caller = {"session_id": key}
+    if agent := payload.get("agent_id"):
+        caller["agent_id"] = agent
+    return _for_event("PreToolUse", {"updatedInput": {**_object(tool_input), **caller}})
 
 
 def _display(home: Home, key: str, payload: Json) -> Answer:

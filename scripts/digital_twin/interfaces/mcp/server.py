@@ -111,7 +111,8 @@ class Server:
             self._home.require()
             if not isinstance(arguments, dict):
                 raise TwinError("A tool's arguments are a JSON object.")
-            caller = Caller(self._home, arguments.pop("session_id", None), self._scope)
+            agent = str(arguments.pop("agent_id", None) or "")[:100] or None
+            caller = Caller(self._home, arguments.pop("session_id", None), self._scope, agent)
             caller.require_may_call(name)
             if not tool.read_only:
                 caller.refuse_forgotten(arguments)

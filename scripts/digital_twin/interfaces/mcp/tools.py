@@ -8,7 +8,7 @@ from digital_twin.drafting import draft_check, draft_context
 from digital_twin.interfaces.mcp import knowledge_tools, task_tools
 from digital_twin.interfaces.mcp.schema import boolean, integer, listed, record, text
 from digital_twin.interfaces.mcp.tool import Tool
-from digital_twin.learning import interview, propose, study
+from digital_twin.learning import interview, propose, study_tool
 from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.persona.proposals import ACTIONS
 from digital_twin.persona.questions import PURPOSES
@@ -79,11 +79,14 @@ TOOLS = {
         read_only=True,
     ),
     "twin_study": Tool(
-        study.next_batch,
-        "Get the next batch of the owner's unread messages. Propose candidates from each, and go on until done.",
+        study_tool.answer,
+        "Get the owner's next unread messages. File from each batch, until done.",
         {
-            "start": boolean("begin a new study, when the owner asked for one in words"),
-            "merge": listed(listed(integer()), "pairs from near_duplicates that make the same claim"),
+            "all": boolean("read everything"),
+            "start": boolean("begin anew"),
+            "finished": integer(),
+            "not_mine": listed(text()),
+            "merge": listed(listed(integer())),
         },
     ),
     "twin_draft": Tool(

@@ -1,4 +1,4 @@
-"""Have a model that you name read your most telling unread messages. Its claims pass the same checks as any."""
+"""Have a model that you name read all that is unread, or a sample. Its claims pass the same checks as any."""
 
 from __future__ import annotations
 
@@ -7,22 +7,32 @@ import argparse
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console, model_options
 from digital_twin.learning import study
+from digital_twin.learning.reading import batches, with_model
+from digital_twin.store.audience import PUBLIC
 from digital_twin.store.home import Home
 from digital_twin.text import counted
 
-EXAMPLE = 'twin study --with "claude -p" --messages 200'
+EXAMPLE = 'twin study --with "claude -p" --all'
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--messages", type=int, metavar="N", help=f"how many (default {study.DEFAULT_MESSAGES})")
+    parser.add_argument("--all", action="store_true", help="read whole conversations, and then write the portrait")
+    parser.add_argument(
+        "--messages", type=int, metavar="N", help=f"at most so many (without --all, default {study.DEFAULT_MESSAGES})"
+    )
     model_options.add_options(parser)
     console.add_json(parser)
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
     model = model_options.chosen(home, options)
-    console.warn(study.begin(home, options.messages))
-    report = study.run_with_model(home, model)
+    report: study.StudyResult
+    if options.all:
+        console.warn(batches.begin(home, None, PUBLIC, options.messages))
+        report = with_model.run(home, model)
+    else:
+        console.warn(study.begin(home, options.messages))
+        report = study.run_with_model(home, model)
     if options.json:
         console.print_json(report)
     else:
@@ -34,3 +44,5 @@ def run(home: Home, options: argparse.Namespace) -> None:
             print(*views.session_end(report, console.style()), sep="\n")
         else:
             print("Nothing new was learned.")
+        if report.get("portrait_lines"):
+            print("Next: `twin about` shows your portrait.")

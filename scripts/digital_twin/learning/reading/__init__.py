@@ -1,0 +1,1 @@
+"""Reading everything: whole conversations and documents, handed out in leased batches."""
