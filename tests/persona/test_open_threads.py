@@ -12,10 +12,10 @@ THIN = fact("mum has her own salon", "mother", "Her mother runs a salon", also=[
 GUESS = fact("I made a spreadsheet for the picnic", "planning", "Likes things organised", basis="inferred")
 
 
-def read(twin, *facts, filler=0):
+def read(twin, *facts, filler=0, friend="Tomas Reyes"):
     """Import a chat with Tomas that holds the facts' quotes, a day apart, and file them."""
     texts = [each["quote"] for each in facts] + [f"see you at platform {number}" for number in range(filler)]
-    rows = [("Tomas Reyes", 1, "hello there"), *(("Mira", min(day, 28), text) for day, text in enumerate(texts, 1))]
+    rows = [(friend, 1, "hello there"), *(("Mira", min(day, 28), text) for day, text in enumerate(texts, 1))]
     lines = [
         {"conversation": "c", "speaker": who, "timestamp": f"2024-01-{day:02}T10:00:00", "text": text}
         for who, day, text in rows
@@ -46,7 +46,7 @@ def test_what_the_material_left_open_is_asked_first_and_once(twin):
         'I have this from January 2024: "Plans a spring trip to Banff". What came of it?',
         "You've written to Tomas Reyes a lot, and I know nothing of them. How do you two know each other?",
         'Reading between your lines, I guessed: "Likes things organised". How would you put it?',
-        'On mother, all I have is "Her mother runs a salon". What\'s the story there?',
+        'On mother, all I have is "Her mother runs a salon". What more would a close friend know?',
     ]
     assert threads(twin) == []
 
@@ -56,10 +56,23 @@ def test_a_known_outcome_and_a_known_person_are_not_asked_about(twin):
     assert threads(twin) == []
 
 
-@pytest.mark.parametrize("later", [{"value": "Her father died that week"}, {"share": "sensitive"}])
+@pytest.mark.parametrize(
+    "later", [{"value": "Her father died that week"}, {"value": "Went on a first date"}, {"share": "sensitive"}]
+)
 def test_a_page_with_something_delicate_is_left_alone(twin, later):
     read(twin, PLAN, {**fact("it has been a hard week", "travel", "Had a hard week"), **later})
     assert threads(twin) == []
+
+
+def test_a_plan_for_the_evening_is_not_followed_up(twin):
+    read(twin, {**PLAN, "value": "Plans to pack tonight"})
+    assert threads(twin) == []
+
+
+@pytest.mark.parametrize(("value", "questions_asked"), [("Rows with Ana", 1), ("Rows with Tomas Reyes", 0)])
+def test_someone_known_only_by_an_address_is_asked_about_unless_a_claim_has_the_surname(twin, value, questions_asked):
+    read(twin, fact("we row on Sundays", "rowing", value), filler=20, friend="treyes@example.org")
+    assert sum("treyes@example.org" in each for each in threads(twin)) == questions_asked
 
 
 def test_a_declined_topic_covers_the_other_words_for_a_subject(twin):

@@ -29,10 +29,12 @@ _PLAN = re.compile(
     r"|.*\b(?:upcoming|next (?:week|month))\b",
     re.IGNORECASE,
 )
-# These are not secret, but only the owner should bring them up.
+_SMALL_PLAN = re.compile(r"\b(?:again|today|tonight|tomorrow|weekend)\b", re.IGNORECASE)
+# Loss and courtship are not secret, but only the owner should bring them up.
 _SORE = re.compile(
     r"\b(?:died|dead|death|dying|passed away|funeral|grie[fv]\w*|widow\w*|late (?:mo|fa|wi|hu|br|si)\w+|broke up|"
-    r"break-?up|split up|ex|estranged|fell out|abus\w+|bull(?:ied|ying)|hospital|ill|lost (?:his|her|their|a))\b",
+    r"break-?up|split up|ex|estranged|fell out|abus\w+|bull(?:ied|ying)|hospital|ill|lost (?:his|her|their|a)|"
+    r"dating|(?:first|second|a) date|crush|romance|romantic|propose to|marry|for a baby)\b",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"\w+")
@@ -51,7 +53,7 @@ def find(db: sqlite3.Connection, model: Model) -> list[Question]:
 
 
 def _is_delicate(claim: Observation) -> bool:
-    return claim.share == Share.SENSITIVE or bool(_SORE.search(f"{claim.value} | {claim.quotes[0]}"))
+    return claim.share == Share.SENSITIVE or bool(_SORE.search(f"{claim.page} | {claim.value} | {claim.quotes[0]}"))
 
 
 def _old_plans(open_pages: list[list[Observation]], today: date) -> Iterator[Question]:
@@ -59,7 +61,8 @@ def _old_plans(open_pages: list[list[Observation]], today: date) -> Iterator[Que
     old = (today - _PLAN_IS_OLD_AFTER).isoformat()
     plans = []
     for members in open_pages:
-        plan = next((each for each in members if each.last_seen <= old and _PLAN.match(each.value)), None)
+        planned = (each for each in members if _PLAN.match(each.value) and not _SMALL_PLAN.search(each.value))
+        plan = next((each for each in planned if each.last_seen <= old), None)
         if plan and not any(_follows_up(each, plan) for each in members if each.last_seen > plan.last_seen):
             plans.append(plan)
     for plan in sorted(plans, key=lambda each: (each.last_seen, each.id), reverse=True):
@@ -84,9 +87,10 @@ def _guesses(open_pages: list[list[Observation]]) -> Iterator[Question]:
 
 def _thin(open_pages: list[list[Observation]]) -> Iterator[Question]:
     alone = [members[0] for members in open_pages if len(members) == 1 and _was_only_read(members[0])]
-    for claim in sorted(alone, key=lambda each: (each.evidence_count, each.last_seen, each.id), reverse=True):
+    # What was said often, or at length, matters more to them.
+    for claim in sorted(alone, key=lambda each: (each.evidence_count, len(each.value), each.id), reverse=True):
         if claim.basis == Basis.SAID and not _PLAN.match(claim.value):
-            text = f"On {claim.page}, all I have is {_quoted(claim)}. What's the story there?"
+            text = f"On {claim.page}, all I have is {_quoted(claim)}. What more would a close friend know?"
             yield _about(claim, text, "a thin page")
 
 
@@ -103,16 +107,22 @@ def _strangers(db: sqlite3.Connection, model: Model) -> Iterator[Question]:
     named = set(_WORD.findall(people.fold(" ".join([told, *people.owner_aliases(db)]))))
     for recipients, _, first_conversation in rows:
         label, *others = json.loads(recipients) or [""]
-        name = label.partition("<")[0].strip()
-        if others or "@" in name or not name[:1].isalpha() or name in ("assistant", "unknown"):
+        name = label.partition("<")[0].strip() or label.strip("<>")
+        if others or not name[:1].isalpha() or name in ("assistant", "unknown"):
             continue
-        first_names = {word for each in people.same_person(db, name) for word in _WORD.findall(each)[:1]}
+        first_names = {word for each in people.same_person(db, name) for word in _called(each)}
         if first_names.isdisjoint(named):
             named.update(first_names)
             name = clip(name, 60)
             text = f"You've written to {name} a lot, and I know nothing of them. How do you two know each other?"
             reason = "a frequent correspondent of whom nothing is known"
             yield Question(f"person_{first_conversation}", "relationships", name, text, reason=reason, subject=name)
+
+
+def _called(identity: str) -> list[str]:
+    """Return what a claim would call someone: a first name, or from treyes@example.org also the likely surname."""
+    first = re.findall(r"[^\W_]+", identity)[:1]
+    return first + [word[1:] for word in first if "@" in identity and len(word) > 4]
 
 
 def _was_only_read(claim: Observation) -> bool:

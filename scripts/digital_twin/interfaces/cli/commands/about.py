@@ -49,7 +49,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
 
 def _overview(report: about.Overview, style: views.Style) -> Iterator[str]:
     if not report["subjects"] and not report["portrait"]:
-        yield f"Nothing here yet. `{console.twin_command()} start` begins an interview."
+        yield f"Nothing here yet. `{console.twin_command()} start` begins an interview; there, #study reads your imports."
         return
     yield style(views.safe(report["owner"] or "You"), "bold")
     yield ""
@@ -84,7 +84,7 @@ def _page(page: about.Page, style: views.Style) -> Iterator[str]:
         yield from _entry(each, ids, style, each["subject"])
     if page["correspondent"]:
         yield ""
-        yield from _correspondent(page["correspondent"], style)
+        yield from _correspondent(page["correspondent"], page["subject"], style)
     if page["see_also"]:
         yield ""
         yield console.wrap(f"See also: {', '.join(page['see_also'])}")
@@ -107,9 +107,9 @@ def _entry(entry: about.Entry, ids: Sequence[int], style: views.Style, *notes: s
         yield style(console.wrap(text, " " * len(lead)), "dim")
 
 
-def _correspondent(person: Correspondent, style: views.Style) -> Iterator[str]:
+def _correspondent(person: Correspondent, heading: str, style: views.Style) -> Iterator[str]:
     rows = [
-        ("Writes as", ", ".join(person["labels"])),
+        ("Writes as", "" if person["labels"] == [heading] else ", ".join(person["labels"])),
         ("Messages", f"{person['sent']:,} from you, {person['received']:,} from them"),
     ]
     for name, last in (("You last wrote", person["last_sent"]), ("They last wrote", person["last_received"])):
