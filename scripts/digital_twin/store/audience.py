@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from zlib import crc32
-
 from digital_twin.store.kinds import Share
 
 TYPE_CHECKING = False
@@ -203,6 +201,8 @@ def stands_sql(alias: str) -> str:
 
 
 def _mark(text: str) -> str:
+    from zlib import crc32
+
     return f"{crc32(text.encode(errors='replace')):x}"
 
 
