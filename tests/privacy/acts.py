@@ -125,8 +125,8 @@ def doubt(life):
 
 
 @act(times=2)
-def file_under_a_subject(life):
-    claim, subject = life.pick(_known_to_the_agent(life)), life.pick(["pottery", FRIEND])
+def file_under_a_subject(life, subjects=("pottery", FRIEND)):
+    claim, subject = life.pick(_known_to_the_agent(life)), life.pick(subjects)
     window = life.twin.window()
     window.tool("twin_propose", subjects=[{"subject": subject, "ids": [life.observation_id(claim)]}])
     window.end()
@@ -136,9 +136,9 @@ def file_under_a_subject(life):
 
 @act(times=2)
 def portray(life):
-    """The agent replaces the portrait by a line for each claim, and one that cites two."""
+    """The agent replaces the portrait by a line for each claim, one that cites two, and one that cites them all."""
     claims = _known_to_the_agent(life)
-    cited = [[life.pick(claims), life.pick(claims)], *([each] for each in claims)]
+    cited = [[life.pick(claims), life.pick(claims)], claims, *([each] for each in claims)]
     lines = [Line(life.model.new_marker("line"), {each.marker for each in some}) for some in cited]
     ids = {each.marker: life.observation_id(each) for each in claims}
     sent = [{"text": f"Is {line.marker} at heart", "cites": [ids[each] for each in line.cites]} for line in lines]

@@ -10,6 +10,7 @@ import pytest
 from tests.privacy import acts
 from tests.privacy.asking import Asker
 from tests.privacy.life import NotYet, living
+from tests.privacy.model import FRIEND, Claim
 from tests.privacy.readers import READERS
 
 QUESTIONS = [(reader, audience) for reader in READERS for audience in reader.audiences]
@@ -28,6 +29,17 @@ def test_every_reader_tells_each_audience_what_it_may_know_and_no_more(twin, see
             live(life)
         finally:
             print(f"TWIN_TEST_SEEDS={seed}", *life.story, sep="\n")  # pytest shows it only for a failure.
+
+
+def test_pages_and_portrait_are_told_by_share_and_subject(twin):
+    """A random life may end with few claims left, so this one ends with many, and a portrait that mixes them."""
+    with living(twin, 1) as life:
+        for act in (acts.begin, acts.import_chat, *[acts.propose] * 3):
+            print(act.__name__, act(life))
+        print(acts.file_under_a_subject(life, [FRIEND]), acts.portray(life), sep="\n")
+        kinds = {(each.sensitive, each.subject == FRIEND) for each in life.model.standing(Claim)}
+        assert {(False, False), (True, False), (False, True)} <= kinds
+        ask(life, QUESTIONS)
 
 
 def live(life):
