@@ -69,4 +69,5 @@ def test_instructions_tools_and_the_largest_brief_stay_under_20000_characters(tw
     files = [twin.path / "CLAUDE.md", *(twin.path / ".claude" / "rules").iterdir()]
     instructions = [hello["result"]["instructions"], *(path.read_text(encoding="utf-8") for path in files)]
     instructions += [f"{skill.name}: {skill.description}" for skill in skills.available(twin.home)]
+    instructions += (twin.path / ".claude" / "agents" / "twin-reader.md").read_text(encoding="utf-8").splitlines()[1:3]
     assert len("".join(instructions)) + size(tools) + brief.MAX_CHARS < 20_000

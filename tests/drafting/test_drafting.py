@@ -125,6 +125,21 @@ def test_a_replay_withholds_the_answer_and_a_low_rating_opens_a_gap(twin):
     assert "coming on Sunday" in str(twin.exported("gaps"))
 
 
+def test_what_was_studied_can_be_replayed_to_another_agent(twin):
+    lines = [f"{OWNER}: I fire on Fridays", "Tom: coming on Sunday?", f"{OWNER}: not a chance, kiln day, sorry"]
+    twin.cli("import", twin.file("chat.txt", whatsapp(*lines)))
+    reader = twin.window()
+    reader.say("#study all")
+    reader.tool("twin_study", all=True)
+    reader.tool("twin_propose", candidates=[candidate("fire on Fridays")])
+    assert reader.tool("twin_study", all=True)["done"]
+    reader.say("#calibrate with replies")
+    assert "no answered message left" in reader.tool("twin_rehearse")
+    fresh = twin.window()
+    fresh.say("#calibrate with replies")
+    assert fresh.tool("twin_rehearse")["received"] == "Tom: coming on Sunday?"
+
+
 def test_a_copy_or_a_lower_case_name_brings_no_other_persons_affairs(writer):
     copied = mail(ME, "hey tom, your loan is overdue", "cc", to="Tom Reyes <tom@x.example>", Cc=BRAUN, day=25)
     writer.cli("import", writer.file("cc.mbox", copied))

@@ -113,7 +113,7 @@ def judge(home: Home, trial_id: int, rating: int | None) -> bool:
 
 def _begin_replay(caller: Caller, key: str) -> Replay:
     with connect(caller.home) as db:
-        exchange = _pick_answered(db)
+        exchange = _pick_answered(db, caller.session_id(db))
         if exchange is None:
             raise TwinError(
                 "There is no answered message left to replay. Invent a situation, and send it with a draft."
@@ -134,13 +134,17 @@ def _begin_replay(caller: Caller, key: str) -> Replay:
     return {"received": situation, "on": exchange.answered_at[:10], "known_then": known, "note": note}
 
 
-def _pick_answered(db: sqlite3.Connection) -> _Exchange | None:
+def _pick_answered(db: sqlite3.Connection, session_id: int | None) -> _Exchange | None:
     """A message that the owner received, and their answer. The model holds no quote of it, or it would give it away."""
+    # An agent that has filed something in this session may have been studying, and remember what it read.
+    has_filed = db.execute("SELECT 1 FROM candidates WHERE session_id = ?", (session_id,)).fetchone()
+    unseen = "NOT studied" if has_filed else "1"
     answers = db.execute(
-        f"SELECT * FROM messages WHERE own AND voice AND {PUBLIC.sql()} AND NOT studied AND kind IN ('chat', 'mail')"
+        f"SELECT * FROM messages WHERE own AND voice AND {PUBLIC.sql()} AND {unseen} AND kind IN ('chat', 'mail')"
         " AND written_at IS NOT NULL AND length(text) BETWEEN 25 AND 1500"
         " AND id NOT IN (SELECT message_id FROM evidence)"
-        " AND id NOT IN (SELECT message_id FROM trials WHERE message_id IS NOT NULL) ORDER BY id DESC LIMIT ?",
+        " AND id NOT IN (SELECT message_id FROM trials WHERE message_id IS NOT NULL) "
+        " ORDER BY studied, id DESC LIMIT ?",
         (_ANSWERS_TRIED,),
     ).fetchall()
     exchanges = []

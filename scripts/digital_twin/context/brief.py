@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 
 
 # It leaves the instructions and the tools' descriptions room within 20,000 characters.
-MAX_CHARS = 8000
+MAX_CHARS = 7500
 _IDENTITY_CHARS = 1500
 _ABOUT = (
     "The digital twin's brief on its owner. `rules` are the owner's own standing statements. "
