@@ -113,3 +113,26 @@ def test_it_stays_within_its_size(twin):
 def test_prepare_and_ask_get_the_same_pages(known):
     assert known.report("prepare", "a card from my dog")["pages"][0]["subject"] == "pets"
     assert "Goes out with her" in known.cli("ask", "Do you have a dog?", "--with", "cat").partition("Memories")[2]
+
+
+def test_a_correspondents_words_come_only_when_the_prompt_names_them(twin):
+    said = ["Tomas Reyes: the kiln needs a new thermocouple", f"{OWNER}: my kiln is fine", "Ines: my kiln is old"]
+    twin.cli("import", twin.file("chat.txt", whatsapp(*said)))
+    assert "others_wrote" not in told_with(twin.window().say("What about the kiln?"))
+    told = told_with(twin.window().say("What did Tomas say about the kiln?"))
+    assert [(each["by"], each["text"]) for each in told["others_wrote"]] == [tuple(said[0].split(": "))]
+    assert [each["text"] for each in told["owner_wrote"]] == ["my kiln is fine"]
+    guest = twin.window()
+    guest.say("#impersonate")
+    assert "thermocouple" not in str(guest.say("What did Tomas say about the kiln?"))
+
+
+def test_hobbies_are_found_by_that_word(twin):
+    twin.know(TOWN, fact("I ski every winter", "skiing", "Skis every winter", facet="hobbies"))
+    assert lines(twin.window().say("What are my hobbies?")) == ["Skis every winter"]
+
+
+def test_a_word_of_liking_finds_claims_only_when_there_is_no_other_topic(twin):
+    twin.know(DOG, fact("tea over coffee always", "drinks", "Prefers tea"))
+    assert lines(twin.window().say("Which dog do I prefer?")) == ["Has a beagle, Pepper"]
+    assert lines(twin.window().say("What do I prefer?")) == ["Prefers tea"]

@@ -7,7 +7,8 @@ import sqlite3
 
 from digital_twin.persona import claims
 from digital_twin.persona.claims import Claim
-from digital_twin.recall import glance, words
+from digital_twin.persona.dimensions import ASKED_FOR_FACETS
+from digital_twin.recall import english, glance, words
 from digital_twin.store.audience import Audience
 
 _SHORTLIST = 60
@@ -16,6 +17,8 @@ _UNINDEXED = 120  # how many of the newest claims are read, when the index may n
 _IN_SUBJECT = 3.0
 _IN_OTHER_WORDS = 2.0
 _IN_TEXT = 1.0
+_SLIGHT = 0.3
+_ATTITUDES = english.stems("attitude")
 _SHORT_PROMPT_TERMS = 5
 _TERMS_PER_NEEDED_MATCH = 8
 
@@ -27,8 +30,23 @@ class Match:
         self.score = sum(weights.values())
 
 
-def find(db: sqlite3.Connection, terms: list[str], seen: glance.Glance, audience: Audience, enough: int) -> list[Match]:
-    """Return the current claims that bear on the terms, the best first. A counted habit is never a memory."""
+def find(
+    db: sqlite3.Connection,
+    terms: list[str],
+    seen: glance.Glance,
+    audience: Audience,
+    *,
+    names: set[str],
+    guesses: list[str],
+) -> list[Match]:
+    """Return the current claims that bear on the terms, the best first. A counted habit is never a memory.
+
+    `names` are terms for the correspondents asked about. `guesses` may find a claim, but need not be matched.
+    """
+    # Most claims have some word of liking, and many name a close friend. Beside a topic, those only break ties.
+    topic = set(terms) - names - _ATTITUDES or set(terms)
+    slight, enough = set(terms) - topic, _enough_of(topic)
+    terms = [*terms, *guesses]
     rarity = {term: 1 / math.log(2 + len(seen.claims.get(term, ()))) for term in terms}
     ids = glance.best(seen.claims, rarity, _SHORTLIST)
     if not seen.has_every_claim:
@@ -39,7 +57,7 @@ def find(db: sqlite3.Connection, terms: list[str], seen: glance.Glance, audience
         # Whoever asks about what was replaced should hear what replaced it.
         current = next((other for kind, other in claim.links if kind == "superseded_by"), claim)
         if current.status == "active" and not current.is_habit:
-            places = _places(claim, terms)
+            places = _places(claim, terms, slight)
             if sum(places.values()) >= enough:
                 matches.append(Match(current, {term: place * rarity[term] for term, place in places.items()}))
     return sorted(matches, key=lambda each: (-each.score, -each.claim.id))
@@ -57,17 +75,19 @@ def best_pages(matches: list[Match]) -> list[str]:
     return sorted(weights, key=lambda name: -sum(weights[name].values()) - support[name] / 2)
 
 
-def enough_of(terms: list[str]) -> int:
+def _enough_of(terms: set[str]) -> int:
     """Return how many of a prompt's terms a text must share with it, for that to be more than chance."""
     return 1 if len(terms) <= _SHORT_PROMPT_TERMS else 2 + len(terms) // (2 * _TERMS_PER_NEEDED_MATCH)
 
 
-def _places(claim: Claim, terms: list[str]) -> dict[str, float]:
+def _places(claim: Claim, terms: list[str], slight: set[str]) -> dict[str, float]:
+    is_telling = not claim.subject or claim.facet in ASKED_FOR_FACETS
     places: dict[str, float] = {}
     for text, place in (
-        (f"{claim.trait} {claim.value} {claim.context or ''} {'' if claim.subject else claim.page}", _IN_TEXT),
+        (f"{claim.trait} {claim.value} {claim.context or ''} {claim.facet if is_telling else ''}", _IN_TEXT),
         (" ".join(claim.also), _IN_OTHER_WORDS),
         (claim.subject, _IN_SUBJECT),
     ):
-        places.update(dict.fromkeys(set(words.terms(text)).intersection(terms), place))
+        for term in set(words.terms(text)).intersection(terms):
+            places[term] = _SLIGHT if term in slight and place != _IN_SUBJECT else place
     return places

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 
-from digital_twin.context import claim_matching, own_words
+from digital_twin.context import claim_matching, message_matching
 from digital_twin.persona import claims, pages
 from digital_twin.recall import english, glance, words
 from digital_twin.recall.excerpts import excerpt
@@ -25,15 +25,21 @@ if TYPE_CHECKING:
         on: str
         text: str
 
+    class OthersWords(TypedDict):
+        by: str
+        on: str
+        text: str
+
     class Context(TypedDict, total=False):
         """A part with nothing in it is left out."""
 
         rules: list[str]
         pages: dict[str, list[str]]
         owner_wrote: list[OwnWords]
+        others_wrote: list[OthersWords]
 
 
-MAX_CHARS = 5000
+MAX_CHARS = 6000
 _PROMPT_CHARS = 2000
 _MOST_TERMS = 32
 _WHOLE_PAGES = 3
@@ -43,6 +49,7 @@ _MOST_RULES = 3
 _MOST_MESSAGES = 3
 _MESSAGE_CHARS = 320
 _QUESTION_CHARS = 120
+_NAME_CHARS = 60
 _EMPTY_TERMS = english.stems("framing") | english.stems("small_talk")
 
 
@@ -78,9 +85,10 @@ class Gathering:
                 return {}
             seen = glance.Glance(self._home, self._db, terms)
             self.index_is_far_behind = seen.is_far_behind(self._db)
-            self.matches = claim_matching.find(self._db, terms, seen, self._audience, claim_matching.enough_of(terms))
+            messages = message_matching.Matcher(self._db, terms, seen, self._audience)
+            self.matches = claim_matching.find(self._db, terms, seen, self._audience, names=messages.names, guesses=[])
             self._add_rules()
-            self._add_messages(prompt, own_words.find(self._db, prompt, terms, seen, self._audience))
+            self._add_messages(prompt, messages.find(prompt))
             self._add_pages()
         return self._context
 
@@ -88,9 +96,9 @@ class Gathering:
         """Return only the pages for a search. Its other words are guesses, so any one of them may find a claim."""
         with reading(self._db):
             asked = self._terms(query[:_PROMPT_CHARS])
-            terms = list(dict.fromkeys([*asked, *self._terms(other_words[:_PROMPT_CHARS])]))
-            seen = glance.Glance(self._home, self._db, terms)
-            self.matches = claim_matching.find(self._db, terms, seen, self._audience, claim_matching.enough_of(asked))
+            guesses = [term for term in self._terms(other_words[:_PROMPT_CHARS]) if term not in asked]
+            seen = glance.Glance(self._home, self._db, [*asked, *guesses])
+            self.matches = claim_matching.find(self._db, asked, seen, self._audience, names=set(), guesses=guesses)
             self._add_pages()
         return self._context.get("pages", {})
 
@@ -105,13 +113,19 @@ class Gathering:
                 self._context.setdefault("rules", []).append(rule.value)
                 self._told.claims.append(rule.id)
 
-    def _add_messages(self, prompt: str, found: list[own_words.Found]) -> None:
-        for each in found[:_MOST_MESSAGES]:
+    def _add_messages(self, prompt: str, found: list[message_matching.Found]) -> None:
+        for each in [each for each in found if not each.by][:_MOST_MESSAGES]:
             shown: OwnWords = {"on": each.day, "text": excerpt(each.text, prompt, _MESSAGE_CHARS)}
             if each.answering:
                 shown["answering"] = clip(each.answering, _QUESTION_CHARS)
             if each.id not in self._told.messages and self._has_room(shown, self._budget // 2):
                 self._context.setdefault("owner_wrote", []).append(shown)
+                self._told.messages.append(each.id)
+        for each in [each for each in found if each.by][:_MOST_MESSAGES]:
+            text = excerpt(each.text, prompt, _MESSAGE_CHARS)
+            theirs: OthersWords = {"by": clip(each.by or "", _NAME_CHARS), "on": each.day, "text": text}
+            if each.id not in self._told.messages and self._has_room(theirs, self._budget // 2):
+                self._context.setdefault("others_wrote", []).append(theirs)
                 self._told.messages.append(each.id)
 
     def _add_pages(self) -> None:
@@ -137,4 +151,4 @@ class Gathering:
         return pages.by_subject(members.values()).get(claim.subject, [])
 
     def _has_room(self, addition: object, budget: int) -> bool:
-        return size(self._context) + size(addition) + len('"owner_wrote":[],') <= budget
+        return size(self._context) + size(addition) + len('"others_wrote":[],') <= budget

@@ -57,6 +57,7 @@ class Prepared(TypedDict, total=False):
     earlier_outputs: list[EarlierOutput]
     knowledge: list[knowledge_base.KnowledgeHit]
     owner_wrote: list[for_prompt.OwnWords]
+    others_wrote: list[for_prompt.OthersWords]
     pages: list[Page]
     left_out: int
 
@@ -86,11 +87,11 @@ def prepare(caller: Caller, request: str, skill: str | None = None, budget: int 
             cards = lessons.cards_for(db, request)
     rules = [rule.value for rule in stated] + instruction_files.rules(caller.home)
     identity = identity_file.read(caller.home)
-    own_words = context.get("owner_wrote", [])
+    own_words, others_words = context.get("owner_wrote", []), context.get("others_wrote", [])
     pages: list[Page] = [{"subject": name, "claims": lines} for name, lines in context.get("pages", {}).items()]
 
     # The owner's own words may take all the room. What was only found shares the rest.
-    room = _Room(budget, prepared, sharing=[cards, memory, outputs, passages, own_words, pages])
+    room = _Room(budget, prepared, sharing=[cards, memory, outputs, passages, own_words, others_words, pages])
     if kept_rules := room.take("rules", rules):
         prepared["rules"] = kept_rules
     if identity and room.take("identity", [identity]):
@@ -107,6 +108,8 @@ def prepare(caller: Caller, request: str, skill: str | None = None, budget: int 
         prepared["knowledge"] = kept_passages
     if kept_words := room.take_share("owner_wrote", own_words):
         prepared["owner_wrote"] = kept_words
+    if kept_others := room.take_share("others_wrote", others_words):
+        prepared["others_wrote"] = kept_others
     if kept_pages := room.take_share("pages", pages):
         prepared["pages"] = kept_pages
     prepared["left_out"] = room.left_out

@@ -43,7 +43,7 @@ def replace(db: sqlite3.Connection, sent: Sequence[object], ledger: Ledger) -> i
     if (chars := sum(len(line.text) for line in lines)) > MAX_CHARS:
         faults.append(f"It has {chars:,} characters: shorten it to {MAX_CHARS:,}.")
     if faults:
-        raise TwinError(f"The portrait was not changed. Mend it and send all of it again. {' '.join(faults)}")
+        raise TwinError(f"Nothing was changed. Mend the portrait and send the whole call again. {' '.join(faults)}")
 
     db.execute("DELETE FROM observations WHERE status = ? AND origin = ?", (PortraitStatus.LINE, Origin.AGENT))
     present = _wordings(db, PortraitStatus.LINE)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 
 from digital_twin.persona import sensitivity
@@ -79,6 +80,12 @@ class Claim:
     @property
     def is_habit(self) -> bool:
         return self.basis == Basis.COUNTED
+
+    @property
+    def is_of_one_day(self) -> bool:
+        """Return whether it names a day of the year in which it was said, as news does and a lasting fact does not."""
+        year = self.last_seen[:4]
+        return re.search(rf"\b\d\d?\S* (?:\w+ )?{year}|{year}-\d\d-\d\d", self.value) is not None
 
     @property
     def last_seen(self) -> str:

@@ -42,3 +42,6 @@ WORKING_FACETS = frozenset(
         "preferences",
     }
 )
+
+# People ask for these by name: "What are my hobbies?"
+ASKED_FOR_FACETS = ("hobbies", "goals", "relationships")

@@ -61,13 +61,17 @@ def _old_plans(open_pages: list[list[Observation]], today: date) -> Iterator[Que
     old = (today - _PLAN_IS_OLD_AFTER).isoformat()
     plans = []
     for members in open_pages:
-        planned = (each for each in members if _PLAN.match(each.value) and not _SMALL_PLAN.search(each.value))
+        planned = (each for each in members if _PLAN.match(each.value) and not _is_small(each))
         plan = next((each for each in planned if each.last_seen <= old), None)
         if plan and not any(_follows_up(each, plan) for each in members if each.last_seen > plan.last_seen):
             plans.append(plan)
     for plan in sorted(plans, key=lambda each: (each.last_seen, each.id), reverse=True):
         text = f"I have this from {date.fromisoformat(plan.last_seen):%B %Y}: {_quoted(plan)}. What came of it?"
         yield _about(plan, text, "a plan whose outcome is unknown")
+
+
+def _is_small(plan: Observation) -> bool:
+    return plan.is_of_one_day or bool(_SMALL_PLAN.search(plan.value))
 
 
 def _follows_up(later: Observation, plan: Observation) -> bool:

@@ -68,11 +68,15 @@ def _distinctive_habits(model: Model) -> list[str]:
 
 def _by_importance(by_subject: dict[str, list[Observation]], cited: set[int]) -> list[Observation]:
     """Return what the owner told the twin itself, then what was read. Subjects take turns, so none is crowded out."""
+
+    def order(claim: Observation) -> tuple[bool, bool, bool, float]:
+        # One day's news can wait, and so can what the portrait tells of already.
+        return claim.is_of_one_day, claim.id in cited, claim.basis != Basis.SAID, -claim.confidence
+
     told_directly: list[list[Observation]] = []
     read: list[list[Observation]] = []
     for members in by_subject.values():
-        # What the portrait already tells of can wait.
-        best_first = sorted(members, key=lambda each: (each.id in cited, each.basis != Basis.SAID, -each.confidence))
+        best_first = sorted(members, key=order)
         told_directly.append([each for each in best_first if _was_told_directly(each)])
         read.append([each for each in best_first if not _was_told_directly(each)])
     return [each for groups in (told_directly, read) for turn in zip_longest(*groups) for each in turn if each]

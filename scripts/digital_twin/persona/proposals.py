@@ -20,7 +20,7 @@ from digital_twin.text import clip, count_words, squeeze, suggestion, whole_numb
 ACTIONS = ("new", "confirm", "contradict", "supersede", "uncertain")
 STATING_ACTIONS = ("new", "contradict", "supersede")
 _MAX_CHARS = {"trait": 80, "value": MAX_VALUE_CHARS, "context": 300, "quote": 2000, "subject": MAX_SUBJECT_CHARS}
-_DERIVED_TRAIT_CHARS = 60
+_DERIVED_TRAIT_CHARS = 30
 _MAX_SOURCES = 50
 
 

@@ -8,6 +8,7 @@ from collections import Counter
 from contextlib import closing
 from itertools import chain
 
+from digital_twin.persona.dimensions import ASKED_FOR_FACETS
 from digital_twin.recall import index_file, words
 from digital_twin.recall.index_tables import Tables, Unusable, blaming_the_index
 from digital_twin.store import meta
@@ -123,7 +124,8 @@ def _add_messages(index: sqlite3.Connection, batch: list[sqlite3.Row]) -> None:
 
 def _observation_texts(db: sqlite3.Connection) -> dict[int, str]:
     rows = db.execute(
-        "SELECT id, trait, value, context, subject, also FROM observations WHERE status IN ('active', 'superseded')"
+        f"SELECT id, trait, value, context, subject, also, CASE WHEN facet IN {ASKED_FOR_FACETS} THEN facet END"
+        " FROM observations WHERE status IN ('active', 'superseded')"
     )
     return {key: " ".join(filter(None, texts)) for key, *texts in rows}
 

@@ -34,7 +34,9 @@ _CANDIDATE = record(
     observation_id=integer("the observation to confirm, contradict or supersede"),
 )
 
-_FILING = record(subject=text(), ids=listed(integer()), merge=listed(text()), also=listed(text()))
+_FILING = record(
+    subject=text(), ids=listed(integer()), merge=listed(text()), also=listed(text()), changed=listed(integer())
+)
 
 TOOLS = {
     "twin_propose": Tool(

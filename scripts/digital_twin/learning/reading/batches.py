@@ -213,7 +213,7 @@ def _plan(unread: Sequence[Episode], limit: int | None) -> str:
     batches = math.ceil(chars / BATCH_CHARS)
     return (
         f"This study reads {planned:,} of your {counted(available, 'unread message')}, with what was said around them: "
-        f"about {tokens:,} tokens in {batches:,} {'batch' if batches == 1 else 'batches'}, and up to as many tokens "
+        f"about {tokens:,} tokens in {batches:,} or more batches, and up to as many tokens "
         "again to file the facts. It can be stopped at any time, and the next goes on from there."
     )
 
