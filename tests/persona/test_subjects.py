@@ -61,7 +61,7 @@ def test_subjects_are_merged_and_older_observations_filed(twin):
     old = twin.learn("I kept hens as a child", facet="life_history", trait="hens", value="Kept hens")
     assert sorted(twin.window().brief["subjects"]) == ["Cats", "life history", "pets"]
     filing = {"subject": "pets", "merge": ["cats"], "ids": [old], "also": ["menagerie"]}
-    assert twin.window().tool("twin_propose", subjects=[filing])["filed"] == 2
+    assert twin.window().tool("twin_propose", subjects=[filing])["claims_moved"] == 2
     assert twin.window().brief["subjects"] == ["pets"]
     assert "Kept hens" in str(twin.report("prepare", "my menagerie"))
 

@@ -106,6 +106,6 @@ def _recalled(home: Home, question: str, room: int) -> str:
     with connect(home) as db:
         while True:
             recalled = compact(for_prompt.Gathering(home, db, PUBLIC, budget=budget).context(question))
-            if prompt_size.length(recalled) <= room or not budget:
+            if prompt_size.length(recalled) <= room or budget <= 0:
                 return recalled
             budget //= 2  # The room is in bytes, of which a character may take four.

@@ -39,12 +39,12 @@ class Verdict(TypedDict, total=False):
     confirms: str
 
 
-class _Tidied(TypedDict, total=False):
-    filed: int
+class Tidied(TypedDict, total=False):
+    claims_moved: int
     portrait_lines: int
 
 
-class Proposed(_Tidied):
+class Proposed(TypedDict):
     accepted: int
     refused: int
     results: list[Verdict]
@@ -59,21 +59,25 @@ def hand_in(
     candidates: Sequence[object] | None = None,
     subjects: Sequence[object] | None = None,
     portrait: Sequence[object] | None = None,
-) -> Proposed:
+) -> Proposed | Tidied:
     """Take candidates, or else changes to the subjects, a new portrait, or both."""
     if subjects is None and portrait is None:
         return propose(caller, candidates or [])
     if candidates:
         raise TwinError("Send the candidates first, and the subjects or portrait in a call of their own.")
+    return tidy(caller, subjects, portrait)
+
+
+def tidy(caller: Caller, subjects: Sequence[object] | None, portrait: Sequence[object] | None) -> Tidied:
     caller.require_recorded()
     if caller.stores_private:
         raise TwinError("This exchange is private, and subjects and the portrait are not. Send them in a later one.")
-    reply: Proposed = {"accepted": 0, "refused": 0, "results": []}
+    reply: Tidied = {}
     with connect(caller.home) as db:
         apply_waiting(db)  # Both may name claims that were only just proposed.
         with writing(db):
             if subjects is not None:
-                reply["filed"] = filing.file(db, subjects)
+                reply["claims_moved"] = filing.file(db, subjects)
             if portrait is not None:
                 reply["portrait_lines"] = portrait_writing.replace(db, portrait, Ledger(caller.home))
         publish.refresh(caller.home, db)

@@ -201,7 +201,7 @@ def stands_sql(alias: str) -> str:
 
 
 def _mark(text: str) -> str:
-    from zlib import crc32
+    from binascii import crc32
 
     return f"{crc32(text.encode(errors='replace')):x}"
 

@@ -86,11 +86,11 @@ def _portray(caller: Caller, db: sqlite3.Connection, reader: OutsideModel) -> in
 
     sent = attempt("")
     try:
-        return propose.hand_in(caller, portrait=sent)["portrait_lines"]
+        return propose.tidy(caller, None, sent)["portrait_lines"]
     except TwinError as refusal:
         sent = attempt(f"Your last answer was refused: {refusal}".encode()[:_FAULT_CHARS].decode(errors="ignore"))
     try:
-        return propose.hand_in(caller, portrait=sent)["portrait_lines"]
+        return propose.tidy(caller, None, sent)["portrait_lines"]
     except TwinError as refusal:
         raise TwinError(
             f"The facts are filed, but `{reader.name}` wrote no portrait that passes the checks. Run this again, "
