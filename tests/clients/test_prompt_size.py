@@ -49,7 +49,7 @@ def test_ask_thins_the_profile_and_keeps_the_rules_and_the_question(twin, senten
     _, [small] = prompts(twin, "ask", sentence * 10, "--prompt-chars", "4,000")
     assert len(small.encode()) <= 4000 < len(whole.encode())
     assert RULE in small
-    assert '"confidence"' in small
+    assert any(f"{facet} {sentence[:3]}" in small for facet in DIMENSION_OF)
     assert small.strip().endswith((sentence * 10).strip())
 
 

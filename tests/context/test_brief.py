@@ -1,11 +1,15 @@
+import random
+
 from digital_twin.context import brief
 from digital_twin.learning import propose
 from digital_twin.live import conversation
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
 from digital_twin.sessions.caller import Caller
+from digital_twin.store import meta
+from digital_twin.store.database import connect, writing
 from digital_twin.tasks import skills
 from digital_twin.text import size
-from tests.support import OWNER, candidate, context_of
+from tests.support import OWNER, candidate, context_of, fact
 
 
 def test_the_next_conversation_starts_knowing_the_last(twin):
@@ -55,6 +59,34 @@ def test_the_brief_fits_and_covers_every_dimension_at_any_size(twin):
     for _ in range(3):
         twin.cli("task", "add", long[:150], long[:150])
     assert len(context_of(twin.window().started).encode("utf-16-le")) // 2 <= brief.MAX_CHARS
+
+
+def test_what_interviews_taught_outlasts_a_large_import_and_the_brief_keeps_its_size(twin):
+    subjects = ("family", "home", "career", "pets", "money", "travel", "food", "friends", "music")
+    told = [f"Has lived through turn {number:02} of a long and winding life" for number in range(36)]
+    twin.know(*(fact(f"story {at} of my life", subjects[at % 9], value) for at, value in enumerate(told)))
+    chance, words = random.Random(0), ["kiln", "glaze", "&", "lol", "the", "bowls", "are", "late", "again!", "ok,", "i"]
+    twin.import_rows({"speaker": OWNER, "text": " ".join(chance.choices(words, k=9))} for _ in range(20_000))
+
+    def left_out():
+        given = context_of(twin.window().started)
+        assert len(given) <= brief.MAX_CHARS
+        return [value for value in told if value not in given]
+
+    assert twin.window().brief["writing"]
+    assert left_out() == []
+    with connect(twin.home) as db, writing(db):
+        for message_id, text in db.execute("SELECT id, text FROM messages WHERE source_id LIMIT 10000").fetchall():
+            number = meta.new_id(db, "observations")
+            db.execute(
+                "INSERT INTO observations (id, dimension, facet, trait, value, created_at, subject, specificity,"
+                " origin, status) VALUES (?, ?, 'hobbies', ?, ?, '2026-01-01', ?, 'precise', 'agent', 'active')",
+                (number, DIMENSION_OF["hobbies"], f"read_{number}", text, f"topic {number % 800}"),
+            )
+            db.execute("INSERT INTO evidence VALUES (NULL, ?1, ?2, 'quote', ?3, ?1)", (number, message_id, text))
+        meta.touch_model(db)
+    assert twin.window().brief["observations"] > 10_000
+    assert len(left_out()) < 5
 
 
 def test_deleted_model_files_come_back_at_the_next_start(twin):

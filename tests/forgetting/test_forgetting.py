@@ -215,6 +215,7 @@ def test_the_sweep_knows_every_column_that_can_hold_peoples_text(twin):
     bookkeeping = {
         *("id", "uuid", "kind", "status", "format", "fingerprint", "name", "mode", "consent", "claim_token", "actor"),
         *("action", "at", "dimension", "facet", "specificity", "origin", "codes", "item", "predictor"),
+        *("basis", "share", "owner_share"),
     }
     swept = {
         f"{table}.{column}"

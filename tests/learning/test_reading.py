@@ -153,6 +153,7 @@ def test_a_batch_read_twice_doubles_nothing(twin):
         assert batch.get("already_filed") == (["Lives in Porto"] if attempt else None)
         ids = [each["observation_id"] for each in window.tool("twin_propose", candidates=facts)["results"]]
         if not attempt:
+            assert "both ids" in str(window.tool("twin_propose", subjects=[{"subject": "home", "changed": ids[:1]}]))
             window.tool("twin_propose", subjects=[{"subject": "home", "changed": ids[::-1]}])
         window.end()
     assert batch["subjects"] == ["home"]

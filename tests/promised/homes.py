@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 
 from digital_twin.store.sqlite_file import FORMAT_VERSION
-from tests.support import Twin, candidate
+from tests.support import Twin, candidate, fact
 
 FOLDER = Path(__file__).parent
 NEWEST = FOLDER / f"home-{FORMAT_VERSION}.zip"
@@ -45,6 +45,12 @@ def _live(twin):
     window.tool("twin_suggest", form="lesson", name="openings", text="Open with the new plan.")
     window.tool("twin_voice_check", draft="hi tomas, the bowls are a week late", to="Tomas")
     window.tool("twin_propose", candidates=[candidate("knee hurts at", facet="limits", trait="knee", value="Bad knee")])
+    dog, _ = twin.know(
+        fact("my beagle Pepper snores", "pets", "Has a beagle, Pepper", also=["dog"], share="personal"),
+        fact("I glaze on Fridays", "studio", "Glazes on Fridays", share="work"),
+    )
+    twin.tool("twin_propose", portrait=[{"text": "A potter with a beagle, Pepper.", "cites": [dog]}])
+    twin.cli("review", dog, "--share", "sensitive")
     twin.tool("twin_calibrate")
     twin.tool("twin_calibrate", predictions=[])
     twin.cli("calibrate", stdin="1\n" * 10)

@@ -186,7 +186,8 @@ def test_the_page_lists_and_restores_a_rejected_rule(twin):
     listed = ROUTES["GET", "/page/observations"](twin.home, {"view": "rejected"})
     assert [each["value"] for each in listed["items"]] == [RULE]
     assert ROUTES["POST", "/page/review"](twin.home, {"id": rule, "action": "restore"}) == {"result": "Restored."}
-    assert twin.report("prepare", "about semicolons")["owner_wrote"][0]["text"] == RULE
+    assert twin.report("prepare", "about semicolons")["rules"] == [RULE]
+    assert RULE in twin.cli("recall", "semicolons")
 
 
 def test_rejecting_within_a_chain_of_changes_leaves_one_claim_current(twin):

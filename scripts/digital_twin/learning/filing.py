@@ -51,6 +51,8 @@ def _file_one(db: sqlite3.Connection, entry: object, known: Mapping[int, Claim])
 
 def _put_in_order(db: sqlite3.Connection, states: Sequence[Claim]) -> None:
     """Have each of these states of one thing supersede the one before it, by the times of their quotes."""
+    if len(states) == 1:
+        raise TwinError("Nothing was filed: `changed` needs both ids, of the earlier claim and of the later one.")
     by_time = {resolution.last_said(db, each.id): each for each in states}
     if len(by_time) < len(states) or "" in by_time:
         raise TwinError("Nothing was filed: the quotes of the claims in `changed` need different dates. Leave it out.")

@@ -66,7 +66,7 @@ TOOLS = {
     ),
     "twin_recall": Tool(
         search.recall_for_agent,
-        "Search the owner's pages, messages, documents and calendar. Only hits with own=true are their words.",
+        "Search the owner's pages, messages, files and calendar. Only own=true hits are their words.",
         {
             "query": text("plain words; may name people and dates"),
             "also": listed(text(), "other words that the answer may have"),
@@ -126,7 +126,7 @@ TOOLS = {
     ),
     "twin_summary": Tool(
         propose.leave_summary,
-        "Leave two or three sentences for the next conversation: what was covered, and what to pick up.",
+        "Leave a note for the next conversation: what was covered, and what to pick up.",
         {"summary": text()},
         required=("summary",),
     ),

@@ -10,9 +10,9 @@ reasons, and what they said about others. Small things count.
 A full batch of chat often holds 40 to 80. One fact a candidate:
 {{"subject":"pets","value":"Adopted a beagle, Pepper, in March 2024","quote":"we picked up Pepper",\
 "also":["dog","puppy","animal"],"basis":"said","facet":"relationships"}}
-value: stands alone, with names, titles and numbers; it gets its message's date, so name only another day. Jokes are \
-no facts. Nor is what another says of themselves, but what the two share, did together or gave each other is: file \
-it under that person.
+value: stands alone, with names, titles and numbers; it gets its message's date, so name only another day. Do not \
+hedge in it. Jokes are no facts. Nor is what another says of themselves, but what the two share, did together \
+or gave each other is: file it under that person.
 quote: 3 to 8 words in a row, copied exactly from one ME message.
 subject: a word or three, or a person's name. Reuse the listed subjects; start a narrower one rather than pass 15 facts.
 also: words not in the value by which someone would ask for it, broader ones too (for Bali: Indonesia, country, trip).
@@ -34,7 +34,7 @@ PORTRAIT = (
 
 TO_FINISH = (
     'Now read twin_model with part "pages", to its end. With twin_propose, send subjects: [{"subject":"kept name",'
-    '"merge":["same thing"]}], adding "changed":[ids] only where a later claim makes an earlier one untrue. '
+    '"merge":["same thing"]}], adding "changed":[both ids] only where a later claim makes an earlier one untrue. '
     f"In a second call, send portrait. {PORTRAIT} Last, tell the owner what you learned."
 )
 
@@ -43,8 +43,7 @@ ABOUT_DISOWNED = "Say that `twin messages --not-mine` lists what was set aside a
 TO_A_SUB_AGENT = "The study is done. Say in one line how many facts you filed."
 
 TO_BEGIN = (
-    "Up to 3 batches, or without sub-agents: call twin_study with all: true, and follow its `how`. "
-    "More: start up to 4 twin-reader "
-    "sub-agents side by side, each for 4 batches, and more as they return, until one reports that it is done; then "
-    "call twin_study with all: true yourself. Above 500,000 tokens, first ask whether the owner wants it all."
+    "To read it yourself, call twin_study with all: true, and follow its `how`. If there are more than 3 batches and "
+    "you have sub-agents, first start up to 4 twin-reader sub-agents side by side, each for 4 batches, and more as "
+    "they return, until one reports that it is done. Above 500,000 tokens, first ask whether the owner wants it all."
 )
