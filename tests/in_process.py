@@ -1,5 +1,6 @@
 """Run a script inside the test's own process, which saves the start of a Python for each call."""
 
+import gc
 import io
 import os
 import runpy
@@ -24,6 +25,8 @@ def run(argv, *, input, env, cwd):
     stdin, stdout, stderr = _stream(input), _stream(), _stream()
     with ExitStack() as undo:
         undo.callback(time.tzset)
+        undo.callback(gc.enable)  # A hook ends the collection of cycles.
+        undo.callback(gc.unfreeze)
         undo.callback(os.chdir, os.getcwd())
         undo.enter_context(mock.patch.dict(os.environ, env, clear=True))
         undo.enter_context(mock.patch.multiple(sys, argv=argv, stdin=stdin, stdout=stdout, stderr=stderr))

@@ -11,7 +11,7 @@ from digital_twin.persona.dimensions import ASKED_FOR_FACETS
 from digital_twin.recall import english, glance, words
 from digital_twin.store.audience import Audience
 
-_SHORTLIST = 60
+_SHORTLIST = 40
 _UNINDEXED = 120  # how many of the newest claims are read, when the index may not have them
 # What a term counts for, by where the claim has it.
 _IN_SUBJECT = 3.0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from itertools import chain
 
 from digital_twin.context import claim_matching, message_matching
 from digital_twin.persona import claims, pages
@@ -134,20 +135,24 @@ class Gathering:
         best = claim_matching.best_pages(matches)[:_WHOLE_PAGES]
         on_them = [each.claim for each in matches if each.claim.page in best]
         elsewhere = [each.claim for each in matches if each.claim.page not in best][:_FURTHER_CLAIMS]
-        rest = [each for page in best for each in self._page_of(next(one for one in on_them if one.page == page))]
-        for claim in (*on_them[:_PAGE_CLAIMS], *elsewhere, *on_them[_PAGE_CLAIMS:], *rest):
+        rest = (each for page in best for each in self._rest_of(next(one for one in on_them if one.page == page)))
+        room = self._budget - size(self._context) - len('"pages":{},')
+        for claim in chain(on_them[:_PAGE_CLAIMS], elsewhere, on_them[_PAGE_CLAIMS:], rest):
             if claim.id in self._told.claims:
                 continue
             line = pages.line(claim)
-            if not self._has_room({claim.page: [line]}, self._budget):
+            room -= size(line) + 1 if claim.page in self._context.get("pages", {}) else size({claim.page: [line]})
+            if room < 0:
                 return
             self._context.setdefault("pages", {}).setdefault(claim.page, []).append(line)
             self._told.claims.append(claim.id)
 
-    def _page_of(self, claim: claims.Claim) -> list[claims.Claim]:
+    def _rest_of(self, claim: claims.Claim) -> list[claims.Claim]:
+        """Return what is still untold of the claim's page."""
         if not claim.subject:  # A facet's claims have too little in common to come together.
             return []
-        members = claims.read(self._db, self._audience, pages.newest_ids(self._db, claim.subject, _PAGE_CLAIMS))
+        untold = set(pages.newest_ids(self._db, claim.subject, _PAGE_CLAIMS)).difference(self._told.claims)
+        members = claims.read(self._db, self._audience, untold)
         return pages.by_subject(members.values()).get(claim.subject, [])
 
     def _has_room(self, addition: object, budget: int) -> bool:

@@ -13,8 +13,8 @@ from digital_twin.store.files import FileLock
 from digital_twin.store.home import Home
 from digital_twin.store.sqlite_file import open_file, version
 
-_CLAIMS_PER_TERM = 300
-_MESSAGE_POSTINGS = 4000
+_CLAIMS_PER_TERM = 120
+_MESSAGE_POSTINGS = 2000
 _LITTLE_BEHIND = 2000  # messages
 
 
@@ -48,6 +48,7 @@ class Glance:
     def _look(self, db: sqlite3.Connection, index: sqlite3.Connection, terms: list[str]) -> None:
         if version(index) != index_file.VERSION:
             return
+        index.row_factory = None  # Plain tuples are quicker.
         ((last_id, stamp, total),) = index.execute("SELECT last_id, model, shown FROM state").fetchall()
         frequencies = {}
         for term in terms:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from binascii import crc32
+
 from digital_twin.store.kinds import Share
 
 TYPE_CHECKING = False
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
         def wording(self) -> str: ...
 
 
+_MARK_CHARS = 8
 _PUBLISHED_SOURCES = """SELECT id FROM sources WHERE instr(options, '"public": true')"""
 # These are said whether or not anything was found, since a guest would learn from the difference.
 _WITHHELD_FROM_GUEST = (
@@ -44,7 +47,7 @@ class Audience:
         private: bool = False,
         working_only: bool = False,
         sensitive: bool = True,
-        cleared: frozenset[str] | None = None,
+        cleared: str | None = None,
         simulated: bool = True,
         session_id: int | None = None,
     ) -> None:
@@ -86,7 +89,7 @@ class Audience:
     def allows_claim(self, claim: Claim) -> bool:
         if not self.allows(claim.private):
             return False
-        if self.cleared is not None and _mark(claim.wording) not in self.cleared:
+        if self.cleared is not None and not _is_cleared(claim.wording, self.cleared):
             return False
         if self.working_only:
             return claim.share == Share.WORK
@@ -94,7 +97,7 @@ class Audience:
 
     def allows_quote(self, quote: str) -> bool:
         """Whether it may read this quote of a claim that it may know."""
-        return not self.working_only and (self.cleared is None or _mark(quote) in self.cleared)
+        return not self.working_only and (self.cleared is None or _is_cleared(quote, self.cleared))
 
     @property
     def reads_messages(self) -> bool:
@@ -153,12 +156,12 @@ OTHER_PROJECT = Audience(working_only=True)
 
 def for_guest(cleared: str) -> Audience:
     """Return a guest who may be told the texts of a `clearance`. What is new or reworded since then is withheld."""
-    return Audience(sensitive=False, cleared=frozenset(cleared.split()))
+    return Audience(sensitive=False, cleared=cleared)
 
 
 def clearance(texts: Iterable[str]) -> str:
     """Return marks by which the texts are known again. They hold none of their words."""
-    return " ".join(sorted(set(map(_mark, texts))))
+    return "".join(sorted(set(map(_mark, texts))))
 
 
 def published_sql(alias: str) -> str:
@@ -200,10 +203,20 @@ def stands_sql(alias: str) -> str:
     )
 
 
-def _mark(text: str) -> str:
-    from binascii import crc32
+def _is_cleared(text: str, cleared: str) -> bool:
+    """Bisect the marks where they lie: to split thousands of them would slow every prompt of a guest's."""
+    mark, low, high = _mark(text), 0, len(cleared) // _MARK_CHARS
+    while low < high:
+        middle = (low + high) // 2
+        if cleared[middle * _MARK_CHARS : (middle + 1) * _MARK_CHARS] < mark:
+            low = middle + 1
+        else:
+            high = middle
+    return cleared.startswith(mark, low * _MARK_CHARS)
 
-    return f"{crc32(text.encode(errors='replace')):x}"
+
+def _mark(text: str) -> str:
+    return f"{crc32(text.encode(errors='replace')):0{_MARK_CHARS}x}"
 
 
 def _column(alias: str) -> str:

@@ -10,7 +10,7 @@ from digital_twin.clients.agent_files import launcher
 
 SLOW = {"typing", "pathlib", "dataclasses", "argparse", "hashlib", "uuid"}
 # What any hook that parses JSON and stores a row would load, then the little that this one adds.
-ALLOWED = "import json, sqlite3, __future__, binascii, contextlib, fcntl, math, os, unicodedata"
+ALLOWED = "import json, sqlite3, __future__, binascii, contextlib, fcntl, gc, math, os, unicodedata"
 
 
 def imported(twin, command, stdin=""):

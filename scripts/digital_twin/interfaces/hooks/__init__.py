@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import sys
@@ -19,6 +20,15 @@ MAX_PAYLOAD_BYTES = 32 * 2**20
 
 
 def main() -> int:
+    """Collecting cycles, as it runs and again at its exit, would take a tenth of this short process's time."""
+    gc.disable()
+    try:
+        return _run()
+    finally:
+        gc.freeze()
+
+
+def _run() -> int:
     """argparse is avoided: it is slow, and its exit 2 would block a prompt."""
     arguments = sys.argv[1:]
     if "--help" in arguments:
