@@ -57,7 +57,7 @@ def find(
         # Whoever asks about what was replaced should hear what replaced it.
         current = next((other for kind, other in claim.links if kind == "superseded_by"), claim)
         if current.status == "active" and not current.is_habit:
-            places = _places(claim, terms, slight)
+            places = _places(claim, set(terms), slight)
             if sum(places.values()) >= enough:
                 matches.append(Match(current, {term: place * rarity[term] for term, place in places.items()}))
     return sorted(matches, key=lambda each: (-each.score, -each.claim.id))
@@ -80,14 +80,14 @@ def _enough_of(terms: set[str]) -> int:
     return 1 if len(terms) <= _SHORT_PROMPT_TERMS else 2 + len(terms) // (2 * _TERMS_PER_NEEDED_MATCH)
 
 
-def _places(claim: Claim, terms: list[str], slight: set[str]) -> dict[str, float]:
+def _places(claim: Claim, terms: set[str], slight: set[str]) -> dict[str, float]:
     is_telling = not claim.subject or claim.facet in ASKED_FOR_FACETS
     places: dict[str, float] = {}
     for text, place in (
         (f"{claim.trait} {claim.value} {claim.context or ''} {claim.facet if is_telling else ''}", _IN_TEXT),
         (" ".join(claim.also), _IN_OTHER_WORDS),
-        (claim.subject, _IN_SUBJECT),
+        (claim.subject or "", _IN_SUBJECT),
     ):
-        for term in set(words.terms(text)).intersection(terms):
+        for term in words.shared(text, terms):
             places[term] = _SLIGHT if term in slight and place != _IN_SUBJECT else place
     return places

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-_SHORTLIST = 40
+_SHORTLIST = 30
 _READ_CHARS = 1500
 _LEAST_SHARE = 0.4  # of the prompt's weight
 _ANSWER = 0.8  # what a term counts for in the question that a message answers
@@ -65,7 +65,8 @@ class Matcher:
                 yield Found(answer, self._share(answer["text"], row["text"]), row["text"])
 
     def _share(self, text: str, answering: str = "") -> float:
-        counts = {**dict.fromkeys(words.terms(answering), _ANSWER), **dict.fromkeys(words.terms(text), 1.0)}
+        about = set(self._weights)
+        counts = dict.fromkeys(words.shared(answering, about), _ANSWER) | dict.fromkeys(words.shared(text, about), 1.0)
         whole = sum(self._weights.values())
         return sum(weight / whole * counts.get(term, 0.0) for term, weight in self._weights.items())
 

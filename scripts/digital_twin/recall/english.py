@@ -32,6 +32,12 @@ def stems(name: str) -> frozenset[str]:
     return frozenset(map(stem, listed(name)))
 
 
+def stems_among(words: list[str], wanted: set[str]) -> set[str]:
+    """Return which of the wanted stems the words have. A stem keeps its first letter, so few need stemming."""
+    starts = {each[0] for each in wanted}
+    return wanted.intersection(stem(word) for word in words if word[0] in starts or word in _BASE_FORM)
+
+
 @lru_cache(maxsize=2**18)
 def stem(word: str) -> str:
     """Return what a folded word shares with its inflections and plain derivations. It need not be a word."""

@@ -15,6 +15,7 @@ from digital_twin.store.sqlite_file import open_file, version
 
 _CLAIMS_PER_TERM = 120
 _MESSAGE_POSTINGS = 2000
+_COMMON = 5000  # The newest messages with such a term are too few of them to matter, beside a rarer one.
 _LITTLE_BEHIND = 2000  # messages
 
 
@@ -58,6 +59,8 @@ class Glance:
                 self.rarity[term] = math.log(1 + total / frequency)
         postings = _MESSAGE_POSTINGS
         for term in sorted(frequencies, key=frequencies.__getitem__):
+            if self.messages and frequencies[term] > _COMMON:
+                break
             self.messages[term] = _matching(index, "message_terms", term, postings // 2)
             postings -= len(self.messages[term])
         self._last_id, self.has_every_claim = last_id, stamp == index_file.model_stamp(db)

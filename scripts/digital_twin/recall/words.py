@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from digital_twin import spelling
-from digital_twin.recall.english import stem, stems
+from digital_twin.recall.english import stem, stems, stems_among
 from digital_twin.text import unspaced_ranges
 
 _STOP = stems("stop")
@@ -39,6 +39,11 @@ def split(text: str, *, asking: bool = False) -> list[str]:
 
 def terms(*texts: str | None) -> list[str]:
     return list(map(stem, split("\n".join(filter(None, texts)))))
+
+
+def shared(text: str, wanted: set[str]) -> set[str]:
+    """Which of those terms the text has."""
+    return stems_among(split(text), wanted)
 
 
 def topic(text: str, *, asking: bool = False) -> set[str]:
