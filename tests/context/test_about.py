@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support import fact
+from tests.support import fact, mail
 
 DOG = fact("my beagle Pepper snores", "pets", "Has a beagle, Pepper", also=["dog"])
 LYON = fact("I live in Lyon", "home", "Lives in Lyon")
@@ -40,6 +40,12 @@ def test_an_unknown_subject_gets_the_near_ones(twin, name, hint):
     assert hint in twin.refusal("about", name)
 
 
+@pytest.mark.parametrize("name", ["me", "mira", "Mira Okafor"])
+def test_asking_about_oneself_points_to_the_portrait(twin, name):
+    twin.know(fact("Mira is short for Miranda", "names", "Mira is short for Miranda"))
+    assert "`twin about` alone" in twin.refusal("about", name)
+
+
 def test_a_page_tells_each_change(twin):
     [latest] = twin.know(LYON)
     for town in ("Porto", "Ghent"):
@@ -66,6 +72,18 @@ def test_a_correspondent_s_page_joins_their_names(twin):
     page = twin.report("about", "tommo")
     assert [[each["id"] for each in page[part]] for part in ("claims", "mentions")] == [[cousin], [trip]]
     assert page == twin.report("about", "Tomas")
+
+
+@pytest.mark.parametrize("subject", ["Tomas", "Tomas Reyes"])
+@pytest.mark.parametrize("address", ["tomas.reyes@kiln.example", "tomas_reyes@kiln.example", "tomas.reyes@a.b.example"])
+def test_a_name_joins_someone_who_is_known_only_by_address(twin, address, subject):
+    box = twin.file("sent.mbox", mail("mira@home.example", "The kayak is yours", "a", to=address))
+    twin.cli("import", box, "--me", "mira@home.example")
+    assert twin.report("about", "tomas reyes")["correspondent"]["name"] == address
+    [cousin] = twin.know(fact("he is my cousin", subject, "Her cousin"))
+    for name in (subject, address):
+        page = twin.report("about", name)
+        assert ([each["id"] for each in page["claims"]], page["correspondent"]["sent"]) == ([cousin], 1)
 
 
 def test_what_is_private_needs_the_flag(twin):

@@ -41,6 +41,37 @@ def test_the_model_is_read_by_subject(twin):
     assert [each["value"] for each in twin.tool("twin_model", part="Pets")["observations"]] == [DOG["value"]]
 
 
+def test_a_page_is_read_by_another_word_for_it(twin):
+    twin.know(DOG, TOWN)
+    assert twin.tool("twin_model", part="dog")["subject"] == "pets"
+
+
+def test_a_facet_does_not_hide_the_subject_of_its_name(twin):
+    ids = twin.know(
+        fact("I want a kiln", "pottery", "Wants a kiln", facet="goals"),
+        fact("I will swim more", "Goals", "Means to swim more"),
+        fact("I will read more", "Goals", "Means to read more", facet="goals"),
+    )
+    assert sorted(each["id"] for each in twin.tool("twin_model", part="goals")["observations"]) == ids
+
+
+def test_a_correspondents_page_is_read_only_by_the_owners_agent_at_home(twin):
+    chat = whatsapp("Tomas Reyes: is the kayak free?", "Tomas Lind: or the canoe", f"{OWNER}: take the kayak")
+    twin.cli("import", twin.file("chat.txt", chat))
+    [trip] = twin.know(fact("we paddled all day", "trips", "Paddled the Douro with Reyes"))
+    page = twin.tool("twin_model", part="Tomas Reyes")
+    assert [each["id"] for each in page["observations"]] == [trip]
+    assert page["correspondent"] == twin.report("about", "Tomas Reyes")["correspondent"]
+    assert "Which one?" in twin.tool("twin_model", part="Tomas")
+    guest = twin.window()
+    guest.exchange("#impersonate")
+    for reader in (guest, twin.window(scope="working")):
+        for name in ("Tomas Reyes", "Tomas"):
+            told = str(reader.tool("twin_model", part=name))
+            assert "neither" in told
+            assert "Lind" not in told
+
+
 def test_all_pages_come_once_in_bounded_replies_with_the_portrait_first(twin):
     facts = [fact(f"fact number {n} here", f"subject {n % 7}", f"Fact {n}: " + "long " * 50) for n in range(90)]
     ids = [each for start in range(0, 90, 30) for each in twin.know(*facts[start : start + 30])]

@@ -67,7 +67,7 @@ class Claude:
         """Play the turns through one `claude -p` process, to the end of its session."""
         self._set_trust(project, True)
         conversation = Conversation(self._sandbox, self._new_folder(), project, turns, self._env | (env or {}))
-        conversation.play([self._client, *client_args], [turn["user"] for turn in turns])
+        conversation.play([self._client, *client_args], [each["user"] for each in turns if not each.get("delegated")])
         return conversation
 
     @contextmanager

@@ -11,6 +11,11 @@ def turn(user: str, *steps: str | Json) -> Json:
     return {"user": user, "steps": [{"text": step} if isinstance(step, str) else step for step in steps]}
 
 
+def delegated(prompt: str, *steps: str | Json) -> Json:
+    """A sub-agent's turn. The agent sends its prompt, so nobody types it."""
+    return {**turn(prompt, *steps), "delegated": True}
+
+
 def call(tool: str, **arguments: object) -> Json:
     return {"tool": tool, "input": arguments}
 

@@ -65,7 +65,7 @@ def test_the_directive_states_the_cost_and_its_limit_holds(twin):
     window = twin.window()
     answer = window.say("#study all 120")
     assert re.search(r"reads 120 of your 300 unread messages.* about 7,\d00 tokens", answer["systemMessage"])
-    assert "twin-reader" in context_of(answer)
+    assert re.search("twin-reader.*call it yourself.*end the study", context_of(answer))
     first = read_on(window)
     assert len(notes(*first)) == 120
     assert window.tool("twin_study", all=True, start=True)["done"]

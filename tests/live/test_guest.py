@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import OWNER, candidate, context_of, fact, told_with, whatsapp
+from tests.support import OWNER, candidate, context_of, fact, mail, told_with, whatsapp
 
 SECRETS = ("director", "migraine", "Oslo", "pancakes", "Zanzibar")
 
@@ -119,3 +119,16 @@ def test_a_draft_has_nothing_sensitive_and_nobody_elses_affairs(known):
     assert "Pepper" in str(to_stranger["facts"])
     assert leaked(to_stranger) == []
     assert leaked(known.tool("twin_draft", request=request, to="Priya Nair")["facts"]) == ["Oslo"]
+
+
+def test_a_correspondent_whose_name_is_a_word_hides_no_counted_habit(twin):
+    body = "The glaze came out well this time, and I will fire the rest of the bowls on day {}."
+    sent = [mail("mira@home.example", body.format(n), n, to="mail@clay.example") for n in range(60)]
+    twin.cli("import", twin.file("sent.mbox", "".join(sent)), "--me", "mira@home.example")
+    habits = {each["value"] for each in twin.observations()}
+    guest = twin.window()
+    guest.exchange("#impersonate")
+    parts = [guest.tool("twin_model", part=each) for each in ("communication_style", "vocabulary_language")]
+    told = {each["value"] for part in parts for each in part["observations"]}
+    assert told
+    assert told == habits

@@ -181,6 +181,7 @@ READERS = [
     # Tools
     tool("twin_model", shows=every(Claim)),
     tool("twin_model", {"part": "pages"}, shows=on_a_page),
+    tool("twin_model", {"part": FRIEND}),
     tool("twin_recall", SEARCH),
     tool("twin_model", {"part": "rules"}, shows=every(Rule)),
     tool("twin_recall", {**SEARCH, "kind": "observation"}, shows=found(Claim), to=NOT_AT_WORK),

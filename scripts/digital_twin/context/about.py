@@ -26,6 +26,10 @@ _MOST_MENTIONS = 20
 _NAME_CHARS = 300
 
 
+class NoSuchPageError(TwinError):
+    pass
+
+
 class Subject(TypedDict):
     name: str
     claims: int
@@ -97,6 +101,8 @@ def page(db: sqlite3.Connection, audience: Audience, name: str) -> Page:
         called = correspondent.called(db, everyone, name, as_typed=True)
         found = [] if called else _known_by(name, by_subject)
         if not found:
+            if not called and correspondent.is_the_owner(db, name):
+                raise NoSuchPageError("Every page is about you. `twin about` alone shows your portrait.")
             person = _only_one(called or correspondent.partly_called(db, everyone, name), name, by_subject, everyone)
             return _page_of_person(db, audience, person, everyone, by_subject)
     if len(called := correspondent.called(db, everyone, found[0])) == 1:
@@ -183,7 +189,7 @@ def _only_one(
     ]
     listed = ", ".join(list(dict.fromkeys(near))[:_MOST_SUGGESTED])
     hint = f"The nearest: {listed}." if near else "`twin about` lists the subjects, and `twin recall` searches."
-    raise TwinError(f"There is no page on {clip(name, 60)!r}. {hint}")
+    raise NoSuchPageError(f"There is no page on {clip(name, 60)!r}. {hint}")
 
 
 def _page_of_person(

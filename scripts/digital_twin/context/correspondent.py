@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sqlite3
 from typing import TypedDict
 
@@ -44,15 +45,27 @@ def called(db: sqlite3.Connection, everyone: list[Person], name: str, *, as_type
     whole = [each for each in everyone if any(known & people.handles(label) for label in each.labels)]
     if whole or (name.islower() and not as_typed):
         return whole
-    return [each for each in everyone if people.fold(name) == people.fold(short_name(each)).partition(" ")[0]]
+    wanted = people.fold(name)
+    return [each for each in everyone if wanted in (spoken := _spoken_name(each), spoken.partition(" ")[0])]
 
 
 def partly_called(db: sqlite3.Connection, everyone: list[Person], name: str) -> list[Person]:
     return correspondence.matching(db, everyone, name, shortened=False)
 
 
+def is_the_owner(db: sqlite3.Connection, name: str) -> bool:
+    aliases = [people.fold(each) for each in people.owner_aliases(db)]
+    return people.fold(name) in ("me", *aliases, *(each.partition(" ")[0] for each in aliases))
+
+
 def short_name(person: Person) -> str:
     return person.name.partition("<")[0].strip() or person.name
+
+
+def _spoken_name(person: Person) -> str:
+    """Return their name or, where mail gave none, the words of their address: tomas.reyes@… is "tomas reyes"."""
+    name, is_address, _ = people.fold(short_name(person)).lstrip("<").partition("@")
+    return " ".join(re.split(r"[._]+", name)) if is_address else name
 
 
 def describe(db: sqlite3.Connection, audience: Audience, person: Person) -> Correspondent:

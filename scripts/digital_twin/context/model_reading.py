@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Sequence
 from typing import TypedDict
 
+from digital_twin.context import about
+from digital_twin.context.correspondent import Correspondent
 from digital_twin.errors import TwinError
 from digital_twin.persona import digest, model, pages, portrait, subjects
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
@@ -29,7 +32,12 @@ class Summary(_Withholding):
     model: dict[str, list[digest.Entry]]
 
 
-class Listing(_Withholding):
+class _OfAPage(_Withholding, total=False):
+    subject: str
+    correspondent: Correspondent
+
+
+class Listing(_OfAPage):
     observations: list[digest.Entry]
     total: int
     next_offset: int | None
@@ -58,31 +66,47 @@ def _read(caller: Caller, part: str | None, offset: int) -> Summary | Listing | 
         scored = model.load(db, clock.today(), caller.audience)
         if part == "pages":
             return _pages(db, scored, caller.audience, offset)
-    if part is None:
-        return {
-            "readiness": scored.readiness,
-            "per_dimension": scored.per_dimension,
-            "rules": take_within(_REPLY_CHARS // 4, (rule.value for rule in digest.rules(scored))),
-            "model": digest.best_of_each(scored, _REPLY_CHARS * 3 // 4),
-        }
-    listed = _members(scored, part)
+        if part == "rules":
+            return _listing(digest.rules(scored), offset)
+        if part in DIMENSIONS or part in DIMENSION_OF:
+            return _listing(_of_facets(scored, part), offset)
+        if part is not None:
+            return _page(db, scored, caller.audience, part, offset)
+    return {
+        "readiness": scored.readiness,
+        "per_dimension": scored.per_dimension,
+        "rules": take_within(_REPLY_CHARS // 4, (rule.value for rule in digest.rules(scored))),
+        "model": digest.best_of_each(scored, _REPLY_CHARS * 3 // 4),
+    }
+
+
+def _listing(listed: Sequence[model.Observation], offset: int) -> Listing:
     shown = take_within(_REPLY_CHARS, (digest.entry(each, width=1000) for each in listed[offset:]))
     following = offset + max(len(shown), 1)
     return {"observations": shown, "total": len(listed), "next_offset": following if following < len(listed) else None}
 
 
-def _members(scored: model.Model, part: str) -> list[model.Observation]:
-    if part == "rules":
-        return digest.rules(scored)
-    if part in DIMENSIONS or part in DIMENSION_OF:
-        facets = DIMENSIONS.get(part, (part,))
-        return sorted((each for name in facets for each in scored.facets[name].observations), key=model.rank)
+def _of_facets(scored: model.Model, part: str) -> list[model.Observation]:
+    """A subject may have a facet's name, as "goals" often does. Its claims then follow the facet's own."""
+    facets = DIMENSIONS.get(part, (part,))
+    own = sorted((each for name in facets for each in scored.facets[name].observations), key=model.rank)
     by_subject = pages.by_subject(scored.active)
-    if members := by_subject.get(subjects.spelled_as(part, by_subject)):
-        return members
-    hint = suggestion(part, [*DIMENSIONS, *DIMENSION_OF, *by_subject])
-    hint = hint or f" The dimensions are {', '.join(DIMENSIONS)}, and the part `pages` has every subject."
-    raise TwinError(f"{part[:60]!r} is neither a dimension nor a facet, nor a subject.{hint}")
+    namesakes = by_subject.get(subjects.spelled_as(part, by_subject), [])
+    return own + [each for each in namesakes if each.facet not in facets]
+
+
+def _page(db: sqlite3.Connection, scored: model.Model, audience: Audience, name: str, offset: int) -> Listing:
+    try:
+        page = about.page(db, audience, name)
+    except about.NoSuchPageError:
+        hint = suggestion(name, [*DIMENSIONS, *DIMENSION_OF, *pages.by_subject(scored.active)])
+        hint = hint or f" The dimensions are {', '.join(DIMENSIONS)}, and the part `pages` has every subject."
+        raise TwinError(f"{name[:60]!r} is neither a dimension nor a facet, nor a subject.{hint}") from None
+    reply = _listing([scored.observations[each["id"]] for each in page["claims"] + page["mentions"]], offset)
+    reply["subject"] = page["subject"]
+    if page["correspondent"] and offset == 0:
+        reply["correspondent"] = page["correspondent"]
+    return reply
 
 
 def _pages(db: sqlite3.Connection, scored: model.Model, audience: Audience, offset: int) -> Pages:

@@ -26,11 +26,13 @@ def names_of_correspondents(db: sqlite3.Connection) -> Names:
 
 def are_in(claim: Claim, others: Names) -> bool:
     """Return whether the claim is about one of them, beyond who they are to the owner."""
+    if claim.is_habit:  # Its trait and context are labels, such as "mail", which is also many an address.
+        return others.are_in(claim.value)
     said = f"{claim.value}\n{claim.context or ''}"
     if claim.subject:
         is_about_them = others.are_in(claim.subject) or others.are_in(_COMPANION.sub("", said))
     else:  # Nobody has said what it is about, so its receipt is asked too.
-        is_about_them = others.are_in("\n".join([claim.trait, said, "" if claim.is_habit else claim.quotes[-1]]))
+        is_about_them = others.are_in("\n".join([claim.trait, said, claim.quotes[-1]]))
     return is_about_them and not _is_only_a_tie(said, others)
 
 

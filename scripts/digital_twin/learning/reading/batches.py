@@ -211,8 +211,9 @@ def _plan(unread: Sequence[Episode], limit: int | None) -> str:
         left -= min(left, episode.unread)
     tokens = math.ceil(chars / _CHARS_PER_TOKEN / 100) * 100
     batches = math.ceil(chars / BATCH_CHARS)
+    part = f"{planned:,} of " if planned < available else ""
     return (
-        f"This study reads {planned:,} of your {counted(available, 'unread message')}, with what was said around them: "
+        f"This study reads {part}your {counted(available, 'unread message')}, with what was said around them: "
         f"about {tokens:,} tokens in {batches:,} or more batches, and up to as many tokens "
         "again to file the facts. It can be stopped at any time, and the next goes on from there."
     )

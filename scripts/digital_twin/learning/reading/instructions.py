@@ -45,5 +45,6 @@ TO_A_SUB_AGENT = "The study is done. Say in one line how many facts you filed."
 TO_BEGIN = (
     "To read it yourself, call twin_study with all: true, and follow its `how`. If there are more than 3 batches and "
     "you have sub-agents, first start up to 4 twin-reader sub-agents side by side, each for 4 batches, and more as "
-    "they return, until one reports that it is done. Above 500,000 tokens, first ask whether the owner wants it all."
+    "they return, until one reports that it is done. When all have returned, call it yourself all the same: its "
+    "`note` says how to end the study. Above 500,000 tokens, first ask whether the owner wants it all."
 )

@@ -50,7 +50,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
 def _overview(report: about.Overview, style: views.Style) -> Iterator[str]:
     if not report["subjects"] and not report["portrait"]:
         yield f"Nothing here yet. `{console.twin_command()} start` begins an interview."
-        yield "There, #study reads what you imported."
+        yield "There, #study all reads what you imported."
         return
     yield style(views.safe(report["owner"] or "You"), "bold")
     yield ""
