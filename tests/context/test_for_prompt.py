@@ -22,6 +22,14 @@ def lines(answer):
     return [line.partition(" (#")[0] for page in told_with(answer).get("pages", {}).values() for line in page]
 
 
+def test_words_that_were_sent_twice_come_once(twin):
+    said = f"{OWNER}: the celadon glaze needs a very slow cooling"
+    for day, friend in enumerate(("Tomas", "Priya"), 14):
+        twin.cli("import", twin.file(f"{friend}.txt", whatsapp(f"{friend}: hello", said, day=day)))
+    assert len(twin.texts("--own")) == 2
+    assert len(told_with(twin.window().say("What about the celadon glaze?"))["owner_wrote"]) == 1
+
+
 def test_a_prompt_brings_the_whole_page_that_it_is_about(known):
     today = known.observations()[0]["last_seen"]
     assert told_with(known.window().say("Any advice on food for my dog?"))["pages"] == {

@@ -50,10 +50,10 @@ class Matcher:
     def find(self, prompt: str) -> list[Found]:
         """Return the messages, the best first."""
         matches = (match for row in self._rows for match in self._matches(row))
-        found: dict[int, Found] = {}
+        found: dict[tuple[str | None, str], Found] = {}
         for match in sorted(matches, key=lambda each: (-each.score, -each.id)):
             if match.share >= _LEAST_SHARE and _tells_something(match.text, prompt):
-                found.setdefault(match.id, match)
+                found.setdefault((match.by, match.text), match)
         return list(found.values())
 
     def _matches(self, row: sqlite3.Row) -> Iterator[Found]:
