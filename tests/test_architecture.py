@@ -20,6 +20,7 @@ ROWS = [
     {"recall", "voice"},
     {"persona", "clients"},
     {"sessions"},
+    {"rules"},
     {"store", "importers"},
     {"markdown"},
     {"prompts", "decoding", "spelling"},

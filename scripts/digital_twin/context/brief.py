@@ -8,6 +8,7 @@ from digital_twin.errors import StoreUnavailable
 from digital_twin.persona import identity_file, last_export
 from digital_twin.sessions.state import State
 from digital_twin.store import clock
+from digital_twin.store.audience import Audience
 from digital_twin.store.database import connect
 from digital_twin.store.home import Home
 from digital_twin.tasks import agenda
@@ -70,12 +71,14 @@ def _least_needed(brief: Brief) -> MutableSequence[Any]:
     return fullest_page or fullest_dimension or brief.get("subjects") or brief.get("portrait") or []
 
 
-def without_session(home: Home, scope: str) -> str:
+def without_session(home: Home, scope: str, folder: str = "") -> str:
+    from digital_twin.rules import projects
+
     with connect(home) as db:
-        return compact(for_scope(home, db, scope))
+        return compact(for_scope(home, db, scope, projects.marks(folder) if folder else []))
 
 
-def for_scope(home: Home, db: sqlite3.Connection, scope: str) -> Brief:
+def for_scope(home: Home, db: sqlite3.Connection, scope: str, places: list[int] | None = None) -> Brief:
     """Return the brief for a scope: home, or for a project outside it, working or full."""
     known = digest(home, db)
     if scope == "home":
@@ -84,6 +87,11 @@ def for_scope(home: Home, db: sqlite3.Connection, scope: str) -> Brief:
         brief = _at_work(known["working"])
     else:
         brief = _at_work(known)
+    if places:  # The digest is shared by all projects, so it has no project's own rules.
+        from digital_twin.persona import briefed_rules, claims
+
+        audience = Audience(working_only=scope == "working", places=places)
+        brief["rules"], brief["rules_not_shown"] = briefed_rules.of(claims.rules(db, audience), places)
     about = identity_file.read(home)
     while size(about) > _IDENTITY_CHARS:
         about = about[: len(about) * 3 // 4]

@@ -9,6 +9,7 @@ from digital_twin.context import claim_matching, message_matching
 from digital_twin.persona import claims, pages
 from digital_twin.recall import english, glance, words
 from digital_twin.recall.excerpts import excerpt
+from digital_twin.rules import scopes
 from digital_twin.store import meta
 from digital_twin.store.audience import Audience
 from digital_twin.store.database import reading
@@ -109,9 +110,10 @@ class Gathering:
         return sorted(about, key=lambda term: (-len(term), term))[:_MOST_TERMS]
 
     def _add_rules(self) -> None:
-        for rule in [each.claim for each in self.matches if each.claim.is_rule][:_MOST_RULES]:
-            if rule.id not in self._told.claims and self._has_room(rule.value, self._budget // 3):
-                self._context.setdefault("rules", []).append(rule.value)
+        matched = [each.claim for each in self.matches if each.claim.is_rule]
+        for rule in scopes.in_force(matched, self._audience.places)[:_MOST_RULES]:
+            if rule.id not in self._told.claims and self._has_room(scopes.worded(rule), self._budget // 3):
+                self._context.setdefault("rules", []).append(scopes.worded(rule))
                 self._told.claims.append(rule.id)
 
     def _add_messages(self, prompt: str, found: list[message_matching.Found]) -> None:

@@ -11,6 +11,7 @@ from digital_twin.context.correspondent import Correspondent
 from digital_twin.errors import TwinError
 from digital_twin.persona import digest, model, pages, portrait, subjects
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
+from digital_twin.rules import conflicts, scopes
 from digital_twin.sessions.caller import Caller
 from digital_twin.store import clock
 from digital_twin.store.audience import Audience
@@ -72,10 +73,11 @@ def _read(caller: Caller, part: str | None, offset: int) -> Summary | Listing | 
             return _listing(_of_facets(scored, part), offset)
         if part is not None:
             return _page(db, scored, caller.audience, part, offset)
+    in_force = scopes.in_force(digest.rules(scored), caller.audience.places)
     return {
         "readiness": scored.readiness,
         "per_dimension": scored.per_dimension,
-        "rules": take_within(_REPLY_CHARS // 4, (rule.value for rule in digest.rules(scored))),
+        "rules": take_within(_REPLY_CHARS // 4, conflicts.listed(in_force).values()),
         "model": digest.best_of_each(scored, _REPLY_CHARS * 3 // 4),
     }
 

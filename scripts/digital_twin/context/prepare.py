@@ -12,6 +12,7 @@ from digital_twin.knowledge import knowledge_base
 from digital_twin.knowledge.save import EarlierOutput
 from digital_twin.persona import claims, digest, identity_file, model
 from digital_twin.recall import index
+from digital_twin.rules import conflicts, scopes
 from digital_twin.sessions.caller import Caller
 from digital_twin.store import clock
 from digital_twin.store.database import connect, reading
@@ -24,6 +25,7 @@ LEAST_BUDGET = 2000
 MOST_BUDGET = 40_000
 _MAX_REQUEST_CHARS = 20_000
 _HITS = 5
+_WRITING_FOR_PEOPLE = ("reply", "content-creation", "resume-tailoring")
 _CLOSING_CHARS = 60  # for `left_out`, and the punctuation around a part
 
 _Item = TypeVar("_Item")
@@ -70,6 +72,7 @@ def prepare(caller: Caller, request: str, skill: str | None = None, budget: int 
         raise TwinError(f"The budget is {LEAST_BUDGET:,} to {MOST_BUDGET:,} characters.")
     prepared = _routed(caller, request, skill, budget)
     chosen = prepared["skill"]
+    writing = scopes.LETTER if chosen and chosen["name"] in _WRITING_FOR_PEOPLE else ""
     outputs = knowledge_base.earlier_outputs(caller.home, request, 3)
     passages: list[knowledge_base.KnowledgeHit] = []
     with suppress(TwinError):  # Without search, the rest is still worth having.
@@ -81,11 +84,11 @@ def prepare(caller: Caller, request: str, skill: str | None = None, budget: int 
         context = gathering.context(request)
         best = list(dict.fromkeys(each.claim.id for each in gathering.matches if not each.claim.is_rule))[:_HITS]
         with reading(db):
-            stated = model.some(db, clock.today(), audience, claims.rule_ids(db))
+            stated = scopes.in_force(claims.rules(db, audience), audience.places, writing)
             memory = [digest.entry(each, width=200) for each in model.some(db, clock.today(), audience, best)]
             learned = lessons.lessons_for(db, request, chosen["name"] if chosen else None)
             cards = lessons.cards_for(db, request)
-    rules = [rule.value for rule in stated] + instruction_files.rules(caller.home)
+    rules = [*conflicts.listed(stated).values(), *instruction_files.rules(caller.home)]
     identity = identity_file.read(caller.home)
     own_words, others_words = context.get("owner_wrote", []), context.get("others_wrote", [])
     pages: list[Page] = [{"subject": name, "claims": lines} for name, lines in context.get("pages", {}).items()]

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import sqlite3
+from functools import partial
 from itertools import islice
 from typing import TypedDict
 
 from digital_twin.drafting import correspondence, fingerprints
 from digital_twin.drafting.correspondence import Correspondence, PastMessage
 from digital_twin.drafting.recipients import Recipient
+from digital_twin.drafting.rule_recipient import is_called
 from digital_twin.errors import TwinError
 from digital_twin.persona import model
 from digital_twin.recall import words
 from digital_twin.recall.relevant import relevant_observations
+from digital_twin.rules import conflicts, scopes
 from digital_twin.sessions import people
 from digital_twin.sessions.caller import Caller
 from digital_twin.sessions.names import Names
@@ -129,6 +132,8 @@ def for_request(
         others = correspondence.names_of_others(db, person)
         past = Correspondence(db, person, before)
         register = register or _usual_register(past, to)
+        known = correspondence.observations_for_recipient(db, audience, others)
+        known = scopes.in_force(known, audience.places, register, partial(is_called, db, everyone, person, to))
         manner = _greeting_and_language(past, register)
         context: _ForRecipient = {
             "to": _recipient_name(person, to),
@@ -138,7 +143,7 @@ def for_request(
             "examples_note": "Examples show style only. Take no fact from them.",
             "withheld": f"{_WITHHELD} {audience.withheld_note}".strip(),
             "latest_from_them": [_dated(row) for row in past.received[:_THREAD_MESSAGES]],
-            **_knowledge(correspondence.observations_for_recipient(db, audience, others), past, request, before),
+            **_knowledge(known, past, request, before),
             "owner_edits": [] if before else _lessons(db, everyone, person),
             "mail_seen_until": past.last_mail_day(),
         }
@@ -254,7 +259,7 @@ def _knowledge(claims: list[model.Observation], past: Correspondence, request: s
     styled = sorted((each for each in known if each.dimension in _STYLE_DIMENSIONS), key=model.rank)
     noticed = (each for each in styled if each.origin != Origin.INTERVIEW and past.may_know(each))
     return {
-        "rules": take_within(2000, (each.value for each in rules)),
+        "rules": take_within(2000, conflicts.listed(rules).values()),
         "style": take_within(700, (clip(each.value, 140) for each in noticed)),
         "facts": [_fact(each) for each in islice(facts, _FACTS)],
     }

@@ -22,16 +22,21 @@ _WITH_OWN_WORDS = frozenset({"", "private", "mine", "remember", "interview", "re
 class AgentSession:
     def __init__(self, key: str) -> None:
         self.key, self.chat = key, AssistantChat(key, None)
+        self.folder: str | None = None  # where it began, which stands as its title
         self.closed = ""  # why nothing more is taken
         self._level = _OPEN
         self._spoken = self._revealed = False
 
     def rename(self, key: str) -> None:
         if key != self.key:
-            self.key, self.chat = key, AssistantChat(key, None)
+            self.key, self.chat, self.folder = key, AssistantChat(key, None), None
+
+    def note_folder(self, folder: object) -> None:
+        if isinstance(folder, str):
+            self.folder = self.folder or folder
 
     def turn(self, uid: str | None, time: str | None) -> Entry:
-        return self.chat.turn(uid, time)._replace(uid=uid, session_key=self.key)
+        return self.chat.turn(uid, time)._replace(uid=uid, session_key=self.key, title=self.folder)
 
     def prompt(self, turn: Entry, text: str, *, is_typed: bool = True, queued: bool = False) -> Iterator[Item]:
         """Yield what is kept of a prompt. One that was `queued` cannot lift the guard on a reply under way."""

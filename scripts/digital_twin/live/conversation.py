@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from digital_twin import prompts
 from digital_twin.learning.recording import keep_parts
+from digital_twin.rules import corrections
 from digital_twin.sessions import transcript
 from digital_twin.sessions.outcome import Outcome
 from digital_twin.sessions.state import INTERRUPTED, OFF, OPEN, PRIVATE, Editing, State, load
@@ -17,6 +18,11 @@ _CONVERSING = ("", "meta", "private", "impersonate", "interview")  # directives 
 _OWNER_IS_BACK = ("interview", "end", "reveal", "study", "calibrate")
 _REMIND_AFTER_ANSWERS = 4
 _GIVE_BACK_AT_ANSWER = 3
+_OFFER_A_RULE = (
+    "If this corrects how you are to work from now on, and no rule says so yet, do as asked and offer it once: "
+    "twin_suggest with form rule, one sentence close to the owner's words, and the narrowest scope that fits: "
+    "{}code (every project), commit, mail, chat, prose, person:NAME or everywhere."
+)
 
 
 def receive_prompt(
@@ -192,6 +198,9 @@ def _remind_agent(home: Home, key: str, state: State, prompt: prompts.Prompt, ou
         from digital_twin.live import reminders
 
         outcome.context += filter(None, [reminders.for_session(home, key, state, prompt.typed)])
+        may_store = state.privacy(state.exchange, deliberate=True) == OPEN and not state.audience.is_guest
+        if may_store and corrections.standing(prompt.typed):
+            outcome.context.append(_OFFER_A_RULE.format("project (this one), " if state.away else ""))
 
 
 def _remove_draft_text(home: Home, parts: Parts, outcome: Outcome, *, remember: bool) -> Parts:

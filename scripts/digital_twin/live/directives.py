@@ -114,7 +114,7 @@ def _interview(request: Request) -> Outcome:
 
 
 def _study(request: Request) -> Outcome:
-    from digital_twin.learning import study
+    from digital_twin.learning import repeated_corrections, study
     from digital_twin.learning.reading import batches, instructions
 
     _require_recording(request.state)
@@ -127,7 +127,9 @@ def _study(request: Request) -> Outcome:
     else:
         plan, how = study.begin(request.home, size, audience), _HOW_TO_STUDY
     request.state.mode = "study"
-    return Outcome(notice=plan, context=f"The owner asked for a study. {plan} {how}")
+    outcome = Outcome(notice=plan, context=f"The owner asked for a study. {plan} {how}")
+    outcome.context += filter(None, [repeated_corrections.for_agent(request.home)])
+    return outcome
 
 
 def _calibrate(request: Request) -> Outcome:

@@ -22,10 +22,11 @@ _GUEST_LEVEL = "This follows an impersonation, so the agent is told only what a 
 def register_outside_session(home: Home, key: str, project: str, scope: str) -> None:
     """Mark a session as outside the home: off the record, unless the owner turned capture on for its project."""
     from digital_twin.clients import capture
+    from digital_twin.rules import projects
 
     captured = capture.is_on(home, project)
     with Editing(home, key) as state:
-        state.working_only = scope == "working"
+        state.working_only, state.places = scope == "working", projects.marks(project)
         if not state.away:
             state.away, state.mode = True, "work"
         if state.paused != "dev" and (not captured or state.paused == OUTSIDE):
@@ -36,6 +37,7 @@ def start(home: Home, key: str, source: str, scope: str = "home") -> Outcome:
     """Finish what earlier sessions left, and brief the agent. `source` is startup, resume, clear, compact or fork."""
     outcome = Outcome()
     is_for_guest, cleared = scope == "home" and _may_have_guest(home, key, source), ""
+    places = [] if scope == "home" else load(home, key).places
     try:
         if ledger.is_unfinished(home):
             from digital_twin.live import erasing
@@ -43,13 +45,14 @@ def start(home: Home, key: str, source: str, scope: str = "home") -> Outcome:
             outcome.notices += erasing.resume(home)
         with connect(home, wait=_WAIT_SECONDS) as db:
             _finalize_orphans(home, db, outcome)
-            digest, cleared = _for_guest(db) if is_for_guest else (brief.for_scope(home, db, scope), "")
+            digest, cleared = _for_guest(db) if is_for_guest else (brief.for_scope(home, db, scope, places), "")
     except StoreUnavailable as error:
         outcome.notices.append(f"{error} Until then, messages go to the fallback transcript.")
         digest = {"model_unavailable": True}
     with Editing(home, key) as state:
         if scope == "home" and state.away:
             state.away = state.working_only = False
+            state.places = []
             if state.paused == OUTSIDE:
                 state.paused = ""
         if is_for_guest:

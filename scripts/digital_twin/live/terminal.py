@@ -6,16 +6,20 @@ from digital_twin import prompts
 from digital_twin.errors import TwinError
 from digital_twin.learning import recording, session_end
 from digital_twin.live import conversation
-from digital_twin.persona import candidates, gaps
-from digital_twin.persona.observations import MAX_VALUE_CHARS, ObservationFields
+from digital_twin.persona import candidates, gaps, publish
+from digital_twin.persona.observations import MAX_VALUE_CHARS, ObservationFields, remember
 from digital_twin.persona.questions import Question
 from digital_twin.persona.quotes import QuoteMatch
 from digital_twin.persona.resolution import Resolution
+from digital_twin.rules import scopes
+from digital_twin.sessions import messages
 from digital_twin.sessions.caller import Caller
 from digital_twin.sessions.live_message import Record, new_uuid
 from digital_twin.sessions.outcome import Outcome
 from digital_twin.store.database import connect, writing
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import MessageKind
+from digital_twin.store.ledger import Ledger
 from digital_twin.text import clip, count_words
 
 _SPECIFICITY_BY_WORDS = ((3, "vague"), (8, "general"))
@@ -28,6 +32,20 @@ def record_terminal_prompt(home: Home, text: str) -> None:
     if outcome.kept is None:
         raise TwinError(outcome.refusal or "Nothing was stored. Leave out the directive at the start of the text.")
     session_end.end(home, key)
+
+
+def remember_for(home: Home, text: str, scope: str, *, private: bool) -> None:
+    """File a rule with a scope. It has no fallback transcript, whose replay would make it hold everywhere."""
+    prompt = prompts.Prompt(text)
+    if prompt.directive or not 0 < len(prompt.typed) <= MAX_VALUE_CHARS:
+        raise TwinError(f"Give the rule in up to {MAX_VALUE_CHARS:,} characters, with no directive at its start.")
+    Ledger(home).refuse(f"{prompt.typed}\n{scopes.parts(scope)[1]}")
+    record = Record.create(MessageKind.RULE, prompt.typed, private=private, mode="review")
+    with connect(home) as db:
+        with writing(db):
+            message_id = messages.insert_live(db, f"review-{record.time[:10]}", record)
+            remember(db, message_id, record.text, store_private=private, scope=scope)
+        publish.refresh(home, db)
 
 
 def answer(home: Home, key: str, question: Question, text: str) -> Outcome:

@@ -42,6 +42,7 @@ class Claim:
         self.value: str = row["value"]
         self.specificity: str = row["specificity"]
         self.context: str | None = row["context"]
+        self.scope: str | None = row["scope"]  # of a rule that does not hold everywhere
         self.origin: str = row["origin"]
         self.status: str = row["status"]
         self.private = bool(row["private"])
@@ -187,6 +188,13 @@ def rule_ids(db: sqlite3.Connection) -> list[int]:
     """Return the ids of what the owner stated outright, newest first."""
     rows = db.execute("SELECT id FROM observations WHERE origin = 'owner' AND status = 'active' ORDER BY id DESC")
     return [each for (each,) in rows]
+
+
+def rules(db: sqlite3.Connection, audience: Audience) -> list[Claim]:
+    """Return the rules that the audience may know, newest first, wherever they hold."""
+    ids = rule_ids(db)
+    known = read(db, audience, ids)
+    return [known[each] for each in ids if each in known]
 
 
 def _basis(stored: str | None, origin: str) -> str:

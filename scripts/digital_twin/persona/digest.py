@@ -8,6 +8,7 @@ from typing import TypedDict
 
 from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.persona.model import Model, Observation
+from digital_twin.rules import scopes
 from digital_twin.store.kinds import Basis, Origin, Share
 from digital_twin.text import clip, size, take_within
 
@@ -27,6 +28,7 @@ _Exceptions = TypedDict("_Exceptions", {"except": str}, total=False)
 class _EntryNotes(_Exceptions, total=False):
     quote: str
     context: str
+    holds: str  # where, of a rule with a scope
     contradicted_by: list[Opposed]
     private: bool
     said_on: str  # where the owner stated it of themselves, so that it is no guess whatever its confidence
@@ -54,6 +56,8 @@ def entry(observation: Observation, *, width: int) -> Entry:
         fields["quote"] = clip(observation.quotes[0], width)
     if observation.context:
         fields["context"] = clip(observation.context, width)
+    if observation.scope:
+        fields["holds"] = scopes.describe(observation.scope)
     if opposed := observation.linked("contradicts"):
         fields["contradicted_by"] = [{"id": other.id, "value": clip(other.value, width)} for other in opposed[:2]]
     if exceptions := [other.context for other in observation.linked("contextualizes") if other.context]:

@@ -43,6 +43,7 @@ class _ObservationFacts(TypedDict):
     evidence_count: int
     specificity: str
     context: str | None
+    scope: str | None
     origin: str
     subject: str | None
     also: list[str]
@@ -115,6 +116,7 @@ class Observation(Claim):
             "evidence_count": self.evidence_count,
             "specificity": self.specificity,
             "context": self.context,
+            "scope": self.scope,
             "origin": self.origin,
             "subject": self.subject,
             "also": self.also,

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from digital_twin.persona import subjects
 from digital_twin.persona.dimensions import DIMENSION_OF
+from digital_twin.rules import scopes
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC, with_private
 from digital_twin.store.kinds import Basis, Origin, Share
@@ -99,12 +100,16 @@ def add_evidence(db: sqlite3.Connection, observation_id: int, message_id: int, q
     meta.touch_model(db)
 
 
-def remember(db: sqlite3.Connection, message_id: int, text: str, *, store_private: bool) -> None:
-    """File what the owner stated outright. Stating it again adds evidence, not a second rule."""
+def remember(
+    db: sqlite3.Connection, message_id: int, text: str, *, store_private: bool, scope: str | None = None
+) -> int:
+    """File what the owner stated outright, and return its id. Stating it again adds evidence, not a second rule."""
     its_readers = with_private(store_private)
     stated = db.execute(
         "SELECT id, value FROM observations"
         f" WHERE facet = 'preferences' AND origin = 'owner' AND status = 'active' AND {its_readers.sql()}"
+        " AND scope IS ?",
+        (scope,),
     ).fetchall()
     observation_id = next((row["id"] for row in stated if comparable(row["value"]) == comparable(text)), None)
     if observation_id is None:
@@ -115,7 +120,17 @@ def remember(db: sqlite3.Connection, message_id: int, text: str, *, store_privat
             observation_id,
             ObservationFields("preferences", trait, text, "precise", origin=Origin.OWNER, private=store_private),
         )
+        set_scope(db, observation_id, scope)
     add_evidence(db, observation_id, message_id, text, "owner")
+    return int(observation_id)
+
+
+def set_scope(db: sqlite3.Connection, rule_id: int, scope: str | None) -> None:
+    """A rule that the owner gives to code or a project is told there, even if it has a word such as "diagnosis"."""
+    db.execute(
+        "UPDATE observations SET scope = ?, owner_share = coalesce(owner_share, ?) WHERE id = ?",
+        (scope, Share.WORK if scopes.is_about_code(scope) else None, rule_id),
+    )
 
 
 def record(db: sqlite3.Connection, message_id: int, trait: str, value: str, *, store_private: bool) -> None:

@@ -31,6 +31,10 @@ class Line(NamedTuple):
     by_owner: bool = False  # edited or confirmed by the owner, so that no revision replaces it
 
     @property
+    def scope(self) -> None:
+        return None
+
+    @property
     def wording(self) -> str:
         return f"{self.id}\n{self.text}"
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
-from digital_twin.persona import digest, gaps, last_export, model, model_files, outline, planner
+from digital_twin.persona import briefed_rules, digest, gaps, last_export, model, model_files, outline, planner
 from digital_twin.persona.questions import Question
 from digital_twin.sessions import session_table
 from digital_twin.store import audit, clock, files, meta
@@ -19,10 +19,9 @@ from digital_twin.store.kinds import MetaKey
 from digital_twin.text import clip, size, take_within
 
 if TYPE_CHECKING:
-    from digital_twin.persona.last_export import Digest, Identity, Interviewing, NextQuestion, Rule, WorkingDigest
+    from digital_twin.persona.last_export import Digest, Identity, Interviewing, NextQuestion, WorkingDigest
     from digital_twin.sessions.session_table import LastSession
 
-_RULES_CHARS = 1800
 _LAST_SESSION_CHARS = 400
 _BRIEFED_QUESTIONS = 3
 
@@ -94,11 +93,10 @@ def working_digest(db: sqlite3.Connection, scored: model.Model, audience: Audien
     """Return who the owner is, for a reader that does not interview them."""
     known = scored.told_to(audience)
     identity: Identity = {"name": meta.owner_name(db), "purpose": meta.get(db, MetaKey.PURPOSE)}
-    rules: list[Rule] = [{"id": rule.id, "text": rule.value} for rule in digest.rules(known)]
-    shown = take_within(_RULES_CHARS, (rule for rule in rules if size(rule) < _RULES_CHARS))
-    room = budget - size({"identity": identity, "rules": shown, "rules_not_shown": len(rules)})
+    shown, not_shown = briefed_rules.of(digest.rules(known), audience.places)
+    room = budget - size({"identity": identity, "rules": shown, "rules_not_shown": len(shown) + not_shown})
     rest = outline.of(db, known, audience, room)
-    return {"identity": identity, "rules": shown, "rules_not_shown": len(rules) - len(shown), **rest}
+    return {"identity": identity, "rules": shown, "rules_not_shown": not_shown, **rest}
 
 
 def _digest(db: sqlite3.Connection, scored: model.Model, plan: Sequence[Question]) -> Digest:

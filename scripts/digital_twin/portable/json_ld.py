@@ -11,6 +11,7 @@ from digital_twin.foreign_json import Json
 from digital_twin.persona import identity_file, model, portrait
 from digital_twin.portable.dump import Write, as_json, write_list
 from digital_twin.portable.row_filter import ExportRowFilter
+from digital_twin.rules import scopes
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import Audience
 from digital_twin.store.home import Home
@@ -65,7 +66,7 @@ def _claim(each: model.Observation) -> Json:
         "text": each.value,
         **{name: getattr(each, name) for name in ("dimension", "facet", "confidence", "specificity", "status")},
         **{name: getattr(each, name) for name in ("subject", "basis", "share")},
-        "circumstances": each.context,
+        "circumstances": "; ".join(filter(None, [each.scope and scopes.describe(each.scope), each.context])) or None,
         "private": each.private or None,
         "citation": [
             {"type": "Quotation", "text": evidence.quote, "isBasedOn": f"_:message-{evidence.message_id}"}

@@ -10,6 +10,7 @@ from digital_twin.persona import identity_file, model, portrait, scoring
 from digital_twin.persona.dimensions import DIMENSIONS
 from digital_twin.portable.dump import Write
 from digital_twin.portable.row_filter import ExportRowFilter
+from digital_twin.rules import scopes
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import Audience
 from digital_twin.store.home import Home
@@ -62,6 +63,8 @@ def _lines(each: model.Observation) -> Iterator[str]:
     if each.private:
         notes.append("private")
     yield f"- {_plain(each.value)} ({', '.join(notes)})"
+    if each.scope:
+        yield f"  - Holds {_plain(scopes.describe(each.scope))}"
     if each.context:
         yield f"  - When: {_plain(each.context)}"
     yield from (f"  - “{_plain(quote)}”" for quote in each.quotes[:_QUOTES] if quote)

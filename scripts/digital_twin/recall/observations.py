@@ -12,6 +12,7 @@ from digital_twin.recall.conditions import ANY, Condition, numbers
 from digital_twin.recall.filters import OBSERVATION, Filters, SqlFilters
 from digital_twin.recall.index_tables import Tables
 from digital_twin.recall.query import Query
+from digital_twin.rules import scopes
 
 if TYPE_CHECKING:
     from digital_twin.sessions.messages import StoredMessage
@@ -76,6 +77,7 @@ class ObservationSearch:
         """Return it in a message's shape, dated by its newest evidence. Its wording is never the owner's own."""
         row = self._row(key)
         text = row["value"] + (f" ({row['context']})" if row["context"] else "")
+        text += f" ({scopes.describe(row['scope'])})" if row["scope"] else ""
         return {
             "id": key,
             "speaker": owner,
@@ -93,7 +95,7 @@ class ObservationSearch:
 
     def _row(self, key: int) -> Any:
         return self._db.execute(
-            "SELECT o.value, o.context, o.status, max(o.private, m.private) AS private, s.name AS session,"
+            "SELECT o.value, o.context, o.scope, o.status, max(o.private, m.private) AS private, s.name AS session,"
             " m.written_at AS time FROM observations AS o CROSS JOIN evidence AS e ON e.observation_id = o.id"
             " CROSS JOIN messages AS m ON m.id = e.message_id CROSS JOIN sessions AS s ON s.id = m.session_id"
             f" WHERE o.id = ? AND o.status != 'rejected' AND {self._audience.sql('o')} AND {self._evidence.sql}"

@@ -8,9 +8,11 @@ from typing import TypedDict
 from digital_twin.backup import settings
 from digital_twin.context import about
 from digital_twin.errors import TwinError
-from digital_twin.persona import candidates, model, model_files, observations, wordings
+from digital_twin.learning import repeated_corrections
+from digital_twin.persona import candidates, claims, model, model_files, observations, wordings
 from digital_twin.persona.dimensions import DIMENSION_OF, DIMENSIONS
 from digital_twin.review import portrait_lines
+from digital_twin.rules import conflicts
 from digital_twin.sessions import messages, session_table, sources
 from digital_twin.store import clock, meta
 from digital_twin.store.audience import PUBLIC, Audience
@@ -32,6 +34,18 @@ class Status(model_files.Confidence):
     sessions: int
     sources_to_mend: int
     backup: settings.BackupSummary
+
+
+class ListedRule(TypedDict):
+    id: int
+    text: str
+    scope: str | None
+    may_conflict_with: list[int]
+
+
+class RuleListing(TypedDict):
+    rules: list[ListedRule]
+    repeated_corrections: list[repeated_corrections.Repeated]
 
 
 class ModelListing(TypedDict):
@@ -84,6 +98,19 @@ def show(home: Home, part: str | None = None, audience: Audience = PUBLIC) -> Mo
     everything = model_files.dimensions(_load(home, audience))
     narrowed = {name: {f: each for f, each in facets.items() if f in wanted} for name, facets in everything.items()}
     return {"dimensions": {name: facets for name, facets in narrowed.items() if facets}}
+
+
+def rules(home: Home, audience: Audience = PUBLIC) -> RuleListing:
+    """Return the rules, newest first but with those that conflict together, and the corrections that could be ones."""
+    with connect(home) as db, reading(db):
+        by_id = {rule.id: rule for rule in claims.rules(db, audience)}
+    stated = list(by_id.values())
+    opposed = conflicts.among(stated)
+    listed: list[ListedRule] = [
+        {"id": key, "text": by_id[key].value, "scope": by_id[key].scope, "may_conflict_with": opposed.get(key, [])}
+        for key in conflicts.listed(stated)
+    ]
+    return {"rules": listed, "repeated_corrections": repeated_corrections.find(home)}
 
 
 def why(home: Home, observation_id: int, audience: Audience = PUBLIC) -> Explanation | portrait_lines.LineExplanation:

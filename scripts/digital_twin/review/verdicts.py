@@ -7,10 +7,11 @@ from typing import NamedTuple, TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.learning import finalize
-from digital_twin.persona import candidates, gaps, model, publish, rejection, wordings
-from digital_twin.persona.observations import MAX_VALUE_CHARS, add_evidence, comparable, status_of
+from digital_twin.persona import candidates, claims, gaps, model, publish, rejection, wordings
+from digital_twin.persona.observations import MAX_VALUE_CHARS, add_evidence, comparable, set_scope, status_of
 from digital_twin.recall import index
 from digital_twin.review import portrait_lines, visibility
+from digital_twin.rules import scopes
 from digital_twin.sessions import messages, session_table
 from digital_twin.sessions.live_message import Record, sanitize
 from digital_twin.store import audit, clock, meta
@@ -22,7 +23,7 @@ from digital_twin.store.ledger import Ledger
 from digital_twin.text import squeeze
 from digital_twin.voice import measured
 
-ACTIONS = ("confirm", "edit", "reject", "restore", "private", "public", "seen", "share")
+ACTIONS = ("confirm", "edit", "reject", "restore", "private", "public", "seen", "share", "scope")
 _WHO_IS_TOLD = {
     Share.WORK: "your agents in other projects may be told, and so may guests",
     Share.PERSONAL: "guests and drafts may be told, and other projects are not",
@@ -63,7 +64,7 @@ def inbox(home: Home, audience: Audience = PUBLIC, limit: int = 50) -> Inbox:
 
 
 def act(home: Home, observation_id: int, action: str, text: str = "") -> Done | visibility.Change:
-    """Carry out a verdict on one observation, and return what came of it. `text` is a wording or a share."""
+    """Carry out a verdict on one observation, and return what came of it. `text` is a wording, share or scope."""
     if action not in ACTIONS:
         raise TwinError(f"An observation can be marked {', '.join(ACTIONS)}.")
     value = squeeze(sanitize(text))
@@ -102,6 +103,8 @@ def _apply(db: sqlite3.Connection, observation: _UnderReview, action: str, value
     if action == "share":
         db.execute("UPDATE observations SET owner_share = ? WHERE id = ?", (value, observation.id))
         return {"result": f"It is now {value}: {_WHO_IS_TOLD[value]}."}
+    if action == "scope":
+        return {"result": _move(db, observation.id, scopes.parse(value, ""))}
     if action == "private":
         return visibility.hide(db, observation.id)
     if action == "public":
@@ -120,6 +123,13 @@ def _apply(db: sqlite3.Connection, observation: _UnderReview, action: str, value
         return {"result": "Confirmed."}
     _reword(db, observation, value)
     return {"result": "Edited."}
+
+
+def _move(db: sqlite3.Connection, rule_id: int, scope: str | None) -> str:
+    if rule_id not in claims.rule_ids(db):
+        raise TwinError(f"Observation {rule_id} is no rule in force. `twin show rules` lists those.")
+    set_scope(db, rule_id, scope)
+    return f"It now holds {scopes.describe(scope)}."
 
 
 def _summarize_again(db: sqlite3.Connection, observation_id: int) -> None:

@@ -6,6 +6,7 @@ import json
 import sqlite3
 
 from digital_twin.errors import TwinError
+from digital_twin.rules import projects
 from digital_twin.sessions import impersonation, messages, session_table, state
 from digital_twin.sessions.live_message import new_uuid
 from digital_twin.sessions.state import OFF, OPEN, PRIVATE
@@ -19,14 +20,19 @@ from digital_twin.store.text_columns import strings_in
 class Caller:
     """Whoever calls an operation. Without a session's key, nothing private is given out."""
 
-    def __init__(self, home: Home, key: str | None = None, scope: str = "home", agent: str | None = None) -> None:
+    def __init__(
+        self, home: Home, key: str | None = None, scope: str = "home", agent: str | None = None, folder: str = ""
+    ) -> None:
         self.home, self.key = home, key
         self.agent = agent  # the id of a sub-agent within the session
+        self.folder = folder  # where it works, outside the home
         self.is_owner = False
         self.state = state.load(home, key) if key else state.State()
         self.state.working_only = scope == "working"
         if scope != "home" and not (key and state.exists(home, key)):
             self.state.paused = state.OUTSIDE  # No hook has said that this project is captured.
+        if folder and not self.state.places:
+            self.state.places = projects.marks(folder)
         self.adopted_session_keys: set[str] = set()  # keys of the sessions written to for want of its own
 
     @classmethod

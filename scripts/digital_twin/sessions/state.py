@@ -33,6 +33,7 @@ class State:
         self.saw_private = False  # outlasts `revealed`, because the agent's context does
         self.away = False  # in a project outside the home
         self.working_only = False  # away, and not connected with --full
+        self.places: list[int] = []  # checksums of the folders that the project lies in
         self.awaiting: list[int] = []  # what the agent has put up for approval in this turn
         self.forgetting = 0  # checksum of the #forget that was previewed last
         self.drafted = False
@@ -76,7 +77,7 @@ class State:
         """Return who the session's agent is, as a reader."""
         if self.guest_level or self.may_have_guest:
             return for_guest(self.cleared)
-        return Audience(private=self.revealed, working_only=self.working_only)
+        return Audience(private=self.revealed, working_only=self.working_only, places=self.places)
 
     @property
     def shown_label(self) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from binascii import crc32
 
 from digital_twin.store.kinds import Share
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
 
         @property
         def wording(self) -> str: ...
+
+        @property
+        def scope(self) -> str | None: ...
 
 
 _MARK_CHARS = 8
@@ -50,6 +54,8 @@ class Audience:
         cleared: str | None = None,
         simulated: bool = True,
         session_id: int | None = None,
+        places: list[int] | None = None,
+        drafting: bool = False,
     ) -> None:
         self.private = private  # sees private items
         self.working_only = working_only  # is in another project, and is told only of the working self
@@ -57,6 +63,8 @@ class Audience:
         self.cleared = cleared  # for a guest: marks of the only texts that they may be told
         self.simulated = simulated  # is shown what either side said during impersonation
         self.session_id = session_id  # the conversation that it takes part in, whose private messages it has heard
+        self.places = places or []  # `place_mark` of each folder that its project lies in
+        self.drafting = drafting
 
     def in_session(self, session_id: int | None) -> Audience:
         return Audience(**{**vars(self), "session_id": session_id})
@@ -69,7 +77,7 @@ class Audience:
 
     def for_draft(self) -> Audience:
         """Return it as the writer of a text that is meant to leave the machine."""
-        return Audience(**{**vars(self), "private": False, "sensitive": False})
+        return Audience(**{**vars(self), "private": False, "sensitive": False, "drafting": True})
 
     @property
     def is_guest(self) -> bool:
@@ -91,9 +99,20 @@ class Audience:
             return False
         if self.cleared is not None and not _is_cleared(claim.wording, self.cleared):
             return False
+        if claim.scope and not self._allows_scope(claim.scope):
+            return False
         if self.working_only:
             return claim.share == Share.WORK
         return self.sensitive or claim.share != Share.SENSITIVE
+
+    def _allows_scope(self, scope: str) -> bool:
+        """A scope may name a folder or a person, which is no business of a guest's or of another project's."""
+        kind, _, name = scope.partition(":")
+        if self.is_guest:
+            return kind == "writing" and name not in ("code", "commit")
+        if self.working_only and kind == "project":
+            return place_mark(name) in self.places
+        return not self.working_only or kind == "writing" or self.drafting
 
     def allows_quote(self, quote: str) -> bool:
         """Whether it may read this quote of a claim that it may know."""
@@ -162,6 +181,10 @@ def for_guest(cleared: str) -> Audience:
 def clearance(texts: Iterable[str]) -> str:
     """Return marks by which the texts are known again. They hold none of their words."""
     return "".join(sorted(set(map(_mark, texts))))
+
+
+def place_mark(folder: str) -> int:
+    return crc32(os.path.normcase(folder).encode(errors="replace"))
 
 
 def published_sql(alias: str) -> str:

@@ -84,6 +84,7 @@ class TaskKind:
     TEMPLATE = "template"
     CARD = "card"
     RECURRENCE = "recurrence"
+    OFFER = "offer"  # of a rule with a scope, which becomes an observation
 
     # Approvals that are good for one use.
     GATE = "gate"

@@ -16,7 +16,7 @@ Matcher = Callable[[str], bool]
 # A row goes when any of these columns matches.
 ROWS = {
     "messages": ("text", "heading", "speaker", "external_id"),
-    "observations": ("trait", "value", "context", "subject"),
+    "observations": ("trait", "value", "context", "subject", "scope"),
     "candidates": ("trait", "value", "context", "subject", "receipts"),
     "gaps": ("trait", "text"),
     "trials": ("question", "options", "baseline", "prediction", "answer"),
@@ -184,6 +184,8 @@ def _value_matches(column: str, value: str, matches: Matcher) -> bool:
         return any(map(matches, _each_string(value)))
     if column == "subject" and _AUDITED_ID.fullmatch(value):
         return False
+    if column == "scope":
+        return not value.startswith("writing:") and matches(value.partition(":")[2])
     return matches(value.removeprefix("knowledge:") if column == "key" else value)
 
 

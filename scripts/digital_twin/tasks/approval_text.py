@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import unicodedata
 
+from digital_twin.rules import scopes
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import TaskKind
 from digital_twin.tasks import instruction_files
@@ -25,6 +26,8 @@ def label(row: Task) -> str:
         return f"step #{row.parent_id} of “{title}”"
     if row.kind == TaskKind.CALL:
         return f"a call of {title}"
+    if row.kind == TaskKind.OFFER:
+        return f"the rule “{title}” ({visible(scopes.describe(row.detail('scope')))})"
     named = f"the {_NOUNS.get(row.kind, row.kind)} “{title}”"
     if every := row.detail("every"):
         return f"{named} ({every})"

@@ -67,6 +67,7 @@ class _Transcript:
         if row.get("type") not in ("user", "assistant") and attachment.get("type") != "queued_command":
             return
         self._session.rename(str(row.get("sessionId", self._session.key)))
+        self._session.note_folder(row.get("cwd"))
         if self._session.closed or row.get("isSidechain"):
             yield Skipped(self._session.closed or SUBAGENT.reason)
         elif any(map(row.get, _MACHINE_FLAGS)):

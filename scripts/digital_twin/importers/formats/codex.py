@@ -101,6 +101,7 @@ class _Log:
         if self._header is None:
             self._header = header
             self._session.rename(str(header.get("id") or self._session.key))
+            self._session.note_folder(header.get("cwd"))
             self._session.closed = _why_unattended(header)
         elif header.get("id") != self._header.get("id"):
             # A fork starts with a copy of its parent's log, stamped anew in one burst.

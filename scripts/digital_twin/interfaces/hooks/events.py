@@ -28,7 +28,7 @@ def handle(home: Home, payload: Json, scope: str) -> Answer:
         return {}
     key = keys.checked(payload.get("session_id"))
     if scope != "home":
-        project = os.environ.get("CLAUDE_PROJECT_DIR") or _text(payload, "cwd")
+        project = _project(payload)
         if Home(project).initialised or os.path.realpath(project) == os.path.realpath(home.root):
             return {}  # A home has hooks of its own, and another twin's home is none of this one's business.
     if not os.path.isdir(home.db):
@@ -116,6 +116,8 @@ def _before_tool(home: Home, key: str, payload: Json, *, away: bool = False) -> 
     caller = {"session_id": key}
     if agent := payload.get("agent_id"):
         caller["agent_id"] = agent
+    if away and tool.endswith("twin_suggest"):
+        caller["project_dir"] = _project(payload)
     return _for_event("PreToolUse", {"updatedInput": {**_object(tool_input), **caller}})
 
 
@@ -188,6 +190,10 @@ def _rendered(report: Report) -> str:
 
 def _object(value: object) -> Json:
     return value if isinstance(value, dict) else {}
+
+
+def _project(payload: Json) -> str:
+    return os.environ.get("CLAUDE_PROJECT_DIR") or _text(payload, "cwd")
 
 
 def _turn(payload: Json) -> str:

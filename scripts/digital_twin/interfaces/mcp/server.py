@@ -102,8 +102,12 @@ class Server:
         """A client that runs no hooks can get its brief no other way."""
         with suppress(TwinError, OSError):
             if self._with_brief:
-                return f"{INSTRUCTIONS} {brief.without_session(self._home, self._scope)}"
+                return f"{INSTRUCTIONS} {brief.without_session(self._home, self._scope, self._folder())}"
         return INSTRUCTIONS
+
+    def _folder(self) -> str:
+        """A client starts its servers in the project. Where a hook runs, it names the project too."""
+        return "" if self._scope == "home" else os.path.abspath(os.curdir)
 
     def _call(self, name: str, arguments: object) -> _ToolResult:
         tool = self._tools[name]
@@ -112,7 +116,8 @@ class Server:
             if not isinstance(arguments, dict):
                 raise TwinError("A tool's arguments are a JSON object.")
             agent = str(arguments.pop("agent_id", None) or "")[:100] or None
-            caller = Caller(self._home, arguments.pop("session_id", None), self._scope, agent)
+            folder = str(arguments.pop("project_dir", None) or self._folder())
+            caller = Caller(self._home, arguments.pop("session_id", None), self._scope, agent, folder)
             caller.require_may_call(name)
             if not tool.read_only:
                 caller.refuse_forgotten(arguments)

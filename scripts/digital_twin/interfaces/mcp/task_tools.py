@@ -108,14 +108,15 @@ TOOLS = {
     ),
     "twin_suggest": Tool(
         approvals.suggest,
-        "Draft a way of working, inert until the owner approves. Reuse a name to revise.",
+        "Draft a way of working for the owner to approve. Reuse a name to revise.",
         {
             "form": schema.text(one_of=FORMS),
             "name": schema.text("kebab-case"),
             "text": schema.text(),
-            "description": schema.text("skill, agent: when to use"),
+            "description": schema.text("when to use"),
             "skill": schema.text("a lesson's"),
-            "every": schema.text("day, week, month, N days"),
+            "every": schema.text("week, N days"),
+            "scope": schema.text(),
         },
         required=("form", "name", "text"),
     ),

@@ -5,6 +5,8 @@ ALTER TABLE observations ADD COLUMN also TEXT;
 ALTER TABLE observations ADD COLUMN basis TEXT;
 ALTER TABLE observations ADD COLUMN share TEXT;
 ALTER TABLE observations ADD COLUMN owner_share TEXT;
+-- Where a rule holds: project:PATH, writing:KIND or person:NAME. NULL is everywhere.
+ALTER TABLE observations ADD COLUMN scope TEXT;
 CREATE INDEX observations_by_subject ON observations (subject) WHERE subject IS NOT NULL;
 CREATE INDEX stated_observations ON observations (status) WHERE origin = 'owner';
 

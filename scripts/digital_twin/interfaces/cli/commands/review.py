@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import argparse
+import os
 
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
 from digital_twin.review import verdicts
+from digital_twin.rules import scopes
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import Share
 
@@ -27,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     acts = parser.add_mutually_exclusive_group()
     acts.add_argument("--edit", type=text_argument, metavar="TEXT", help="say it in your own words")
     acts.add_argument("--share", choices=Share.LEVELS, help="who may be told; your choice outranks the agent's")
+    acts.add_argument("--scope", type=text_argument, help=f"where a rule holds: {scopes.CHOICES}")
     for name, meaning in _ACTS.items():
         acts.add_argument(f"--{name}", dest="action", action="store_const", const=name, help=meaning)
     console.add_json(parser)
@@ -38,9 +41,12 @@ def run(home: Home, options: argparse.Namespace) -> None:
         action, text = "edit", options.edit
     elif options.share:
         action, text = "share", options.share
+    elif options.scope is not None:
+        action, text = "scope", scopes.parse(options.scope, os.getcwd()) or "everywhere"
     if (options.id is None) != (action is None):
         raise TwinError(
-            "Give an id together with --confirm, --edit, --reject, --restore, --private, --public, --share or --seen."
+            "Give an id together with --confirm, --edit, --reject, --restore, --private, --public, --share, "
+            "--scope or --seen."
         )
     if action is None:
         _print_inbox(verdicts.inbox(home), as_json=options.json)

@@ -6,9 +6,10 @@ import argparse
 from collections.abc import Iterator
 
 from digital_twin.interfaces import views
-from digital_twin.interfaces.cli import console
+from digital_twin.interfaces.cli import console, rule_views
 from digital_twin.persona.model import ObservationView
 from digital_twin.review import reports
+from digital_twin.rules import scopes
 from digital_twin.store.audience import with_private
 from digital_twin.store.home import Home
 
@@ -16,18 +17,28 @@ EXAMPLE = "twin show values_opinions"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("part", nargs="?", help="one dimension or facet (default: all)")
+    parser.add_argument("part", nargs="?", help="one dimension or facet, or `rules` (default: all)")
     parser.add_argument("--private", action="store_true", help="include private items")
     console.add_json(parser)
 
 
 def run(home: Home, options: argparse.Namespace) -> None:
+    if options.part == "rules":
+        _show_rules(reports.rules(home, with_private(options.private)), as_json=options.json)
+        return
     report = reports.show(home, options.part, audience=with_private(options.private))
     if options.json:
         console.print_json(report)
     else:
         lines = list(_lines(report["dimensions"], console.style()))
         console.print_lines(lines or [f"Nothing here yet. `{console.twin_command()} start` begins an interview."])
+
+
+def _show_rules(report: reports.RuleListing, *, as_json: bool) -> None:
+    if as_json:
+        console.print_json(report)
+    else:
+        console.print_lines([*rule_views.rules(report["rules"]), *rule_views.repeated(report["repeated_corrections"])])
 
 
 def _lines(dimensions: dict[str, dict[str, list[ObservationView]]], style: views.Style) -> Iterator[str]:
@@ -49,6 +60,7 @@ def _sentence(observation: ObservationView) -> str:
     if observation["origin"] == "owner":
         label = "your rule"
     notes = [observation["context"]] if observation["context"] else []
+    notes += [scopes.describe(observation["scope"])] if observation["scope"] else []
     notes += [f"{link['kind']} #{link['id']}" for link in observation["links"]]
     aside = f" ({'; '.join(notes)})" if notes else ""
     return f"{label}: {observation['value']}{aside} [{observation['basis']}, {observation['share']}]"

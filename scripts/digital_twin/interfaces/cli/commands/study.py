@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 
 from digital_twin.interfaces import views
-from digital_twin.interfaces.cli import console, model_options
-from digital_twin.learning import study
+from digital_twin.interfaces.cli import console, model_options, rule_views
+from digital_twin.learning import repeated_corrections, study
 from digital_twin.learning.reading import batches, with_model
 from digital_twin.store.audience import PUBLIC
 from digital_twin.store.home import Home
@@ -33,8 +33,9 @@ def run(home: Home, options: argparse.Namespace) -> None:
     else:
         console.warn(study.begin(home, options.messages))
         report = study.run_with_model(home, model)
+    repeated = repeated_corrections.find(home)
     if options.json:
-        console.print_json(report)
+        console.print_json({**report, "repeated_corrections": repeated})
     else:
         print(
             f"Read {counted(report['read'], 'message')}; {counted(report['refused'], 'candidate')} failed the checks."
@@ -46,3 +47,4 @@ def run(home: Home, options: argparse.Namespace) -> None:
             print("Nothing new was learned.")
         if report.get("portrait_lines"):
             print("Next: `twin about` shows your portrait.")
+        console.print_lines(rule_views.repeated(repeated))

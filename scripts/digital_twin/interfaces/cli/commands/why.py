@@ -10,6 +10,7 @@ from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
 from digital_twin.review import reports
 from digital_twin.review.portrait_lines import LineExplanation
+from digital_twin.rules import scopes
 from digital_twin.store.audience import with_private
 from digital_twin.store.home import Home
 from digital_twin.text import counted
@@ -46,6 +47,7 @@ def _of_portrait_line(report: LineExplanation, style: views.Style) -> Iterator[s
 def _lines(report: reports.Explanation, style: views.Style) -> Iterator[str]:
     yield style(console.wrap(f"#{report['id']}  {report['value']}"), "bold")
     place = [f"{report['dimension']} / {report['facet']} / {report['trait']}", report["status"], report["context"]]
+    place.append(report["scope"] and scopes.describe(report["scope"]))
     yield style(console.wrap(", ".join(filter(None, place))), "dim")
     filing = [f"subject: {report['subject'] or 'none yet'}", f"basis: {report['basis']}", f"share: {report['share']}"]
     if report["also"]:

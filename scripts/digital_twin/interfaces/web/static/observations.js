@@ -59,7 +59,7 @@ export async function observation({ id }) {
       h(".row", link("observations", { part: found.dimension }, title(found.dimension)), "›",
         link("observations", { part: found.facet }, title(found.facet)), marks(found)),
       h("h1.value", stored(found.value)),
-      h("p.muted", `Observation ${found.id} · `, stored(found.trait), found.context && [" · Context: ", stored(found.context)]),
+      h("p.muted", `Observation ${found.id} · `, stored(found.trait), found.scope && [" · Scope: ", stored(found.scope)], found.context && [" · Context: ", stored(found.context)]),
       actions(found, leave)),
     h(".columns",
       h("section.card", h("h2", "In your words"), found.evidence.map((each) => receipt(each, leave)),

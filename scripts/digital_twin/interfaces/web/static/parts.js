@@ -63,6 +63,7 @@ export const observationCard = (observation, ...footer) =>
   h(`article.card.claim.${observation.dimension}`,
     h(".row", h("span.facet", title(observation.facet)), marks(observation)),
     h("h3", link("observation", { id: observation.id }, stored(observation.value))),
+    observation.scope && h("p.muted", "Scope: ", stored(observation.scope)),
     observation.context && h("p.muted", "Context: ", stored(observation.context)),
     observation.quotes.length > 0 && observation.quotes[0] !== observation.value && h("blockquote.short", stored(observation.quotes[0])),
     h(".row.muted.small.foot", meter(observation.confidence),
