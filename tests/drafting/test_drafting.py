@@ -53,10 +53,10 @@ def test_each_bundle_has_that_persons_language_and_none_of_the_others_affairs(wr
 
 
 @pytest.mark.parametrize("register", ["mail", "chat"])
-def test_a_stranger_sees_only_the_shape_of_messages_to_others(writer, register):
+def test_a_stranger_sees_no_affairs_in_messages_to_others(writer, register):
     bundle = writer.tool("twin_draft", request="the delivery is late", to="new@client.example", register=register)
     assert bundle["examples"] == []
-    assert bundle["examples_to_others_with_content_blanked"]
+    assert bundle["examples_to_others_with_content_blanked"] == {"mail": [], "chat": ["ok"]}[register]
     assert not [word for word in ("divorce", "gig", "Kobalt", "4800", "Braun") if word in json.dumps(bundle)]
 
 

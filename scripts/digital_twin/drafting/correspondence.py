@@ -5,30 +5,25 @@ from __future__ import annotations
 import json
 import re
 import sqlite3
-from collections import Counter
 from typing import NamedTuple
 
 from digital_twin.drafting import recipients
 from digital_twin.drafting.recipients import Recipient
 from digital_twin.persona import affairs, model
-from digital_twin.recall import english
 from digital_twin.sessions import people, sources
 from digital_twin.sessions.names import Names
 from digital_twin.sessions.people import Person
-from digital_twin.store import clock
 from digital_twin.store.audience import OWNER, PUBLIC, Audience, published_sql
 from digital_twin.store.kinds import MessageKind, Origin
 from digital_twin.voice import wordlists
 
 EXACTLY = "="
 _MOST_MESSAGES = 300
+_MOST_TO_ANYBODY = 1500
 _MOST_MEANT = 10
 _ADDRESSED_KINDS = (MessageKind.CHAT, MessageKind.MAIL, MessageKind.SPEECH, MessageKind.SAMPLE, MessageKind.CORRECTION)
 _WORD = re.compile(r"\w+(?:['’]\w+)?")
 _NAMESAKE = re.compile(r"(.+) \([a-z]+-\d+\)")
-_COMMON_WORDS = 150
-_COMMON_AUDIENCES = 3
-_COMMON_LETTERS = 6
 
 
 class PastMessage(NamedTuple):
@@ -37,6 +32,8 @@ class PastMessage(NamedTuple):
     text: str
     recipients: str | None  # a JSON list
     written_at: str | None
+    session_id: int
+    heading: str | None
 
 
 def matching(db: sqlite3.Connection, everyone: list[Person], name: str, *, shortened: bool = True) -> list[Person]:
@@ -101,7 +98,7 @@ class Correspondence:
         condition = f"{sources.in_voice(self._db)} AND kind IN ({','.join('?' * len(kinds))})"
         if to_them:
             condition += f" AND id IN ({','.join(str(row.id) for row in self.sent)})"
-        return self._latest(condition, kinds)
+        return self._latest(condition, kinds, _MOST_TO_ANYBODY)
 
     def published(self, kinds: list[str]) -> list[PastMessage]:
         """Return messages of those kinds, fit to show the owner's style, that anybody may read."""
@@ -130,24 +127,26 @@ class Correspondence:
         ).fetchone()
         return None if day is None else str(day)
 
-    def _latest(self, condition: str, values: list[str]) -> list[PastMessage]:
+    def _latest(self, condition: str, values: list[str], most: int = _MOST_MESSAGES) -> list[PastMessage]:
         rows = self._db.execute(
-            f"SELECT id, kind, text, recipients, written_at FROM messages WHERE {PUBLIC.sql()} AND {condition}"
-            " AND (? IS NULL OR written_at < ?)"
-            f" ORDER BY written_at DESC, id DESC LIMIT {_MOST_MESSAGES}",
+            "SELECT id, kind, text, recipients, written_at, session_id, heading FROM messages"
+            f" WHERE {PUBLIC.sql()} AND {condition} AND (? IS NULL OR written_at < ?)"
+            f" ORDER BY written_at DESC, id DESC LIMIT {most}",
             (*values, self._before, self._before),
         )
         return [PastMessage(*row) for row in rows]
 
 
-def observations_for_recipient(db: sqlite3.Connection, audience: Audience, others: Names) -> list[model.Observation]:
+def observations_for_recipient(
+    claims: list[model.Observation], audience: Audience, others: Names
+) -> list[model.Observation]:
     """Return the claims that name no other correspondent.
 
-    They come from the whole model, since the working self has no quotes, and a quote may be what names someone else.
+    Give those of the whole model, since the working self has no quotes, and a quote may be what names someone else.
     """
     return [
         each
-        for each in model.load(db, clock.today()).active
+        for each in claims
         if each.origin != Origin.MEASURED
         and audience.allows_claim(each)
         and not others.are_in(
@@ -167,18 +166,6 @@ def names_of_others(db: sqlite3.Connection, person: Recipient | None) -> Names:
             others += [each.name, *each.labels]
     allowed = [*theirs, *owners, person.name] if person else [*owners]
     return Names(set(others) - affairs.PLACEHOLDERS, apart_from=allowed)
-
-
-def masked(rows: list[PastMessage], others: Names) -> list[str]:
-    """Return the texts with every word blanked but the small ones that the owner uses with everybody."""
-    heard = {(word, row.recipients) for row in rows for word in _WORD.findall(row.text[:2000]) if word.islower()}
-    audiences = Counter(word for word, _ in sorted(heard, key=str) if len(word) <= _COMMON_LETTERS and word.isascii())
-    common = {word for word, count in audiences.most_common(_COMMON_WORDS) if count >= _COMMON_AUDIENCES}
-    common = {word for word in common if not any(map(str.isdigit, word))}
-    common.update(english.listed("stop"), ("hi", "hey", "dear"))
-    common = {word for word in common if word != "may" and not others.has_word(word)}
-    hidden = (_WORD.sub(lambda word: word[0] if word[0].lower() in common else "_", row.text[:400]) for row in rows)
-    return list(hidden)
 
 
 def _name_words(person: Person) -> set[str]:

@@ -2,37 +2,48 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from functools import partial
 from itertools import islice
 from typing import TypedDict
 
-from digital_twin.drafting import correspondence, fingerprints
+from digital_twin.drafting import bursts, correspondence, examples_to_others, fingerprints, manner
+from digital_twin.drafting.bursts import Burst
 from digital_twin.drafting.correspondence import Correspondence, PastMessage
 from digital_twin.drafting.recipients import Recipient
 from digital_twin.drafting.rule_recipient import is_called
 from digital_twin.errors import TwinError
 from digital_twin.persona import model
+from digital_twin.persona.sensitivity import is_sensitive
 from digital_twin.recall import words
 from digital_twin.recall.relevant import relevant_observations
 from digital_twin.rules import conflicts, scopes
 from digital_twin.sessions import people
 from digital_twin.sessions.caller import Caller
-from digital_twin.sessions.names import Names
 from digital_twin.sessions.people import Person
+from digital_twin.store import clock
 from digital_twin.store.audience import Audience
 from digital_twin.store.database import connect, reading
 from digital_twin.store.kinds import MessageKind, Origin
 from digital_twin.text import clip, take_within
-from digital_twin.voice import greetings, language, registers, voice_check, wordlists
+from digital_twin.voice import registers, voice_check, wordlists
 
 MAX_CHARS = 50_000
 _EXAMPLES = 5
+_EXAMPLES_WITH_OTHERS = 10
 _EXAMPLE_CHARS = 600
+_PUBLISHED_CHARS = 2000
+_COUNTED = 400
 _THREAD_MESSAGES = 3
+_GREETING_WORDS = 3
 _FACTS = 8
 _OPTIONS = 10
 _WITHHELD = "What is sensitive or about other people is left out. The owner can tell you, or `twin review ID --share`."
+_EXAMPLES_NOTE = (
+    "Examples show style only. Take no fact from them. In chat, each line was sent as a message of its own. "
+    "Open and close as the counts say: where `none` is the most, use none."
+)
 _STYLE_DIMENSIONS = ("communication_style", "vocabulary_language")
 _KINDS = (
     MessageKind.CHAT,
@@ -61,19 +72,9 @@ class Fact(_Claimed, total=False):
     contested: bool
 
 
-class _Manner(TypedDict):
-    language: str | None
-    greeting: str | None
-    form_of_address: str | None
-    sign_off: str | None
-
-
-class _BlankedExamples(TypedDict, total=False):
-    examples_to_others_with_content_blanked: list[str]
-
-
-class _Examples(_BlankedExamples):
+class _Examples(TypedDict):
     examples: list[DatedText]
+    examples_to_others_with_content_blanked: list[str]  # whole messages without affairs; only names are blanked
 
 
 class _Knowledge(TypedDict):
@@ -82,7 +83,7 @@ class _Knowledge(TypedDict):
     facts: list[Fact]
 
 
-class _ForRecipient(_Manner, _Examples, _Knowledge):
+class _ForRecipient(manner.Manner, _Examples, _Knowledge):
     to: str
     register: str
     examples_note: str
@@ -132,22 +133,33 @@ def for_request(
         others = correspondence.names_of_others(db, person)
         past = Correspondence(db, person, before)
         register = register or _usual_register(past, to)
-        known = correspondence.observations_for_recipient(db, audience, others)
+        claims = model.load(db, clock.today()).active
+        known = correspondence.observations_for_recipient(claims, audience, others)
         known = scopes.in_force(known, audience.places, register, partial(is_called, db, everyone, person, to))
-        manner = _greeting_and_language(past, register)
+        anywhere = bursts.of(past.voiced([*_kinds(register), MessageKind.SAMPLE], to_them=False))
+        counted = [each for each in anywhere if each.first.kind in _kinds(register)][:_COUNTED]
+        formulas = manner.Formulas(counted, others, owner=" ".join(people.owner_aliases(db)))
+        examples = _examples(past, anywhere, register, request, to, audience)
+        to_others = []
+        if len(examples) < _EXAMPLES and audience.reads_messages:
+            unshown = _for_other_readers(anywhere, past, claims, audience)
+            to_others = examples_to_others.choose(
+                unshown, formulas, others, request, _EXAMPLES_WITH_OTHERS - len(examples)
+            )
         context: _ForRecipient = {
             "to": _recipient_name(person, to),
             "register": register,
-            **manner,
-            **_examples(past, register, request, to, audience, others),
-            "examples_note": "Examples show style only. Take no fact from them.",
+            **manner.for_recipient(past, register, formulas),
+            "examples": examples,
+            "examples_to_others_with_content_blanked": to_others,
+            "examples_note": _EXAMPLES_NOTE,
             "withheld": f"{_WITHHELD} {audience.withheld_note}".strip(),
-            "latest_from_them": [_dated(row) for row in past.received[:_THREAD_MESSAGES]],
+            "latest_from_them": [_dated(row, row.text) for row in past.received[:_THREAD_MESSAGES]],
             **_knowledge(known, past, request, before),
             "owner_edits": [] if before else _lessons(db, everyone, person),
             "mail_seen_until": past.last_mail_day(),
         }
-    habits = voice_check.habit_sentences(caller.home, register, manner["language"])
+    habits = voice_check.habit_sentences(caller.home, register, context["language"])
     unknown: _Unknown = {}
     if everyone and to.strip() and not person:
         unknown["to_note"] = "Ask the owner whether this is someone new, or known under another name."
@@ -197,58 +209,58 @@ def _usual_register(past: Correspondence, to: str) -> str:
     return "mail" if to else "chat"
 
 
-def _greeting_and_language(past: Correspondence, register: str) -> _Manner:
-    """As last used with that person, in this register if possible."""
-    rows = sorted(past.sent, key=lambda row: registers.of_kind(row.kind) != register)
-    texts = [row.text for row in rows[:30]]
-    spoken = next(
-        filter(None, map(language.detect, [*texts[:3], " ".join(texts), *(row.text for row in past.received[:3])])),
-        None,
-    )
-    texts = [text for text in texts if language.detect(text) in (spoken, "")]
-    return {
-        "language": spoken,
-        "greeting": next(filter(None, map(greetings.greeting, texts)), None),
-        "form_of_address": next(filter(None, (greetings.form_of_address(text, spoken or "") for text in texts)), None),
-        "sign_off": next(filter(None, map(greetings.sign_off, texts)), None),
-    }
+def _kinds(register: str) -> list[str]:
+    return [kind for kind in _KINDS if registers.of_kind(kind) == register]
 
 
 def _examples(
-    past: Correspondence, register: str, request: str, to: str, audience: Audience, others: Names
-) -> _Examples:
-    kinds = [kind for kind in _KINDS if registers.of_kind(kind) == register]
-    fitting = past.voiced(kinds, to_them=True) or past.voiced(list(_KINDS), to_them=True)
-    anywhere = past.voiced([*kinds, MessageKind.SAMPLE], to_them=False) if len(fitting) < _EXAMPLES else []
+    past: Correspondence, anywhere: list[Burst], register: str, request: str, to: str, audience: Audience
+) -> list[DatedText]:
+    fitting = bursts.of(past.voiced(_kinds(register), to_them=True) or past.voiced(list(_KINDS), to_them=True))
     # Before any import, a sample sent with #mine that greets them by name is the only message to them.
     if to.strip() and not past.sent:
-        fitting = [row for row in anywhere if row.kind == MessageKind.SAMPLE and _greets(row.text, to)]
+        fitting = [each for each in anywhere if each.first.kind == MessageKind.SAMPLE and _greets(each.text, to)]
     # Notes may be about anybody, so they are shown whole only for prose that has no correspondent.
     if not past.sent and not fitting and register == "prose":
         may_read_notes = audience.reads_messages and not to.strip()
         readable = (MessageKind.PROSE, MessageKind.POST) if may_read_notes else (MessageKind.POST,)
-        fitting = [row for row in anywhere if row.kind in readable]
+        fitting = [each for each in anywhere if each.first.kind in readable]
     if register == registers.COMMIT and not to.strip() and audience.reads_messages:
-        fitting = [row for row in anywhere if row.kind == MessageKind.COMMIT]
-    if not fitting and not past.sent:
-        fitting = past.published(kinds)
+        fitting = [each for each in anywhere if each.first.kind == MessageKind.COMMIT]
+    if fitting or past.sent:
+        return [_dated(each.first, each.text) for each in _nearest(fitting, request)[:_EXAMPLES]]
+    published = _nearest(bursts.of(past.published(_kinds(register))), request)
+    whole_first = sorted(published, key=lambda each: len(each.text) > _PUBLISHED_CHARS)
+    harmless = (each for each in whole_first if not is_sensitive(each.text))
+    return [_dated(each.first, each.text, _PUBLISHED_CHARS) for each in islice(harmless, _EXAMPLES)]
+
+
+def _nearest(fitting: list[Burst], request: str) -> list[Burst]:
+    """Return each text once, the nearest in topic first."""
     wanted = words.topic(request)
-    chosen = sorted(fitting, key=lambda row: -len(wanted & words.topic(row.text[:2000])))[:_EXAMPLES]
-    shown: _Examples = {"examples": [_dated(row) for row in chosen]}
-    rest = [row for row in anywhere if row.id not in {each.id for each in chosen}]
-    if shapes := correspondence.masked(rest, others)[: _EXAMPLES - len(chosen)]:
-        shown["examples_to_others_with_content_blanked"] = shapes
-    return shown
+    latest = {each.text: each for each in reversed(fitting[:_COUNTED])}
+    distinct = [each for each in fitting[:_COUNTED] if latest[each.text] is each]
+    return sorted(distinct, key=lambda each: -len(words.shared(each.text[:2000], wanted)))
+
+
+def _for_other_readers(
+    anywhere: list[Burst], past: Correspondence, claims: list[model.Observation], audience: Audience
+) -> list[Burst]:
+    """Return what was said to others, but for the receipts of claims that a draft may not know."""
+    left_out = {row.id for row in past.sent}
+    left_out.update(each.message_id for claim in claims if not audience.allows_claim(claim) for each in claim.evidence)
+    addressed = (
+        each for each in anywhere if each.first.kind in (MessageKind.MAIL, MessageKind.CHAT, MessageKind.SPEECH)
+    )
+    return [each for each in addressed if left_out.isdisjoint(row.id for row in each.messages)]
 
 
 def _greets(text: str, name: str) -> bool:
-    """Return whether the text greets someone by that name. "Dear" and "Mr" are nobody's name."""
-    greeting = greetings.greeting(text) or ""
-    formula = greetings.bare(greeting, "greetings") or ""
+    """Return whether the text's first few words address that name. "Dear" and "Mr" are nobody's name."""
     titles = wordlists.listed("titles")
-    greeted = set(words.split(greeting.replace(formula, "", 1))) - titles
-    named = set(words.split(name.removeprefix(correspondence.EXACTLY))) - titles
-    return bool(named) and named <= greeted
+    first = [word for word in words.split(re.split(r"[,!:\n]", text.strip()[:80])[0]) if word not in titles]
+    named = [word for word in words.split(name.removeprefix(correspondence.EXACTLY)) if word not in titles]
+    return bool(named) and len(first) <= len(named) + _GREETING_WORDS and set(named) <= set(first[1:] or first)
 
 
 def _knowledge(claims: list[model.Observation], past: Correspondence, request: str, before: str | None) -> _Knowledge:
@@ -288,8 +300,7 @@ def _lessons(db: sqlite3.Connection, everyone: list[Person], person: Recipient |
     return take_within(800, dict.fromkeys(lessons))
 
 
-def _dated(row: PastMessage) -> DatedText:
-    text = row.text
-    half = _EXAMPLE_CHARS // 2  # The end is kept, for its sign-off.
-    shortened = text if len(text) <= _EXAMPLE_CHARS else f"{text[:half]} […] {text[-half:]}"
+def _dated(row: PastMessage, text: str, most: int = _EXAMPLE_CHARS) -> DatedText:
+    half = most // 2  # The end is kept, for its sign-off.
+    shortened = text if len(text) <= most else f"{text[:half]} […] {text[-half:]}"
     return {"date": row.written_at and row.written_at[:10], "text": shortened}

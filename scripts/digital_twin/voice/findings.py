@@ -9,6 +9,7 @@ from typing import NamedTuple
 from digital_twin.text import count_words
 from digital_twin.voice import favourite_words, greetings, habit_text, habits, likeness, registers, wordlists
 from digital_twin.voice.sample import Message
+from digital_twin.voice.set_phrases import SetPhrases, Written
 
 _EXAMPLES = 5
 _EXAMPLE_CHARS = 240
@@ -59,11 +60,16 @@ def _length(messages: Sequence[Message]) -> Finding:
 
 def _greetings_and_sign_offs(messages: Sequence[Message]) -> Iterator[Finding]:
     whole = [each for each in messages if each.is_whole]
-    for kind, read, among, action, verb in (
-        ("greetings", greetings.greeting, messages, "open with a greeting", "greet"),
-        ("sign_offs", greetings.sign_off, whole, "close with a sign-off", "sign off"),
+    mails = {each: Written(each.text, each.people.partition("[")[2]) for each in messages if each.register == "mail"}
+    learned = SetPhrases(list(mails.values()))
+    parts = {each: learned.parts(written) for each, written in mails.items()}
+    openings = {each: its.opening for each, its in parts.items()}
+    closings = {each: its.closing for each, its in parts.items()}
+    for kind, recurring, read, among, action, verb in (
+        ("greetings", openings, greetings.greeting, messages, "open with a greeting", "greet"),
+        ("sign_offs", closings, greetings.sign_off, whole, "close with a sign-off", "sign off"),
     ):
-        found = {each: formula for each in among if (formula := read(each.text))}
+        found = {each: formula for each in among if (formula := recurring.get(each) or read(each.text))}
         if len(among) < _FEWEST_CHANCES:
             continue
         share = len(found) / len(among)
