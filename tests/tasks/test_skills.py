@@ -21,7 +21,10 @@ REQUESTS = {
     "resume-tailoring": ["Tailor my résumé for this job", "Update my CV", "Write a cover letter for the Acme role"],
     "knowledge-growth": ["Digest my raw notes", "What themes are in my recent reading?", "Do my weekly review"],
     "learning-loop": ["What did we learn from this task?", "Let's do a retro", "Avoid that mistake next time"],
+    "code-changes": ["Write a commit message for the reply form", "Open a PR for the wiki fix", "Review my changes"],
+    "decision": ["What would I decide about the landing page?"],
     None: [
+        *("Commit this to memory", "How do I undo a commit?"),
         *("Book a table for two on Friday", "What is the capital of Peru?", "Research hotels in Lisbon", "", "the"),
         *("Write a function that sorts invoices", "Fix the failing test", "Use metric units"),
     ],
@@ -45,8 +48,8 @@ def test_a_request_finds_its_skill_or_none(name, asked):
     assert (found and found.name) == name
 
 
-def test_eight_skills_ship_and_each_is_short_and_complete():
-    assert len(shipped()) == 8
+def test_ten_skills_ship_and_each_is_short_and_complete():
+    assert len(shipped()) == 10
     for skill in shipped():
         assert len(skill.description) <= 170, skill.name
         assert 1200 <= len(skill.body) <= 2500, skill.name
@@ -72,3 +75,10 @@ def test_a_broken_skill_is_skipped_and_a_bare_one_is_kept(tmp_path):
         save(tmp_path, folder, content)
     save(tmp_path, "bare", "# Bare\n\nPlans firings.")
     assert [each[:2] for each in skills.available(Home(tmp_path))] == [("bare", "Plans firings.")]
+
+
+def test_the_owners_own_skill_for_an_occasion_comes_first(tmp_path):
+    save(tmp_path, "ours", "---\ndescription: Writes commit messages for the studio.\n---\nName the ticket.")
+    every = [*shipped(), *skills.available(Home(tmp_path))]
+    assert skills.route(every, "Commit this").name == "ours"
+    assert skills.route(every, "Review this diff").name == "code-changes"

@@ -28,6 +28,8 @@ SKILLS = (
     "resume-tailoring",
     "knowledge-growth",
     "learning-loop",
+    "code-changes",
+    "decision",
 )
 READER = ".claude/agents/twin-reader.md"
 _SHIPPED = (

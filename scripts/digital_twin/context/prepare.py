@@ -6,7 +6,7 @@ from collections.abc import Sequence, Sized
 from contextlib import suppress
 from typing import TypedDict, TypeVar
 
-from digital_twin.context import for_prompt
+from digital_twin.context import for_prompt, precedents
 from digital_twin.errors import TwinError
 from digital_twin.knowledge import knowledge_base
 from digital_twin.knowledge.save import EarlierOutput
@@ -16,7 +16,7 @@ from digital_twin.rules import conflicts, scopes
 from digital_twin.sessions.caller import Caller
 from digital_twin.store import clock
 from digital_twin.store.database import connect, reading
-from digital_twin.tasks import instruction_files, lessons, skills
+from digital_twin.tasks import instruction_files, lessons, occasions, skills
 from digital_twin.tasks.lessons import Card
 from digital_twin.text import size, take_within
 
@@ -26,6 +26,7 @@ MOST_BUDGET = 40_000
 _MAX_REQUEST_CHARS = 20_000
 _HITS = 5
 _WRITING_FOR_PEOPLE = ("reply", "content-creation", "resume-tailoring")
+_WRITING_ON: dict[str | None, str] = {occasions.COMMIT: "commit", occasions.REVIEW: scopes.CODE}
 _CLOSING_CHARS = 60  # for `left_out`, and the punctuation around a part
 
 _Item = TypeVar("_Item")
@@ -44,7 +45,7 @@ class Page(TypedDict):
     claims: list[str]
 
 
-class Prepared(TypedDict, total=False):
+class Prepared(precedents.Precedents, total=False):
     """`skill` and `left_out` are always there. A part with nothing in it is not."""
 
     skill: ChosenSkill | None
@@ -72,7 +73,9 @@ def prepare(caller: Caller, request: str, skill: str | None = None, budget: int 
         raise TwinError(f"The budget is {LEAST_BUDGET:,} to {MOST_BUDGET:,} characters.")
     prepared = _routed(caller, request, skill, budget)
     chosen = prepared["skill"]
-    writing = scopes.LETTER if chosen and chosen["name"] in _WRITING_FOR_PEOPLE else ""
+    name = chosen["name"] if chosen else None
+    occasion = skills.occasion_for(name, request)
+    writing = scopes.LETTER if name in _WRITING_FOR_PEOPLE else _WRITING_ON.get(occasion, "")
     outputs = knowledge_base.earlier_outputs(caller.home, request, 3)
     passages: list[knowledge_base.KnowledgeHit] = []
     with suppress(TwinError):  # Without search, the rest is still worth having.
@@ -83,15 +86,19 @@ def prepare(caller: Caller, request: str, skill: str | None = None, budget: int 
         gathering = for_prompt.Gathering(caller.home, db, audience, budget=budget // 2)
         context = gathering.context(request)
         best = list(dict.fromkeys(each.claim.id for each in gathering.matches if not each.claim.is_rule))[:_HITS]
+        earlier: precedents.Precedents = {}
         with reading(db):
+            if occasion:
+                earlier = precedents.gather(db, audience, occasion, request, caller.folder)
+                context = {}  # Whatever else shares a word with a diff is noise beside these.
             stated = scopes.in_force(claims.rules(db, audience), audience.places, writing)
             memory = [digest.entry(each, width=200) for each in model.some(db, clock.today(), audience, best)]
-            learned = lessons.lessons_for(db, request, chosen["name"] if chosen else None)
+            learned = lessons.lessons_for(db, request, name)
             cards = lessons.cards_for(db, request)
     rules = [*conflicts.listed(stated).values(), *instruction_files.rules(caller.home)]
     identity = identity_file.read(caller.home)
     own_words, others_words = context.get("owner_wrote", []), context.get("others_wrote", [])
-    pages: list[Page] = [{"subject": name, "claims": lines} for name, lines in context.get("pages", {}).items()]
+    pages: list[Page] = [{"subject": page, "claims": lines} for page, lines in context.get("pages", {}).items()]
 
     # The owner's own words may take all the room. What was only found shares the rest.
     room = _Room(budget, prepared, sharing=[cards, memory, outputs, passages, own_words, others_words, pages])
@@ -101,6 +108,7 @@ def prepare(caller: Caller, request: str, skill: str | None = None, budget: int 
         prepared["identity"] = [identity]
     if kept_lessons := room.take("lessons", learned):
         prepared["lessons"] = kept_lessons
+    _add_precedents(prepared, earlier, room)
     if kept_cards := room.take_share("task_cards", cards):
         prepared["task_cards"] = kept_cards
     if kept_memory := room.take_share("memory", memory):
@@ -142,6 +150,19 @@ class _Room:
         kept = self.take(name, items, self._shares)
         self._shares -= 1
         return kept
+
+
+def _add_precedents(prepared: Prepared, earlier: precedents.Precedents, room: _Room) -> None:
+    """Add the notes, and then the lists. A list leaves half of the room if another follows it."""
+    parts = {name: part for name, part in earlier.items() if part}
+    lists = [name for name, part in parts.items() if isinstance(part, list)]
+    for name, part in parts.items():
+        if isinstance(part, list):
+            kept: object = room.take(name, part, shares=1 if name == lists[-1] else 2)
+        else:
+            kept = room.take(name, [part]) and part
+        if kept:
+            prepared[name] = kept  # type: ignore[literal-required]  # Prepared has every key of Precedents.
 
 
 def _routed(caller: Caller, request: str, named: str | None, budget: int) -> Prepared:

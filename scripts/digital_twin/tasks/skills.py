@@ -11,6 +11,7 @@ from typing import NamedTuple
 from digital_twin import markdown
 from digital_twin.recall import english, words
 from digital_twin.store.home import Home
+from digital_twin.tasks import occasions
 from digital_twin.text import clip
 
 _STOP = frozenset(english.listed("stop"))
@@ -23,6 +24,12 @@ _FIRST_WORD_WEIGHT = 1.5
 _LATER_WORD_WEIGHT = 0.3
 _OPENING_WORDS = 8
 _MOST_WORDS = 40
+_FOR_OCCASION = {
+    occasions.COMMIT: "code-changes",
+    occasions.PULL_REQUEST: "code-changes",
+    occasions.REVIEW: "code-changes",
+    occasions.DECISION: "decision",
+}
 
 
 class Skill(NamedTuple):
@@ -50,6 +57,23 @@ def available(home: Home) -> list[Skill]:
 
 def route(skills: Sequence[Skill], request: str) -> Skill | None:
     """Return the skill that best fits the request, or None if none fits well enough."""
+    by_words = [skill for skill in skills if skill.name not in _FOR_OCCASION.values()]
+    occasion = occasions.of(request)
+    if occasion is None:
+        return _nearest(by_words, request)
+    # A skill that the owner wrote for the same occasion comes before the one that ships.
+    own = (skill for skill in by_words if occasions.of(skill.description) == occasion)
+    return next(own, None) or next((skill for skill in skills if skill.name == _FOR_OCCASION[occasion]), None)
+
+
+def occasion_for(skill: str | None, request: str) -> str | None:
+    """Return the occasion of a request that is done with that skill, which may have been chosen by name."""
+    asked = occasions.of(request)
+    served = [occasion for occasion, name in _FOR_OCCASION.items() if name == skill]
+    return served[0] if served and asked not in served else asked
+
+
+def _nearest(skills: Sequence[Skill], request: str) -> Skill | None:
     asked = _terms(request)[:_MOST_WORDS]
     offers = [_offer(skill) for skill in skills]
     shared_by = Counter(term for offer in offers for term in offer)

@@ -9,6 +9,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 
 from digital_twin.learning.reading.episodes import Message
+from digital_twin.store.kinds import MessageKind
 from digital_twin.text import clip, squeeze
 
 LEGEND = (
@@ -108,7 +109,7 @@ class _Marks:
     def _what_about(self, message: Message) -> str:
         """Return a mail's subject and addressees, or a passage's place in its document."""
         parts = []
-        if message.heading and message.heading != self._title:
+        if message.heading and message.heading != self._title and message.kind != MessageKind.COMMIT:
             parts.append(_name(message.heading, _TITLE_CHARS))
         if message.own and message.recipients:
             parts.append("to " + ", ".join(map(_name, json.loads(message.recipients)[:_NAMED_RECIPIENTS])))

@@ -6,6 +6,7 @@ import re
 
 from digital_twin.importers.formats.git.commits import Commit
 
+_MOST_TRAILERS = 3
 _READY_MADE_SUBJECT = re.compile(
     r'(?:Revert|Reapply) ".*|(?:fixup|squash|amend)! .*|Squashed \'.*'
     r"|Merged? (?:(?:remote-tracking |remote )?branch(?:es)? '|tag '|commit '|pull request #|in \S+ \(pull request).*"
@@ -50,6 +51,23 @@ def typed_text(commit: Commit) -> str:
     while paragraphs and _is_trailer_block(paragraphs[-1]):
         paragraphs.pop()
     return (subject + "\n" + "\n\n".join(paragraphs)).strip()
+
+
+def pull_request(commit: Commit) -> str:
+    """Return the number that a forge put after the subject, such as "#31", or an empty text."""
+    found = _PULL_REQUEST.search(commit.message.partition("\n")[0].rstrip())
+    return found[0].split()[-1].strip("()") if found else ""
+
+
+def trailer_keys(commit: Commit) -> tuple[str, ...]:
+    """Return the keys of its trailers, but not those that credit other people."""
+    keys: list[str] = []
+    for paragraph in reversed(re.split(r"\n\s*\n", commit.message.strip())[1:]):
+        if not _is_trailer_block(paragraph):
+            break
+        keys += re.findall(r"^[A-Za-z][\w-]{1,24}(?=[:= ])(?!://)", paragraph, re.MULTILINE)
+    own = (key for key in keys if not key.lower().endswith("-by") or key.lower() == "signed-off-by")
+    return tuple(dict.fromkeys(own))[:_MOST_TRAILERS]
 
 
 def is_timed_backup(commit: Commit) -> bool:

@@ -20,6 +20,10 @@ from digital_twin.store.home import Home
 from digital_twin.text import counted
 
 EXAMPLE = 'twin import "WhatsApp Chat with Tomas.txt" --me "Mira Okafor" --dry-run'
+_PUBLIC_HINT = (
+    "If the repository is open to all, import it with --public: only then does your agent in other projects "
+    "get these commits as examples."
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--mine", action="store_true", help="you wrote these documents, whatever author they name")
     readers = parser.add_mutually_exclusive_group()
     readers.add_argument("--private", action="store_true", help="keep it private, also what is stored already")
-    readers.add_argument("--public", action="store_true", help="it is published work, such as a blog")
+    readers.add_argument("--public", action="store_true", help="it is published, as a blog or open repository is")
     parser.add_argument("--no-voice", action="store_true", help="learn facts from it, but not your style")
     console.add_json(parser)
 
@@ -73,6 +77,8 @@ def _ingest(home: Home, options: argparse.Namespace, settings: Settings) -> None
     paths = options.paths or [inbox.path(home)]
     report = ingest(home, paths, settings, importing.AtTerminal(), dry_run=options.dry_run, voice=not options.no_voice)
     importing.print_report(report, dry_run=options.dry_run, as_json=options.json)
+    if report.own and "git" in report.formats and not (options.json or settings.public or settings.private):
+        print(_PUBLIC_HINT)
     if not report.found and not report.has_mended:
         reasons = "; ".join(f"{reason} ({count:,})" for reason, count in report.skipped.most_common(5))
         advice = "" if report.problems else " docs/importing.md lists the formats and the options."

@@ -39,6 +39,8 @@ def _lines(prepared: prepare.Prepared, style: views.Style) -> Iterator[str]:
         if isinstance(items, list) and not name.endswith("skills"):
             yield style(views.title(name), "bold")
             yield from (console.wrap(_item(item), "    ", first="  - ") for item in items)
+    if note := prepared.get("precedents_note"):
+        yield console.wrap(note, "")
     if prepared["left_out"]:
         yield f"{prepared['left_out']} more did not fit; raise --budget."
 
