@@ -16,6 +16,7 @@ ROWS = [
     {"review", "forgetting", "setup"},
     {"learning", "calibration"},
     {"context", "backup"},
+    {"today"},
     {"drafting", "tasks", "knowledge"},
     {"recall", "voice"},
     {"persona", "clients"},

@@ -78,7 +78,7 @@ def _import(life, contact, layout):
     chat, flags = life.chats[contact], life.pick([(), (), (), ("--private",)])
     day = 14 + CONTACTS.index(contact)
     lines = [
-        layout.format(day=day, minute=minute, speaker=OWNER if own else contact, text=sentence(marker))
+        layout.format(day=day, minute=minute, speaker=OWNER if own else contact, text=sentence(marker) + "?")
         for minute, (marker, own) in enumerate(chat)
     ]
     path = life.twin.file(f"export {len(life.story)}/WhatsApp Chat with {contact}.txt", "".join(lines))

@@ -203,6 +203,8 @@ READERS = [
     tool("twin_calibrate"),
     Reader("tool twin_rehearse", rehearsal, AGENTS),
     tool("twin_tasks", shows=every(Goal), to=NOT_GUESTS),
+    tool("twin_tasks", {"action": "today"}),
+    tool("twin_model", {"part": RECIPIENT}),
     Reader("tool twin_read", each_note, AGENTS, every(Note), to=NOT_GUESTS),
     # Commands and scripts
     command_with_private("show", shows=every(Claim)),
@@ -212,6 +214,7 @@ READERS = [
     Reader("twin why", why_each, (OWNER, TERMINAL), every(Claim), tolerates=HISTORY),
     command("messages", OWNER, shows=every(Message, Rule), tolerates=RECORD),
     command(f"forget --text {SEARCHED} --dry-run", OWNER, shows=found(Claim), tolerates=RECORD),
+    command_with_private("today --all --as-of 2024-03-20"),
     command("sources", OWNER),
     command("people", OWNER),
     command("voice", shows=every(Habit)),

@@ -20,6 +20,8 @@ from digital_twin.store import meta
 from digital_twin.store.audience import Audience
 from digital_twin.store.kinds import Share
 from digital_twin.text import clip, squeeze
+from digital_twin.today import report
+from digital_twin.today.items import Item
 
 _MOST_SUGGESTED = 5
 _MOST_MENTIONS = 20
@@ -67,6 +69,7 @@ class Page(TypedDict):
     claims: list[Entry]  # the newest first
     correspondent: correspondent.Correspondent | None
     mentions: list[Entry]  # the claims on other pages that name that correspondent
+    open: dict[str, list[Item]]  # what `twin today` has with that correspondent, by section
     see_also: list[str]
 
 
@@ -112,6 +115,7 @@ def page(db: sqlite3.Connection, audience: Audience, name: str) -> Page:
         "claims": list(map(entry, by_subject[found[0]])),
         "correspondent": None,
         "mentions": [],
+        "open": {},
         "see_also": found[1 : _MOST_SUGGESTED + 1],
     }
 
@@ -213,5 +217,6 @@ def _page_of_person(
         "claims": [entry(each) for each in current if each.page in theirs],
         "correspondent": correspondent.describe(db, audience, person),
         "mentions": list(map(entry, mentions[:_MOST_MENTIONS])),
+        "open": report.with_person(db, audience, [person.name, *person.labels]),
         "see_also": [],
     }

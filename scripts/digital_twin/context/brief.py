@@ -13,6 +13,7 @@ from digital_twin.store.database import connect
 from digital_twin.store.home import Home
 from digital_twin.tasks import agenda
 from digital_twin.text import compact, size
+from digital_twin.today import tally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
         pages: dict[str, list[str]]
         model: dict[str, list[Entry]]
         model_unavailable: bool
+        today: str
 
 
 # It leaves the instructions and the tools' descriptions room within 20,000 characters.
@@ -83,6 +85,8 @@ def for_scope(home: Home, db: sqlite3.Connection, scope: str, places: list[int] 
     known = digest(home, db)
     if scope == "home":
         brief = _at_home(known)
+        if line := tally.for_brief(db):
+            brief["today"] = line
     elif scope == "working":
         brief = _at_work(known["working"])
     else:

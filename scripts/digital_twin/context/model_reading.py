@@ -17,6 +17,8 @@ from digital_twin.store import clock
 from digital_twin.store.audience import Audience
 from digital_twin.store.database import connect, reading
 from digital_twin.text import size, suggestion, take_within
+from digital_twin.today.items import Item
+from digital_twin.today.report import ON_A_SCREEN
 
 _REPLY_CHARS = 6000
 _PAGES_CHARS = 20_000  # They are read whole before a portrait is written, so in few calls.
@@ -36,6 +38,7 @@ class Summary(_Withholding):
 class _OfAPage(_Withholding, total=False):
     subject: str
     correspondent: Correspondent
+    open: dict[str, list[Item]]
 
 
 class Listing(_OfAPage):
@@ -108,6 +111,7 @@ def _page(db: sqlite3.Connection, scored: model.Model, audience: Audience, name:
     reply["subject"] = page["subject"]
     if page["correspondent"] and offset == 0:
         reply["correspondent"] = page["correspondent"]
+        reply["open"] = {section: items[:ON_A_SCREEN] for section, items in page["open"].items()}
     return reply
 
 

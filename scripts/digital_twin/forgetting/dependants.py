@@ -43,6 +43,7 @@ def add(db: sqlite3.Connection, selection: Selection) -> None:
     _ban_messages_and_add_summaries(db, selection)
     _add_trials(db, selection)
     _add_gaps(db, selection)
+    _add_promises_and_dismissals(db, selection)
     _add_steps_and_approvals(db, selection)
 
 
@@ -152,6 +153,11 @@ def _add_gaps(db: sqlite3.Connection, selection: Selection) -> None:
     for key, observation_id, session_id in db.execute("SELECT key, observation_id, session_id FROM gaps"):
         if observation_id in selection["observations"] or session_id in selection["sessions"]:
             keys.add(key)
+
+
+def _add_promises_and_dismissals(db: sqlite3.Connection, selection: Selection) -> None:
+    resting = db.execute("SELECT t.id, m.id FROM tasks AS t CROSS JOIN messages AS m ON m.uuid = t.fingerprint")
+    selection["tasks"].update(task_id for task_id, message_id in resting if message_id in selection["messages"])
 
 
 def _add_steps_and_approvals(db: sqlite3.Connection, selection: Selection) -> None:

@@ -37,6 +37,7 @@ from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import whole_characters
+from digital_twin.today.report import refresh_tally
 
 _RECORDS_PER_PROGRESS = 1000
 _ROWS = "rows"
@@ -138,6 +139,7 @@ def _update_derived_data(home: Home, callbacks: ImportCallbacks) -> None:
     # Now, so that an agent's first search does not wait for it. Without FTS5, searching says so itself.
     with suppress(TwinError):
         index.catch_up(home, partial(callbacks.progress, "indexed"))
+        refresh_tally(home)
 
 
 class _Job:

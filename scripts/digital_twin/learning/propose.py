@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import Any, TypedDict
 
-from digital_twin.errors import TwinError
+from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.learning import filing, portrait_writing, recording
 from digital_twin.learning.reading import leases
 from digital_twin.persona import proposals, publish, quotes, resolution
@@ -19,6 +19,7 @@ from digital_twin.sessions.live_message import sanitize
 from digital_twin.store.database import connect, writing
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import squeeze
+from digital_twin.today import promise_filing, report
 
 MAX_CANDIDATES = 200
 _EXPLAINED_REFUSALS = 20
@@ -104,9 +105,14 @@ def propose(caller: Caller, candidates: object) -> Proposed:
         if caller.key:
             recording.catch_up(caller.home, db, caller.key)
         ledger = Ledger(caller.home)
-        parsed = [proposals.parse(each) for each in listed]
-        _spell_subjects_alike(db, caller, parsed)
-        results = [_consider(caller, db, ledger, each) for each in parsed]
+        parsed = {place: proposals.parse(each) for place, each in enumerate(listed) if not promise_filing.is_one(each)}
+        _spell_subjects_alike(db, caller, list(parsed.values()))
+        results = [
+            _consider(caller, db, ledger, parsed[place]) if place in parsed else _consider_promise(caller, db, each)
+            for place, each in enumerate(listed)
+        ]
+    if len(parsed) < len(listed):
+        report.refresh_tally(caller.home)
     for result in [each for each in results if not each["accepted"]][_EXPLAINED_REFUSALS:]:
         result["faults"] = ["Refused too: mend those above first."]
     accepted = sum(result["accepted"] for result in results)
@@ -137,6 +143,16 @@ def _spell_subjects_alike(db: sqlite3.Connection, caller: Caller, parsed: Sequen
     for each in with_subject:
         each.subject = spelled_as(each.subject, existing)
         existing.append(each.subject)
+
+
+def _consider_promise(caller: Caller, db: sqlite3.Connection, sent: Any) -> Verdict:
+    try:
+        action = promise_filing.file(caller, db, sent, leases.message_ids(db, caller.key, caller.agent))
+    except StoreUnavailable:
+        raise
+    except TwinError as refusal:
+        return {"accepted": False, "faults": [str(refusal)]}
+    return {"accepted": True, "action": action, "observation_id": None}
 
 
 def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: proposals.Proposal) -> Verdict:

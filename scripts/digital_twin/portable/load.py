@@ -27,6 +27,7 @@ from digital_twin.store.kinds import MetaKey
 from digital_twin.store.ledger import Ledger
 from digital_twin.store.sqlite_file import FORMAT_VERSION
 from digital_twin.tasks import held_tools, one_time_approvals
+from digital_twin.today.report import refresh_tally
 
 _PARTS = (
     *("version", "identity", "counts", "held_tools", "forgotten.*", "session_states.*"),
@@ -79,6 +80,7 @@ def load(home: Home, path: str, *, dry_run: bool = False) -> LoadReport:
         publish.refresh(home, db)
     with suppress(TwinError):  # Without FTS5, searching says so itself.
         index.catch_up(home, None)
+        refresh_tally(home)
     return {**report, "erasure_complete": complete}
 
 

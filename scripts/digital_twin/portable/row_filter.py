@@ -90,5 +90,7 @@ def _withheld_queries(audience: Audience) -> dict[str, str]:
         "observations": f"SELECT id FROM observations WHERE {withheld} UNION SELECT e.observation_id FROM evidence AS e"
         f" CROSS JOIN messages AS m ON m.id = e.message_id GROUP BY 1 HAVING min({audience.withheld_sql('m')})",
         "tasks": f"WITH RECURSIVE under (id) AS (SELECT id FROM tasks WHERE {withheld}"
+        " UNION SELECT t.id FROM tasks AS t CROSS JOIN messages AS m ON m.uuid = t.fingerprint"
+        f" WHERE {audience.withheld_sql('m')}"
         " UNION SELECT tasks.id FROM tasks JOIN under ON tasks.parent_id = under.id) SELECT id FROM under",
     }

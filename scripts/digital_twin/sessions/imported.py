@@ -198,6 +198,9 @@ def stale(db: sqlite3.Connection, key: str, present: Collection[str]) -> list[in
 
 
 def delete(db: sqlite3.Connection, message_ids: Sequence[int]) -> None:
+    resting = db.execute("SELECT t.id, m.id FROM tasks AS t CROSS JOIN messages AS m ON m.uuid = t.fingerprint")
+    going = set(message_ids)
+    db.executemany("DELETE FROM tasks WHERE id = ?", [(task_id,) for task_id, each in resting if each in going])
     db.executemany("DELETE FROM messages WHERE id = ?", zip(message_ids))
     meta.count_up(db, MetaKey.REWRITES)
     meta.touch_model(db)

@@ -19,6 +19,7 @@ class InventedPerson(TypedDict):
     interview: list[str]
     rules: list[str]
     chat: list[list[str]]  # pairs of what a customer wrote and her answer
+    unanswered: str  # what he wrote yesterday
     note: str
     goal: str
     steps: list[str]
@@ -40,6 +41,7 @@ def build(demo: Home, person: InventedPerson) -> None:
         day = clock.today() - timedelta(days=3 * (len(person["chat"]) - number))
         for minute, (speaker, text) in enumerate(zip(("Tomas Reyes", person["name"]), exchange)):
             lines.append(f"{day:%d/%m/%Y}, 10:0{minute} - {speaker}: {text}\n")
+    lines.append(f"{clock.today() - timedelta(days=1):%d/%m/%Y}, 10:00 - Tomas Reyes: {person['unanswered']}\n")
     export = Path(demo.root, "WhatsApp Chat with Tomas Reyes.txt")
     export.write_text("".join(lines), encoding="utf-8")
     run(demo, "import", str(export))

@@ -90,6 +90,11 @@ class TaskKind:
     GATE = "gate"
     CALL = "call"
 
+    # Of `twin today`. Where one rests on a message, its fingerprint is that message's UUID.
+    PROMISE = "promise"
+    KEPT = "kept"
+    DISMISSAL = "dismissal"
+
 
 class TaskStatus:
     # Of goals and steps.
@@ -136,6 +141,7 @@ class MetaKey:
     AGENT_FILES = "agent_files"
     CONNECTED = "connected"
     CAPTURED = "captured"
+    TODAY = "today"  # the ids of the messages that the brief counts as open
 
-    # A cache, and what is true of one computer only. A dump leaves these out.
-    LOCAL = (EXPORT, AGENT_FILES, CONNECTED, CAPTURED)
+    # Caches, and what is true of one computer only. A dump leaves these out.
+    LOCAL = (EXPORT, TODAY, AGENT_FILES, CONNECTED, CAPTURED)

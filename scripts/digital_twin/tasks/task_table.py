@@ -51,6 +51,8 @@ def update(db: sqlite3.Connection, row_id: int, **columns: object) -> None:
 def find(db: sqlite3.Connection, *statuses: str, **columns: object) -> list[Task]:
     """Return the rows in any of the statuses: steps in their order, and the rest oldest first."""
     conditions = ["kind != 'text'", *(f"{name} = ?" for name in columns)]
+    if "kind" not in columns:  # These hold words of messages, and only `today` knows who may see them.
+        conditions.append(f"kind NOT IN {(TaskKind.PROMISE, TaskKind.KEPT, TaskKind.DISMISSAL)}")
     if statuses:
         conditions.append(f"status IN ({', '.join('?' * len(statuses))})")
     query = f"SELECT * FROM tasks WHERE {' AND '.join(conditions)} ORDER BY position, id"

@@ -15,7 +15,7 @@ GROUPS = {
     "See what it knows, and why": "about status show why recall messages sessions serve",
     "Sound like you, and measure how well": "voice calibrate fidelity ask",
     "Use it in other projects and clients": "connect disconnect capture prepare knowledge wiki mcp",
-    "Give it work, and decide what it may do": "task approve reject hold audit",
+    "Give it work, and decide what it may do": "today task approve reject hold audit",
     "Correct it, or make it forget": "review merge forget",
     "Keep it safe, or take it with you": "backup restore doctor export",
 }

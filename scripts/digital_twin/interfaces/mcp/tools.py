@@ -31,7 +31,10 @@ _CANDIDATE = record(
     trait=text("snake_case"),
     specificity=text(one_of=DEPTH),
     context=text("when it holds, if not always"),
-    observation_id=integer("the observation to confirm, contradict or supersede"),
+    observation_id=integer("to confirm, contradict or supersede"),
+    promise=text(),
+    due=text(),
+    kept=text(),
 )
 
 _FILING = record(
@@ -41,7 +44,7 @@ _FILING = record(
 TOOLS = {
     "twin_propose": Tool(
         propose.hand_in,
-        "File what the owner's words showed; resend only what is refused. Or tidy subjects, or replace the portrait.",
+        "File what the owner's words showed; resend only what is refused.",
         {
             "candidates": listed(_CANDIDATE),
             "subjects": listed(_FILING),
@@ -50,8 +53,8 @@ TOOLS = {
     ),
     "twin_model": Tool(
         model_reading.read,
-        "Read what is known of the owner, with ids, confidence and quotes.",
-        {"part": text("'pages', 'rules', a subject, dimension or facet"), "offset": integer()},
+        "Read what is known of the owner, with quotes.",
+        {"part": text("'pages', 'rules', a subject, person or facet"), "offset": integer()},
         read_only=True,
     ),
     "twin_next_questions": Tool(
@@ -82,7 +85,7 @@ TOOLS = {
     ),
     "twin_study": Tool(
         study_tool.answer,
-        "Get the owner's next unread messages. File from each batch, until done.",
+        "Get unread messages. File from each batch, until done.",
         {
             "all": boolean("read everything"),
             "start": boolean("begin anew"),

@@ -21,7 +21,8 @@ from digital_twin.store.audience import Audience
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
-from digital_twin.text import clip, counted
+from digital_twin.text import clip, counted, take_within
+from digital_twin.today import promise_filing
 
 BATCH_CHARS = 20_000
 _CHARS_PER_TOKEN = 4
@@ -49,6 +50,7 @@ class WholeBatch(_Counts, total=False):
     how: str
     subjects: list[str]
     already_filed: list[str]
+    promises: list[promise_filing.Unsettled]
     note: str
 
 
@@ -83,6 +85,9 @@ def for_agent(caller: Caller, *, start: bool, finished: int | None) -> WholeBatc
             batch["note"] = instructions.TO_A_SUB_AGENT
             return batch
         notes = [batch.get("note"), instructions.TO_FINISH, instructions.ABOUT_DISOWNED if disowned.ids(db) else ""]
+        if unsettled := take_within(BATCH_CHARS * 3 // 4, promise_filing.unsettled(db, caller.audience)):
+            batch["promises"] = unsettled
+            notes.insert(1, instructions.TO_SETTLE)
         batch["note"] = " ".join(filter(None, notes))
         publish.refresh(caller.home, db)
     index.keep_up(caller.home)

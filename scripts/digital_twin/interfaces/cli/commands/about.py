@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator, Sequence
+from datetime import date
 from itertools import groupby
 
 from digital_twin.context import about
 from digital_twin.context.correspondent import Correspondent
 from digital_twin.interfaces import views
-from digital_twin.interfaces.cli import console
+from digital_twin.interfaces.cli import console, open_items
 from digital_twin.interfaces.cli.runner import text_argument
 from digital_twin.review import reports
 from digital_twin.store.audience import with_private
@@ -86,6 +87,7 @@ def _page(page: about.Page, style: views.Style) -> Iterator[str]:
     if page["correspondent"]:
         yield ""
         yield from _correspondent(page["correspondent"], page["subject"], style)
+    yield from open_items.lines(page["open"], date.today().isoformat(), style, whole=True)
     if page["see_also"]:
         yield ""
         yield console.wrap(f"See also: {', '.join(page['see_also'])}")

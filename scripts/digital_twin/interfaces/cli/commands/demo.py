@@ -47,6 +47,7 @@ def _tour(built: Home, request: str) -> None:
                 "Dear Mr Reyes, I sincerely regret to inform you that your order has been delayed. Kind regards.",
             ],
         ),
+        ("Who is waiting for her:", ["today"]),
         ("Work outlives a conversation:", ["task"]),
         (f'Without the twin, an agent is given "{request}" and nothing else. With it:', ["prepare", request]),
     ):
