@@ -48,6 +48,8 @@ def test_a_commit_gets_whole_examples_near_the_change_and_counted_conventions(tw
     assert all(text.endswith("fix its label") for text in texts(reply)[1:])
     for counted in ("13 of 13 subjects have a prefix", "1 of 13 have a body", "Closes (1)"):
         assert counted in " ".join(reply["conventions"])
+    drafted = twin.tool("twin_draft", request="Write a commit message for vent.py", register="commit")
+    assert drafted["examples"] == reply["examples"]
     assert size(twin.report("prepare", "Commit this", "--budget", 2000)) <= 2000
 
 
@@ -58,6 +60,7 @@ def test_another_project_gets_commits_only_once_they_are_public(twin, kiln):
         reply = prepared(twin, request, AT_WORK)
         assert not reply.keys() & {"examples", "conventions", "past_choices"}
         assert "--public" in reply["withheld"]
+    assert twin.tool("twin_draft", AT_WORK, request="Fix a label", register="commit")["examples"] == []
     assert "--public" not in twin.cli("import", kiln.path, "--public")
     assert len(texts(prepared(twin, "Commit this", AT_WORK))) == 10
 
@@ -76,6 +79,8 @@ def test_conventions_are_those_of_one_repository_and_of_the_present(twin, kiln):
     named = prepared(twin, "Commit message in repo kiln: make room for glaze")
     assert "precedents_note" not in named
     assert all(each["source"].startswith("kiln") for each in named["examples"])
+    in_its_folder = prepared(twin, "Commit this", ("--scope", "full"), project_dir=str(kiln.path))
+    assert in_its_folder["conventions"] == named["conventions"]
 
 
 def test_prefixes_and_moods_are_counted():

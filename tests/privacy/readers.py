@@ -188,6 +188,14 @@ READERS = [
     tool("twin_recall", {**SEARCH, "kind": "message"}, shows=found(Message), to=WITH_MESSAGES),
     tool("twin_recall", {**SEARCH, "kind": "knowledge"}, shows=found(Note)),
     Reader("tool twin_recall", around_each_message, AGENTS, every(Message), to=WITH_MESSAGES, at_least=1),
+    tool(
+        "twin_prepare",
+        {"request": f"What would I decide on {SEARCHED}?"},
+        shows=found(Claim),
+        to=NOT_GUESTS,
+        at_least=1,
+    ),
+    tool("twin_prepare", {"request": f"Review this diff of {SEARCHED}"}),
     tool("twin_prepare", REQUEST, shows=every(Rule, Note), to=NOT_GUESTS),
     tool(
         "twin_draft",

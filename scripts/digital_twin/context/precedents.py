@@ -11,10 +11,6 @@ from digital_twin.drafting.past_writing import Example
 from digital_twin.store.audience import Audience
 from digital_twin.tasks import occasions
 
-_NO_COMMITS = (
-    "The twin has no commit of the owner's to show here, so follow the repository's own log. "
-    "`twin import REPOSITORY` reads their commits, and --public lets other projects see them."
-)
 _NO_CHOICES = "The twin has no stance or past choice on this question. Say so, and do not guess as the owner."
 _ONLY_SHARED_WORDS = "These were found by their words. Leave aside any that is about something else."
 
@@ -38,7 +34,6 @@ def gather(db: sqlite3.Connection, audience: Audience, occasion: str, request: s
     audience = audience.for_draft().without_simulated()
     if occasion == occasions.COMMIT:
         found = commits.Log(db, audience, request, folder).precedents()
-        found = found if found.conventions else found._replace(note=_NO_COMMITS)
     elif occasion == occasions.PULL_REQUEST:
         found = code_talk.pull_requests(db, audience, request, folder)
     else:

@@ -34,6 +34,10 @@ _ROUTINE = re.compile(
 # A forge lists a branch's commits below the description of a pull request that it squashes.
 _SQUASHED_LIST = re.compile(r"\n\n(?:Squashed.*\n+)?\* .*\n\n\* (?s:.*)")
 _ASKING = re.compile(r"(?i)\b(?:write|draft|commit|message|pull request|pr|open|description|files?|changes?|repo)\b")
+_NO_COMMITS = (
+    "The twin has no commit of the owner's to show here, so follow the repository's own log. "
+    "`twin import REPOSITORY` reads their commits, and --public lets other projects see them."
+)
 
 
 class Precedents(NamedTuple):
@@ -59,7 +63,7 @@ class Log:
 
     def precedents(self) -> Precedents:
         if not self.commits:
-            return Precedents([], [], "")
+            return Precedents([], [], _NO_COMMITS)
         current = _current(self.commits)
         trailers = [key for each in current for key in CommitHeading.read(each.heading).trailers]
         scope = (

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from typing import TypedDict
 
-from digital_twin.drafting import bursts, correspondence, examples_to_others, fingerprints, manner
+from digital_twin.drafting import bursts, commits, correspondence, examples_to_others, fingerprints, manner
 from digital_twin.drafting.bursts import Burst
 from digital_twin.drafting.correspondence import Correspondence, PastMessage
 from digital_twin.drafting.recipients import Recipient
@@ -159,6 +159,10 @@ def for_request(
             "owner_edits": [] if before else _lessons(db, everyone, person),
             "mail_seen_until": past.last_mail_day(),
         }
+    if register == registers.COMMIT and not to.strip():
+        found = commits.for_draft(caller, request, before)
+        context["examples"], context["examples_to_others_with_content_blanked"] = [*found.examples], []
+        context["examples_note"] = " ".join(["Examples show style only.", *found.conventions, found.note]).strip()
     habits = voice_check.habit_sentences(caller.home, register, context["language"])
     unknown: _Unknown = {}
     if everyone and to.strip() and not person:
@@ -225,8 +229,6 @@ def _examples(
         may_read_notes = audience.reads_messages and not to.strip()
         readable = (MessageKind.PROSE, MessageKind.POST) if may_read_notes else (MessageKind.POST,)
         fitting = [each for each in anywhere if each.first.kind in readable]
-    if register == registers.COMMIT and not to.strip() and audience.reads_messages:
-        fitting = [each for each in anywhere if each.first.kind == MessageKind.COMMIT]
     if fitting or past.sent:
         return [_dated(each.first, each.text) for each in _nearest(fitting, request)[:_EXAMPLES]]
     published = _nearest(bursts.of(past.published(_kinds(register))), request)
