@@ -205,6 +205,16 @@ def test_a_study_closes_a_promise_whose_keeping_it_read_first(twin):
     assert (len(on(twin, 18)["promised"]), len(on(twin, 22)["promised"])) == (1, 0)
 
 
+def test_a_stock_phrase_cannot_tie_a_promise_to_the_wrong_person(twin):
+    posted = "I will keep you posted."
+    import_mail(twin, mail(ME, f"It is drying. {posted}", "a"), mail(ME, f"Not yet. {posted}", "b", to=ANA, day=15))
+    window = twin.window()
+    window.tool("twin_study", all=True)
+    sent = [{"promise": "Tell Ana", "quote": quote} for quote in (posted, f"Not yet. {posted}")]
+    assert [each["accepted"] for each in window.tool("twin_propose", candidates=sent)["results"]] == [False, True]
+    assert [item["person"] for item in on(twin, 17)["promised"]] == ["Ana Lima"]
+
+
 def test_a_study_with_another_model_files_and_closes_promises(twin):
     kept = mail(TOMAS, "Thanks for the list.", "b", to=ME, day=20)
     import_mail(twin, mail(ME, "Yes, I will send the price list on Friday.", "a", day=13), kept)

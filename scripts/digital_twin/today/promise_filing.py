@@ -82,7 +82,9 @@ def _add(
     what = sent["promise"]
     if not isinstance(what, str) or not 0 < len(squeeze(what)) <= _WHAT_CHARS:
         raise TwinError(f"promise says what is to be done, in at most {_WHAT_CHARS} characters.")
-    found = quotes.find_first(db, quote, audience, batch)
+    found = (quotes.find(db, quote, audience, batch) if batch else []) or quotes.find(db, quote, audience)
+    if len(found) > 1:  # A stock phrase would tie the promise to the wrong day and person.
+        raise TwinError(f"quote is in {len(found)} messages of your batch: add the words before or after it.")
     if not found:
         raise TwinError("quote is not in the owner's own messages: copy three or more of their words exactly.")
     dated = timeline.read(db, [found[0].message_id])

@@ -64,11 +64,10 @@ class Exchanges:
             place = (message.session_id, message.own or message.speaker)
             if place in seen or not self._is_personal(message):
                 continue
-            if self._is_answered(message):
+            if sentences := self._asks_in(message):
                 seen.add(place)
-            elif sentences := self._asks_in(message):
-                seen.add(place)
-                yield self._matter(message, sentences)
+                if not self._is_answered(message):
+                    yield self._matter(message, sentences)
 
     def last_word(self, message: Message, *, own: bool) -> date | None:
         """Return the day of the latest message after this one to its people or, without `own`, from them."""

@@ -22,6 +22,7 @@ from digital_twin.text import whole_number
 if TYPE_CHECKING:
     from digital_twin.sessions.messages import StoredMessage
 
+WIDEST = 110
 MAX_STDIN_BYTES = 32 * 2**20
 _UNMARKED_KINDS = (MessageKind.CHAT, MessageKind.TYPED, MessageKind.REPLY)
 
@@ -99,7 +100,7 @@ def style() -> Style:
 
 def wrap(text: str, indent: str = "", first: str | None = None) -> str:
     """Return stored text, made safe and folded to the terminal's width."""
-    width = max(40, min(shutil.get_terminal_size().columns, 110) - 1)
+    width = max(40, min(shutil.get_terminal_size().columns, WIDEST) - 1)
     paragraphs = safe(text).splitlines() or [""]
     starts = [indent if first is None else first] + [indent] * len(paragraphs)
     folded = [

@@ -19,6 +19,7 @@ _HEADINGS = {
     "dismissed": "Dismissed",
 }
 _ITEMS_ON_A_SCREEN = 12
+_LOST_IN_FOLDING = 12
 
 
 def fit_to_a_screen(sections: dict[str, list[Item]]) -> int:
@@ -30,16 +31,18 @@ def fit_to_a_screen(sections: dict[str, list[Item]]) -> int:
 
 
 def lines(sections: Mapping[str, Sequence[Item]], day: str, style: views.Style, *, whole: bool) -> Iterator[str]:
-    """Yield each section that has items. Unless `whole`, no line is longer than the terminal."""
+    """Yield each section that has items. Unless `whole`, a quote gets one line, or two if the items are few."""
     indent = " " * (max((len(item["id"]) for items in sections.values() for item in items), default=0) + 4)
-    room = max(40, shutil.get_terminal_size().columns - len(indent) - 1)
+    width = max(40, min(shutil.get_terminal_size().columns, console.WIDEST) - 1) - len(indent)
+    are_few = sum(map(len, sections.values())) <= _ITEMS_ON_A_SCREEN // 2
+    room = width * 2 - _LOST_IN_FOLDING if are_few else width
     for name, heading in _HEADINGS.items():
         if sections.get(name):
             yield ""
             yield style(heading, "bold")
         for item in sections.get(name, ()):
             texts = _texts(name, item, day)
-            shown = [console.wrap(text, indent) if whole else indent + views.safe(clip(text, room)) for text in texts]
+            shown = [console.wrap(text if whole else clip(text, room), indent) for text in texts]
             yield style(f"  {item['id']}".ljust(len(indent)), "dim") + shown[0][len(indent) :]
             yield from shown[1:]
 
