@@ -12,7 +12,7 @@ import pytest
 from tests.integration.homes import TwinAt
 from tests.integration.sandbox import SYSTEM_PATH, Sandbox
 from tests.integration.turns import call, turn
-from tests.support import OWNER, ProcessTwin, whatsapp
+from tests.support import OWNER, ProcessTwin, fact, whatsapp
 
 CODEX_VERSION = "0.177.3"
 GEMINI_VERSION = "0.72.0"
@@ -98,6 +98,26 @@ def test_an_unrelated_project_gets_the_working_self_and_is_not_recorded(claude, 
     assert after["settings.json"] == before["settings.json"]
     assert "mcpServers" not in json.loads(after[".claude.json"])  # The client keeps its own state in this file.
     assert "mcp__twin" not in claude.converse(project, [turn("Hello", "Hello.")]).shown
+
+
+def test_a_stance_arrives_with_the_code_that_it_bears_on_and_nothing_personal_does(claude, owner, project):
+    stance = "Never uses floats for money"
+    # So much newer work is known that the brief has no room for the stance.
+    others = [f"Fires kiln {number} slowly, " + "and then lets it cool for an hour, " * 7 for number in range(24)]
+    owner.know(
+        fact("never floats for money", "kilns", stance, share="work"),
+        *(fact("fire them slowly", "kilns", each, share="work") for each in others),
+        fact("Ada always haggles", "Ada", "Argued with Ada over the price of a float", also=["money"]),
+        session="s3",
+    )
+    in_terminal(claude, owner, "connect", "claude", "--yes")
+    said, review = owner.said(), "review this diff\n```diff\n+class Ocelot:\n+    total_price: float\n```"
+
+    run = claude.converse(project, [turn("Fix the failing test", "Fixed."), turn(review, "Use whole cents.")])
+    assert [stance in json.dumps(request) for request in (run.requests[0], run.requests[-1])] == [False, True]
+    assert run.tool_results == []
+    assert [word for word in ("biopsy", "Argued", "haggles", TO_TOMAS) if word in run.shown] == []
+    assert (owner.said(), owner.files_holding("Ocelot")) == (said, [])
 
 
 def test_the_full_scope_adds_the_rest(claude, owner, project):

@@ -91,6 +91,7 @@ def for_scope(home: Home, db: sqlite3.Connection, scope: str, places: list[int] 
         brief = _at_work(known["working"])
     else:
         brief = _at_work(known)
+        brief["portrait"] = sorted(known["portrait"], key=lambda line: line not in known["working"]["portrait"])
     if places:  # The digest is shared by all projects, so it has no project's own rules.
         from digital_twin.persona import briefed_rules, claims
 
@@ -138,7 +139,7 @@ def _at_home(known: last_export.Digest) -> Brief:
 
 
 def _at_work(known: last_export.WorkingDigest) -> Brief:
-    return {"how": _AT_WORK, **_who_they_are(known)}
+    return {"how": _AT_WORK, "portrait": known["portrait"], **_who_they_are(known)}
 
 
 def _who_they_are(known: last_export.WorkingDigest) -> Brief:

@@ -48,19 +48,36 @@ def find(
     slight, enough = set(terms) - topic, _enough_of(topic)
     terms = [*terms, *guesses]
     rarity = {term: 1 / math.log(2 + len(seen.claims.get(term, ()))) for term in terms}
-    ids = glance.best(seen.claims, rarity, _SHORTLIST)
+    rows = wordings(db, shortlist(db, seen, rarity, _SHORTLIST))
+    places = {row["id"]: _places(row, set(terms), slight) for row in rows}
+    matching = [key for key in places if sum(places[key].values()) >= enough]
+    matches = [
+        Match(current, {term: place * rarity[term] for term, place in places[key].items()})
+        for key, claim in claims.read(db, audience, matching).items()
+        if key in matching and (current := in_force(claim))
+    ]
+    return sorted(matches, key=lambda each: (-each.score, -each.claim.id))
+
+
+def shortlist(db: sqlite3.Connection, seen: glance.Glance, weights: dict[str, float], count: int) -> list[int]:
+    """Return the ids of the claims whose terms weigh most, and of those that may be too new for the index."""
+    ids = glance.best(seen.claims, weights, count)
     if not seen.has_every_claim:
         newest = "SELECT id FROM observations WHERE status = 'active' AND origin != 'measured' ORDER BY id DESC LIMIT ?"
         ids += [each for (each,) in db.execute(newest, (_UNINDEXED,))]
-    matches = []
-    for claim in claims.read(db, audience, ids).values():
-        # Whoever asks about what was replaced should hear what replaced it.
-        current = next((other for kind, other in claim.links if kind == "superseded_by"), claim)
-        if current.status == "active" and not current.is_habit:
-            places = _places(claim, set(terms), slight)
-            if sum(places.values()) >= enough:
-                matches.append(Match(current, {term: place * rarity[term] for term, place in places.items()}))
-    return sorted(matches, key=lambda each: (-each.score, -each.claim.id))
+    return ids
+
+
+def wordings(db: sqlite3.Connection, ids: list[int]) -> list[sqlite3.Row]:
+    """Return enough to match those claims and the ones linked to them. Only a match is worth reading in full."""
+    columns = "id, facet, trait, value, context, subject, also"
+    return db.execute(f"SELECT {columns} FROM observations WHERE {claims.among(db, ids)}").fetchall()
+
+
+def in_force(claim: Claim) -> Claim | None:
+    """Return what to tell of a match: whoever asks about what was replaced should hear what replaced it."""
+    current = next((other for kind, other in claim.links if kind == "superseded_by"), claim)
+    return current if current.status == "active" and not current.is_habit else None
 
 
 def best_pages(matches: list[Match]) -> list[str]:
@@ -80,13 +97,13 @@ def _enough_of(terms: set[str]) -> int:
     return 1 if len(terms) <= _SHORT_PROMPT_TERMS else 2 + len(terms) // (2 * _TERMS_PER_NEEDED_MATCH)
 
 
-def _places(claim: Claim, terms: set[str], slight: set[str]) -> dict[str, float]:
-    is_telling = not claim.subject or claim.facet in ASKED_FOR_FACETS
+def _places(row: sqlite3.Row, terms: set[str], slight: set[str]) -> dict[str, float]:
+    is_telling = not row["subject"] or row["facet"] in ASKED_FOR_FACETS
     places: dict[str, float] = {}
     for text, place in (
-        (f"{claim.trait} {claim.value} {claim.context or ''} {claim.facet if is_telling else ''}", _IN_TEXT),
-        (" ".join(claim.also), _IN_OTHER_WORDS),
-        (claim.subject or "", _IN_SUBJECT),
+        (f"{row['trait']} {row['value']} {row['context'] or ''} {row['facet'] if is_telling else ''}", _IN_TEXT),
+        (row["also"] or "", _IN_OTHER_WORDS),
+        (row["subject"] or "", _IN_SUBJECT),
     ):
         for term in words.shared(text, terms):
             places[term] = _SLIGHT if term in slight and place != _IN_SUBJECT else place

@@ -14,10 +14,12 @@ from digital_twin.store import meta
 from digital_twin.store.audience import Audience
 from digital_twin.store.database import reading
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import Share
 from digital_twin.text import clip, size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import TypedDict
 
     class _Answering(TypedDict, total=False):
@@ -47,6 +49,7 @@ _MOST_TERMS = 32
 _WHOLE_PAGES = 3
 _PAGE_CLAIMS = 20
 _FURTHER_CLAIMS = 8
+_CLAIMS_AT_WORK = 3
 _MOST_RULES = 3
 _MOST_MESSAGES = 3
 _MESSAGE_CHARS = 320
@@ -89,9 +92,25 @@ class Gathering:
             self.index_is_far_behind = seen.is_far_behind(self._db)
             messages = message_matching.Matcher(self._db, terms, seen, self._audience)
             self.matches = claim_matching.find(self._db, terms, seen, self._audience, names=messages.names, guesses=[])
-            self._add_rules()
+            self._add_rules([each.claim for each in self.matches])
             self._add_messages(prompt, messages.find(prompt))
             self._add_pages()
+        return self._context
+
+    def at_work(self, typed: str, pasted: list[str]) -> Context:
+        """Return the context for a prompt in another project: the few claims and rules that clearly bear on it."""
+        from digital_twin.context import coding_prompt, work_matching
+
+        read = coding_prompt.CodingPrompt(typed, pasted)
+        matcher = work_matching.Matcher(read)
+        with reading(self._db):
+            seen = glance.Glance(self._home, self._db, matcher.terms, with_messages=False)
+            self.index_is_far_behind = seen.is_far_behind(self._db)
+            found = matcher.find(self._db, seen, self._audience)
+        if read.is_about_the_owner and any(claim.share != Share.WORK for claim in found):
+            return self.context(typed)  # They ask about their life, as they might at home.
+        self._add_rules(found)
+        self._add_claims([claim for claim in found if not claim.is_rule][:_CLAIMS_AT_WORK])
         return self._context
 
     def pages(self, query: str, other_words: str) -> dict[str, list[str]]:
@@ -109,8 +128,8 @@ class Gathering:
         about = words.topic(prompt, asking=True) - _EMPTY_TERMS - words.topic(meta.owner_name(self._db) or "")
         return sorted(about, key=lambda term: (-len(term), term))[:_MOST_TERMS]
 
-    def _add_rules(self) -> None:
-        matched = [each.claim for each in self.matches if each.claim.is_rule]
+    def _add_rules(self, found: list[claims.Claim]) -> None:
+        matched = [claim for claim in found if claim.is_rule]
         for rule in scopes.in_force(matched, self._audience.places)[:_MOST_RULES]:
             if rule.id not in self._told.claims and self._has_room(scopes.worded(rule), self._budget // 3):
                 self._context.setdefault("rules", []).append(scopes.worded(rule))
@@ -138,8 +157,11 @@ class Gathering:
         on_them = [each.claim for each in matches if each.claim.page in best]
         elsewhere = [each.claim for each in matches if each.claim.page not in best][:_FURTHER_CLAIMS]
         rest = (each for page in best for each in self._rest_of(next(one for one in on_them if one.page == page)))
+        self._add_claims(chain(on_them[:_PAGE_CLAIMS], elsewhere, on_them[_PAGE_CLAIMS:], rest))
+
+    def _add_claims(self, best_first: Iterable[claims.Claim]) -> None:
         room = self._budget - size(self._context) - len('"pages":{},')
-        for claim in chain(on_them[:_PAGE_CLAIMS], elsewhere, on_them[_PAGE_CLAIMS:], rest):
+        for claim in best_first:
             if claim.id in self._told.claims:
                 continue
             line = pages.line(claim)

@@ -193,11 +193,12 @@ def _remind_agent(home: Home, key: str, state: State, prompt: prompts.Prompt, ou
         outcome.context.append(f"Impersonation is on, and a guest may be typing. {state.audience.withheld_note}")
     # A prediction or a replay is blind, and must not be handed its answer.
     is_blind = state.mode == "calibrate" or state.trial or state.rehearsal
-    is_about_something = prompt.typed and not prompt.is_command and prompt.directive in _CONVERSING
+    has_words = prompt.typed or (state.away and prompt.pasted)
+    is_about_something = has_words and not prompt.is_command and prompt.directive in _CONVERSING
     if is_about_something and not is_blind and state.paused not in ("dev", "damaged"):
         from digital_twin.live import reminders
 
-        outcome.context += filter(None, [reminders.for_session(home, key, state, prompt.typed)])
+        outcome.context += filter(None, [reminders.for_session(home, key, state, prompt)])
         may_store = state.privacy(state.exchange, deliberate=True) == OPEN and not state.audience.is_guest
         if may_store and corrections.standing(prompt.typed):
             outcome.context.append(_OFFER_A_RULE.format("project (this one), " if state.away else ""))

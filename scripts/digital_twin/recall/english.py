@@ -33,9 +33,9 @@ def stems(name: str) -> frozenset[str]:
 
 
 def stems_among(words: list[str], wanted: set[str]) -> set[str]:
-    """Return which of the wanted stems the words have. A stem keeps its first letter, so few need stemming."""
-    starts = {each[0] for each in wanted}
-    return wanted.intersection(stem(word) for word in words if word[0] in starts or word in _BASE_FORM)
+    """Return which of the wanted stems the words have. Only a stem's last letter is new, so few need stemming."""
+    starts = tuple(each[:-1] or each for each in wanted)
+    return wanted.intersection([stem(word) for word in words if word.startswith(starts) or word in _BASE_FORM])
 
 
 @lru_cache(maxsize=2**18)

@@ -22,7 +22,8 @@ _LITTLE_BEHIND = 2000  # messages
 class Glance:
     """What the index suggests for some terms. It is empty when the index is missing, busy or damaged."""
 
-    def __init__(self, home: Home, db: sqlite3.Connection, terms: list[str]) -> None:
+    def __init__(self, home: Home, db: sqlite3.Connection, terms: list[str], *, with_messages: bool = True) -> None:
+        self._with_messages = with_messages
         self.claims: dict[str, list[int]] = {}  # by term
         self.messages: dict[str, list[int]] = {}  # by term, the last stored first
         self.rarity: dict[str, float] = {}  # of each term that any message has
@@ -51,9 +52,14 @@ class Glance:
             return
         index.row_factory = None  # Plain tuples are quicker.
         ((last_id, stamp, total),) = index.execute("SELECT last_id, model, shown FROM state").fetchall()
+        self.claims = {term: _matching(index, "observation_terms", term, _CLAIMS_PER_TERM) for term in terms}
+        if self._with_messages:
+            self._look_for_messages(index, terms, total)
+        self._last_id, self.has_every_claim = last_id, stamp == index_file.model_stamp(db)
+
+    def _look_for_messages(self, index: sqlite3.Connection, terms: list[str], total: int) -> None:
         frequencies = {}
         for term in terms:
-            self.claims[term] = _matching(index, "observation_terms", term, _CLAIMS_PER_TERM)
             for (frequency,) in index.execute("SELECT shown FROM vocabulary WHERE term = ? AND shown", (term,)):
                 frequencies[term] = frequency
                 self.rarity[term] = math.log(1 + total / frequency)
@@ -63,7 +69,6 @@ class Glance:
                 break
             self.messages[term] = _matching(index, "message_terms", term, postings // 2)
             postings -= len(self.messages[term])
-        self._last_id, self.has_every_claim = last_id, stamp == index_file.model_stamp(db)
 
 
 def best(ids_by_term: dict[str, list[int]], weights: dict[str, float], count: int) -> list[int]:

@@ -15,7 +15,8 @@ hedge in it. Jokes are no facts. Nor is what another says of themselves, but wha
 or gave each other is: file it under that person.
 quote: 3 to 8 words in a row, copied exactly from one ME message.
 subject: a word or three, or a person's name. Reuse the listed subjects; start a narrower one rather than pass 15 facts.
-also: words not in the value by which someone would ask for it, broader ones too (for Bali: Indonesia, country, trip).
+also: words not in the value by which someone would ask for it, broader ones too (for Bali: Indonesia, country, trip). \
+For how they work, give the words of requests and code that it bears on (for plain SQL: ORM, Prisma, query builder).
 basis: "said" if the owner stated it; leave it out if you infer it.
 share: "work" for how they work; "sensitive" for health, sexuality, money troubles, legal matters and confidences; \
 otherwise leave it out.
@@ -39,7 +40,7 @@ PORTRAIT = (
     f"The portrait is about twenty lines that a friend would recognise, of up to {MAX_LINE_CHARS} characters each and "
     f"{MAX_CHARS:,} in all: who they are, their people, home, work, days, tastes, plans and views, with names and "
     f'numbers, the most telling first. Each is {{"text":"...","cites":[1 to {MAX_CITES} ids that it rests on]}}. '
-    "Keep sensitive matters in lines of their own."
+    "Keep how they work, and sensitive matters, in lines of their own."
 )
 
 TO_FINISH = (
