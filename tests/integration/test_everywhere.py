@@ -103,7 +103,7 @@ def test_an_unrelated_project_gets_the_working_self_and_is_not_recorded(claude, 
 def test_a_stance_arrives_with_the_code_that_it_bears_on_and_nothing_personal_does(claude, owner, project):
     stance = "Never uses floats for money"
     # So much newer work is known that the brief has no room for the stance.
-    others = [f"Fires kiln {number} slowly, " + "and then lets it cool for an hour, " * 7 for number in range(24)]
+    others = [f"Fires kiln {number} slowly" + ", and lets it cool for an hour" * 4 for number in range(45)]
     owner.know(
         fact("never floats for money", "kilns", stance, share="work"),
         *(fact("fire them slowly", "kilns", each, share="work") for each in others),

@@ -26,12 +26,12 @@ class CodingPrompt:
 
     def __init__(self, typed: str, pasted: list[str]) -> None:
         self.request: list[str] = []
-        self.code = [_terms(line) for line in _lines("\n".join(pasted))]
+        self.code = [_names(line) for line in _lines("\n".join(pasted))]
         is_fenced = False
         for line in _lines(typed):
             is_fenced ^= line.count("```") % 2 == 1
             if is_fenced or _CODE.search(line):
-                self.code.append(_terms(line))
+                self.code.append(_names(line))
             else:
                 self.request += _terms(line)
         said = set(self.request)
@@ -62,6 +62,11 @@ def _lines(text: str) -> list[str]:
     if len(lines) == 1:  # That is the request, whatever it quotes.
         return lines
     return [line for line in lines if not _LOGGED.search(line)]
+
+
+def _names(line: str) -> list[str]:
+    """Numbers, hashes and numbered names are many in code, and say nothing."""
+    return [term for term in _terms(line) if not any(map(str.isdigit, term))]
 
 
 def _terms(line: str) -> list[str]:

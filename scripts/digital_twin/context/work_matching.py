@@ -11,7 +11,7 @@ from digital_twin.recall import glance, words
 from digital_twin.store.audience import Audience
 from digital_twin.store.kinds import Share
 
-_MOST_TERMS = 200
+_MOST_TERMS = 400
 _SHORTLIST = 60
 # A claim is told at a score of 10: one telling word of a short request, or one with a second word in a line of code.
 _ENOUGH = 10
