@@ -15,6 +15,10 @@ from digital_twin.drafting.unsupported_numbers import unsupported
         ("In three days, or in April", "it is late", ["three days", "April"]),
         ("$5 million, $6,000 or 14 euros", "$5, €6,000 on 14 March", ["$5 million", "$6,000", "14 euros"]),
         ("1.5k at 3pm on the 14th", "1500 at 15:00 on 14 March", []),
+        ("I need 5 bowls, $25 each, by 3pm", "five bowls at twenty-five dollars, by three", []),
+        ("250 now and 2,000 on the 5th", "two hundred and fifty now, two thousand on the fifth", []),
+        ("5 or 6, not 11", "between five and six", ["11"]),
+        ("5 bowls", "twenty-five bowls for someone", ["5"]),
         ("You may ask Jan; no one minds", "", []),
     ],
 )

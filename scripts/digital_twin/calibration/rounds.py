@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, TypedDict
 
 from digital_twin.calibration import fidelity as scoring
-from digital_twin.calibration import question_bank, rehearsal, trials
+from digital_twin.calibration import question_bank, rehearsal, sent_drafts, trials
 from digital_twin.calibration.rehearsal import Sealed
 from digital_twin.calibration.trials import Trial
 from digital_twin.clients import prompt_size
@@ -79,6 +79,7 @@ class RoundResult(TypedDict):
 class FidelityReport(scoring.TrialFigures):
     waiting: int
     replies: rehearsal.RehearsalSummary
+    drafts: sent_drafts.SentDrafts
 
 
 def begin(home: Home) -> str:
@@ -206,6 +207,7 @@ def fidelity(home: Home) -> FidelityReport:
             **scoring.report(trials.finished(db)),
             "waiting": sum(trial.status == "sealed" for trial in trials.current(db)),
             "replies": rehearsal.summary(db),
+            "drafts": sent_drafts.summary(db),
         }
 
 

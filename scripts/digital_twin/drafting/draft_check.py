@@ -17,8 +17,6 @@ from digital_twin.store.kinds import MessageKind
 from digital_twin.voice import voice_check
 from digital_twin.voice.likeness import Likeness
 
-_SHARE_THAT_SHOWS_AN_EDIT = 0.2
-
 
 class _Checked(Likeness):
     unsupported: list[str]  # amounts and dates that the agent was not given
@@ -39,6 +37,8 @@ def check(
     refuse_long(draft, request, thread, to)
     if not draft.strip():
         raise TwinError("The draft is empty. Send its text.")
+    invented = unsupported_numbers.unsupported(draft, f"{request}\n{thread}")
+    likeness = voice_check.check(caller.home, draft, register)
     with connect(caller.home) as db, writing(db):
         fingerprints.save(
             db,
@@ -47,14 +47,14 @@ def check(
             sanitize(to),
             store_private=caller.stores_private,
             keep_text=caller.is_recorded and not caller.state.impersonating,
+            was_advised=bool(invented or likeness["reasons"]),
         )
     caller.note_drafting()
-    invented = unsupported_numbers.unsupported(draft, f"{request}\n{thread}")
-    likeness = voice_check.check(caller.home, draft, register)
     checked: DraftCheck = {
         "score": likeness["score"],
         "verdict": likeness["verdict"],
         "reasons": likeness["reasons"],
+        "basis": likeness["basis"],
         "unsupported": invented[:30],
     }
     if invented:
@@ -66,7 +66,7 @@ def split_owner_edits(home: Home, kind: str, text: str, *, remember: bool) -> tu
     """Split the owner's text into (kind, text) parts, and say what the agent should know if it began as a draft."""
     with suppress(StoreUnavailable), connect(home, wait=2) as db:
         index = fingerprints.DraftIndex(db)
-        draft = index.source_of(text, clock.now(), _SHARE_THAT_SHOWS_AN_EDIT)
+        draft = index.source_of(text, clock.now(), fingerprints.SHARE_THAT_SHOWS_AN_EDIT)
         if draft is None:
             return [(kind, text)], ""
         parts = [
@@ -74,6 +74,9 @@ def split_owner_edits(home: Home, kind: str, text: str, *, remember: bool) -> tu
             *((MessageKind.CORRECTION, written) for written in index.not_drafted(text)),
         ]
         told = "This began as the twin's draft, so only the owner's changes are evidence."
+        if kind == MessageKind.SAMPLE and remember:
+            with suppress(StoreUnavailable), writing(db):
+                fingerprints.note_sent(db, draft, sanitize(text))
         if not draft.text or not PUBLIC.allows(draft.private):
             return parts, told
         found = edits.compare(draft.text, sanitize(text))

@@ -17,6 +17,10 @@ def _numbered(name: str) -> dict[str, int]:
 _MONTHS = _numbered("months")
 _DAYS = _numbered("days")
 _NUMBERS = _numbered("numbers")
+_ORDINALS = _numbered("ordinals")
+_NUMBER_WORDS = {**_NUMBERS, **_LISTS["larger_numbers"]}
+_NUMBER_WORD = rf"(?:{'|'.join(_NUMBER_WORDS)})\b"
+_SPELLED = re.compile(rf"\b{_NUMBER_WORD}(?:(?:-| | and ){_NUMBER_WORD}){{0,8}}")
 _MONTH = "|".join(sorted(_MONTHS, key=len, reverse=True))
 _SCALES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "mio": 10**6, "billion": 10**9}
 _UNITS = {"euro": "€", "eur": "€", "dollar": "$", "usd": "$", "pound": "£", "gbp": "£", "percent": "%", "prozent": "%"}
@@ -39,10 +43,32 @@ _FIGURE = re.compile(
 def unsupported(draft: str, given: str) -> list[str]:
     """Return the figures that are in the draft but not in what was given, as the draft writes them.
 
-    "14 March" is supported by "March 14th" and "14.03.", and "1,200" by "1200".
+    "14 March" is supported by "March 14th" and "14.03.", "1,200" by "1200", and "5" by "five".
     """
     known = {key for _, meanings, parts in _figures(given) for key in (*_stated(meanings), *parts)}
+    known.update(key for number in _spelled(given) for key in (str(number), f"bare {number}"))
+    known.update(f"{_ORDINALS[word]}th" for word in re.findall(r"\w+", given.lower()) if word in _ORDINALS)
     return list(dict.fromkeys(written for written, meanings, _ in _figures(draft) if known.isdisjoint(meanings)))
+
+
+def _spelled(text: str) -> Iterator[int]:
+    """Each number in words, such as "twenty-five" or "two hundred and fifty", and the hour that it may be."""
+    for phrase in _SPELLED.findall(text.lower()):
+        total = group = 0
+        for word in re.findall(r"\w+", phrase):
+            value = _NUMBER_WORDS.get(word, 0)
+            if value >= 1000:
+                total, group = total + (group or 1) * value, 0
+            elif value == 100:
+                group = (group or 1) * value
+            elif group % 10 or (group % 100 and value >= 10):  # "five and six" are two numbers.
+                yield total + group
+                total, group = 0, value
+            else:
+                group += value
+        yield total + group
+        if 0 < total + group < 12:
+            yield group + 12
 
 
 def _stated(meanings: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from digital_twin.drafting.fingerprints import DraftIndex
+from digital_twin.drafting.fingerprints import SHARE_THAT_IS_A_DRAFT, DraftIndex
 from digital_twin.importers.entries import ASSISTANT, CHAT, MAIL, SPEECH, TABLE, TURNS
 from digital_twin.importers.signatures import Signatures
 from digital_twin.ingest import forgotten, mail
@@ -22,7 +22,6 @@ from digital_twin.store.ledger import Ledger
 from digital_twin.text import whole_characters
 
 _MAX_RECIPIENTS = 20
-_SHARE_THAT_IS_A_DRAFT = 0.4
 
 
 class Selected(NamedTuple):
@@ -138,7 +137,7 @@ class Selection:
         text = row.text
         if own and row.kind == MAIL:
             text = signatures.strip(text)
-        if own and self._drafts.source_of(text, row.time, _SHARE_THAT_IS_A_DRAFT) is not None:
+        if own and self._drafts.source_of(text, row.time, SHARE_THAT_IS_A_DRAFT) is not None:
             # The owner sent it, but the twin wrote it.
             own = False
             speaker = ASSISTANT

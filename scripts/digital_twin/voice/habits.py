@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 from digital_twin.text import count_words
 from digital_twin.voice import greetings, wordlists
+from digital_twin.voice.not_writing import without_code
 
 Tally = tuple[int, int]  # How often the writer did it, and how often they had the chance.
-Counting = Callable[[str], int]
+Finder = Callable[[str], list[str]]  # Returns each place where the text does something.
 
-_NOT_WRITING = re.compile(r"```.*?```|https?://\S+|www\.\S+|[\w.+-]{1,64}@[\w-]+\.[\w.]+|<[^<>\n]{1,30}>", re.DOTALL)
+_TABLE_ROW = re.compile(r"^[ \t]*\S[^\t\n]*\t[ \t]*\S.*\n?", re.MULTILINE)
+_LIST_ITEM = re.compile(r"[-*•] |\d+[.)]")
 _WRAPPED = range(55, 81)
+_SIGNATURE_WORDS = 3
 _FIRST = r"^[^\W\d_]"
 _LATER_FIRST = r"(?<!\.)[.!?] +([^\W\d_])"
 # Only before an English verb: "i" is a word of its own in Italian, Polish and Swedish.
@@ -28,26 +31,26 @@ class Habit(NamedTuple):
     facet: str
     action: str  # Follows "you". It starts with a verb that takes a plain -s, and holds none of the owner's text.
     generic: float  # A rough rate for writers at large.
-    hits: Counting
-    misses: Counting | None = None  # None where every word is a chance.
+    hits: Finder
+    misses: Finder | None = None  # None where every word is a chance.
 
 
-def _found(pattern: str) -> Counting:
+def _found(pattern: str) -> Finder:
     compiled = re.compile(pattern, re.MULTILINE)
-    return lambda text: len(compiled.findall(text))
+    return lambda text: [found[0] for found in compiled.finditer(text)]
 
 
-def _listed(kind: str) -> Counting:
-    return lambda text: len(wordlists.pattern(kind).findall(text.replace("’", "'")))
+def _listed(kind: str) -> Finder:
+    return lambda text: wordlists.pattern(kind).findall(text.replace("’", "'"))
 
 
-def _cased(pattern: str, is_case: Callable[[str], bool]) -> Counting:
+def _cased(pattern: str, is_case: Callable[[str], bool]) -> Finder:
     compiled = re.compile(pattern, re.MULTILINE)
-    return lambda text: sum(map(is_case, compiled.findall(text)))
+    return lambda text: list(filter(is_case, compiled.findall(text)))
 
 
-def _sentences(lengths: range) -> Counting:
-    return lambda text: sum(count_words(each) in lengths for each in re.split(r"[.!?。！？\n]+", text))
+def _sentences(lengths: range) -> Finder:
+    return lambda text: [each for each in re.split(r"[.!?。！？\n]+", text) if count_words(each) in lengths]
 
 
 CATALOGUE = (
@@ -231,28 +234,28 @@ CATALOGUE = (
     Habit("dots", "punctuation", "trail off with dots", 0.015, _found(r"\.{2,}|…+|。{2,}")),
     Habit("emoji", "punctuation", "use emoji", 0.005, _found(_EMOJI + "+")),
     Habit("faces", "punctuation", "use typed smileys", 0.01, _found(_FACE + r"|(?<=[а-я])\){1,}$")),
-    Habit("dashes", "punctuation", "use dashes", 0.003, _found(r"[—–]| --? |\w--\w")),
+    Habit("dashes", "punctuation", "use dashes", 0.003, _found(r"(?<!\d)(?:[—–]| --? |(?<=\w)--(?=\w))(?!\d)")),
     Habit("semicolons", "punctuation", "use semicolons", 0.001, _found(r"\w; |；")),
-    Habit("brackets", "punctuation", "use brackets", 0.002, _found(r"[(（]\w[^()\n]{0,200}[)）]")),
+    Habit("brackets", "punctuation", "use brackets", 0.002, _found(r"[(（][^\W\d]{2}[^()\n]{0,200}[)）]")),
     Habit("tildes", "punctuation", "use tildes", 0.001, _found(r"[~～〜]+")),
-    Habit("ampersands", "punctuation", "use ampersands", 0.001, _found(r"&")),
+    Habit("ampersands", "punctuation", "use ampersands", 0.001, _found(r"(?<![A-Z])&")),
     Habit("capitals", "punctuation", "write words in capitals", 0.01, _cased(r"[^\W\d_]{2,}", str.isupper)),
     Habit("laughter", "slang", "laugh in writing", 0.015, _found(_LAUGH)),
     Habit("stretching", "slang", "draw words out with repeated letters", 0.004, _found(r"([^\W\d_])\1{2,}")),
-    Habit("long_words", "formality", "use long words", 0.06, _found(r"[a-zA-Zà-ÿа-я]{8,}")),
+    Habit("long_words", "formality", "use long words", 0.06, _found(r"\b[a-zà-ÿа-я]{8,}")),
     Habit("hedges", "hedging", "hedge", 0.007, _listed("hedges")),
     Habit("fillers", "fillers", "use filler words", 0.005, _listed("fillers")),
 )
 
 
 def body(text: str) -> str:
-    """A line for each message or paragraph, without links, code and the lines of a greeting or sign-off."""
-    text = _NOT_WRITING.sub("", text).strip()
+    """A line for each message or paragraph, without links, code, tables and the lines of a greeting or sign-off."""
+    text = _TABLE_ROW.sub("", without_code(text)).strip()
     paragraphs = [
         [line.strip() for line in each.splitlines() if line.strip()] for each in re.split(r"\n\s*\n", text) if each
     ]
     if len(paragraphs) > 1:
-        if "\n".join(paragraphs[-1]) == greetings.sign_off(text):
+        if "\n".join(paragraphs[-1]) == greetings.sign_off(text) or _is_signature(paragraphs[-1]):
             del paragraphs[-1]
         if paragraphs[0] == [greeting := greetings.greeting(text)]:
             del paragraphs[0]
@@ -268,8 +271,8 @@ def count(text: str) -> list[Tally]:
     words = count_words(text)
     tallies = []
     for habit in CATALOGUE:
-        hits = habit.hits(text)
-        tallies.append((hits, max(words, hits) if habit.misses is None else hits + habit.misses(text)))
+        hits = len(habit.hits(text))
+        tallies.append((hits, max(words, hits) if habit.misses is None else hits + len(habit.misses(text))))
     return tallies
 
 
@@ -279,6 +282,16 @@ def total(counted: Sequence[list[Tally]]) -> list[Tally]:
     return [(sum(hits for hits, _ in column), sum(chances for _, chances in column)) for column in zip(*counted)]
 
 
+def _is_signature(lines: list[str]) -> bool:
+    """Whether these last lines are a name, initials or a number to call."""
+    return all(
+        count_words(line) <= _SIGNATURE_WORDS and not line[0].islower() and line[-1] not in ".!?。！？"
+        for line in lines
+    )
+
+
 def _is_wrapped(lines: list[str]) -> bool:
     """Whether a mail client broke these lines, not the writer."""
+    if any(map(_LIST_ITEM.match, lines[1:])):
+        return False
     return all(len(line) in _WRAPPED for line in lines[:-1]) and any(line[-1].isalnum() for line in lines[:-1])

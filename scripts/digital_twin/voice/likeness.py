@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from math import lgamma, sqrt
+from math import sqrt
 from typing import NamedTuple, TypedDict
 
-from digital_twin.text import count_words
-from digital_twin.voice import habit_text, habits, sample
+from digital_twin.text import count_words, counted
+from digital_twin.voice import beta_binomial, habits, sample
+from digital_twin.voice.departures import Departures
 from digital_twin.voice.habits import CATALOGUE, Habit, Tally
 from digital_twin.voice.ngram_model import CharacterModel
+from digital_twin.voice.not_writing import without_code
+from digital_twin.voice.wording import Wording, is_repetition
 
 LIKE = "sounds like you"
 PARTLY = "partly like you"
@@ -30,13 +33,21 @@ _LIKE_SPREADS = -1.3  # Standard deviations from the mean of the owner's own tex
 _PARTLY_SPREADS = -2.3
 _LEAST_SPREAD = 0.75  # Shuffled messages vary less than those of one day and topic do.
 _MOST_REASONS = 5
-_WORTH_SAYING = -0.7  # Log-odds.
+# Chances that a text of the owner's own goes as far.
+_DOUBTFUL_WORDING = 0.03
+_FOREIGN_WORDING = 0.002
+_JUMBLED_WORDING = 0.005
+
+_REPEATED = "this draft says the same few words over and over; write what it has to say, once"
+_JUMBLED = "this draft puts everyday words in an order that you do not use; write it as plain sentences"
+_FOREIGN = "the wording is far from that of your messages; say it in the everyday words of your real examples"
 
 
 class Likeness(TypedDict):
     score: float  # higher when more like the owner
     verdict: str
     reasons: list[str]  # what to change
+    basis: str  # what the draft was compared with, or why it was not
 
 
 class _Measured(NamedTuple):
@@ -51,33 +62,52 @@ class Profile:
 
     def __init__(self, messages: Sequence[sample.Message], overruled_keys: Collection[str] = ()) -> None:
         self._is_enough = sample.is_enough(messages)
-        kinds = {each.register for each in messages}
-        self._register = kinds.pop() if len(kinds) == 1 else None
+        self._basis = f"Compared with {_described(messages)}."
         texts = [each.text for each in messages]
         held = range(0, len(texts), _HELD_OUT)[:_MOST_HELD_OUT]
         self._characters = CharacterModel()
-        self._characters.learn(text for index, text in enumerate(texts) if index not in held)
+        self._characters.learn(without_code(text) for index, text in enumerate(texts) if index not in held)
         self._held_out = [self._measure(texts[index]) for index in held]
-        self._characters.learn(texts[index] for index in held)
-        tallies = habits.total([habits.count(text) for text in texts])
+        self._characters.learn(without_code(texts[index]) for index in held)
+        tallied = [habits.count(text) for text in texts]
+        tallies = habits.total(tallied)
+        self._departures = Departures(messages, tallied, overruled_keys)
+        self._wording = Wording(texts)
         self._tallies = [(0, 0) if habit.key in overruled_keys else own for habit, own in zip(CATALOGUE, tallies)]
         self._yardsticks: dict[int, tuple[float, float]] = {}
 
     def check(self, text: str) -> Likeness:
-        draft = self._measure(text[:_READ_CHARS])
-        score = self._score(draft)
+        text = text[:_READ_CHARS]
+        draft = self._measure(text)
+        score, basis = self._score(draft), self._basis
         if not self._is_enough:
             verdict, reasons = TOO_LITTLE, ["there is too little of your own writing yet; import some chats or mail"]
+        elif is_repetition(text):
+            verdict, reasons = UNLIKE, [_REPEATED]
         elif draft.words < FEWEST_WORDS:
-            verdict, reasons = TOO_LITTLE, [f"this draft has fewer than {FEWEST_WORDS} words"]
+            verdict, reasons = TOO_LITTLE, []
+            basis = f"This draft has fewer than {FEWEST_WORDS} words, apart from links and code."
         else:
-            verdict, reasons = self._verdict(score, draft.words), self._reasons(draft)
+            verdict, reasons = self._judge(text, self._verdict(score, draft.words))
             if verdict != LIKE and not reasons:
-                reasons = ["the wording is unusual for you; use the words and phrases of your real messages"]
-        return {"score": round(score, 4), "verdict": verdict, "reasons": reasons}
+                basis += " Nothing in it is far enough from them to need changing."
+        return {"score": round(score, 4), "verdict": verdict, "reasons": reasons, "basis": basis}
+
+    def _judge(self, text: str, by_score: str) -> tuple[str, list[str]]:
+        """Everyone departs from a habit now and then, so departures are named only in a draft that is clearly off."""
+        departures = self._departures.of(text)
+        chances = self._wording.chances(text)
+        is_doubtful, is_jumbled = chances.foreign < _DOUBTFUL_WORDING, chances.jumbled < _JUMBLED_WORDING
+        is_telling = is_jumbled or chances.foreign < _FOREIGN_WORDING or self._departures.are_telling(departures)
+        verdict = PARTLY if by_score == LIKE and (is_telling or min(chances) < _DOUBTFUL_WORDING) else by_score
+        if not is_telling and verdict != UNLIKE:
+            return verdict, []
+        reasons = [_JUMBLED] * is_jumbled + [each.reason for each in departures] + [_FOREIGN] * is_doubtful
+        return verdict, reasons[:_MOST_REASONS]
 
     def _measure(self, text: str) -> _Measured:
-        return _Measured(habits.count(text), count_words(text), *self._characters.log_probability(text))
+        written = without_code(text)
+        return _Measured(habits.count(text), count_words(written), *self._characters.log_probability(written))
 
     def _score(self, text: _Measured) -> float:
         odds = sum(map(log_odds, CATALOGUE, self._tallies, text.tallies))
@@ -107,22 +137,10 @@ class Profile:
         mean = sum(scores) / len(scores)
         return mean, max(_LEAST_SPREAD, sqrt(sum((score - mean) ** 2 for score in scores) / len(scores)))
 
-    def _reasons(self, draft: _Measured) -> list[str]:
-        faults = []
-        for habit, own, (hits, chances) in zip(CATALOGUE, self._tallies, draft.tallies):
-            odds = log_odds(habit, own, (hits, chances))
-            if odds > _WORTH_SAYING or own[1] < 8 or abs(hits - chances * own[0] / own[1]) < 0.75:
-                continue
-            done = f"does {habit_text.times(hits)}" if hits else "never does"
-            if hits and hits / chances < own[0] / own[1]:
-                done = f"does only {habit_text.times(hits)}" + (f" in {chances:,}" if habit.misses else "")
-            faults.append(
-                (
-                    odds,
-                    f"{habit_text.second_person(*habit_text.of_habit(habit, own, self._register))}; this draft {done}",
-                )
-            )
-        return [reason for _, reason in sorted(faults)[:_MOST_REASONS]]
+
+def _described(messages: Sequence[sample.Message]) -> str:
+    kinds = " and ".join(sorted({each.register for each in messages}))
+    return f"{counted(len(messages), 'message')} of yours" + (f" ({kinds})" if kinds else "")
 
 
 def log_odds(habit: Habit, own: Tally, seen: Tally) -> float:
@@ -133,11 +151,6 @@ def log_odds(habit: Habit, own: Tally, seen: Tally) -> float:
     generic = _GENERIC_STRENGTH * scale
     rate = (own[0] + generic * habit.generic) / (own[1] + generic)
     strength = min(own[1] + generic, _OWNER_STRENGTH * scale)
-    return _log_likelihood(seen, rate, strength) - _log_likelihood(seen, habit.generic, generic)
-
-
-def _log_likelihood(seen: Tally, rate: float, strength: float) -> float:
-    hits, chances = seen
-    yes, no = rate * strength, (1 - rate) * strength
-    posterior = lgamma(yes + hits) + lgamma(no + chances - hits) - lgamma(strength + chances)
-    return posterior - lgamma(yes) - lgamma(no) + lgamma(strength)
+    return beta_binomial.log_likelihood(seen, rate, strength) - beta_binomial.log_likelihood(
+        seen, habit.generic, generic
+    )

@@ -11,7 +11,7 @@ from digital_twin.store.audience import PUBLIC, stands_sql
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import Origin
 from digital_twin.store.ledger import Ledger
-from digital_twin.voice import findings, habit_text, habits, sample
+from digital_twin.voice import departures, findings, habit_text, habits, sample
 
 # An agent's claim that contradicts a habit has the same trait, and is no verdict on it.
 _COUNTED = (
@@ -64,13 +64,14 @@ class Verdicts:
                 yield each, self._wording(traits)
 
     def overruled_keys(self, part: Sequence[sample.Message]) -> set[str]:
-        """Return the habits of the catalogue that a draft may not be judged by."""
+        """Return the habits that a draft may not be judged by."""
         keys = set()
-        for habit in habits.CATALOGUE:
-            traits = _traits(habit.key, part)
+        facets = {**{habit.key: habit.facet for habit in habits.CATALOGUE}, **departures.FRAME_FACETS}
+        for key, facet in facets.items():
+            traits = _traits(key, part)
             wording = self._wording(traits)
-            if self._is_withdrawn(habit.facet, traits) or (wording and wording.is_edited):
-                keys.add(habit.key)
+            if self._is_withdrawn(facet, traits) or (wording and wording.is_edited):
+                keys.add(key)
         if self._ledger:
             keys.update(each.key for each in findings.of(part) if self._is_forgotten_text(each.adverb, each.action))
         return keys

@@ -11,11 +11,13 @@ from digital_twin.text import count_words, suggestion
 from digital_twin.voice import findings, greetings, habit_text, overruled, sample
 from digital_twin.voice.language import detect, name
 from digital_twin.voice.likeness import TOO_LITTLE, Likeness, Profile
+from digital_twin.voice.not_writing import without_code
 from digital_twin.voice.registers import REGISTERS
 
 _MOST_SENTENCES = 10
 _SHOWN_EXAMPLES = 3
 _WORDS_TO_NAME_LANGUAGE = 12
+_LANGUAGE_CHARS = 4000
 
 
 class HabitExample(TypedDict):
@@ -51,31 +53,37 @@ class Checker:
         self._register = _known(register)
         self._messages, self._verdicts = _read(home)
         self._languages = {each.language for each in self._messages}
-        self._asked: dict[tuple[str | None, str | None], tuple[Profile, bool]] = {}
+        self._asked: dict[tuple[str | None, str | None], list[sample.Message]] = {}
         self._profiles: dict[tuple[int, ...], Profile] = {}
 
     def check(self, text: str) -> Likeness:
-        code = detect(text)
+        code = detect(without_code(text[:_LANGUAGE_CHARS]))
         is_letter = "\n" in text.strip() and greetings.greeting(text) and greetings.sign_off(text)
         register = self._register or ("mail" if is_letter else None)
-        profile, is_outnumbered = self._profile(register, code or None)
-        result = profile.check(text)
-        if is_outnumbered:
+        part = self._part(register, code or None)
+        result = self._profile(part).check(text)
+        if sample.is_outnumbered(part, register):
             advice = f"there is too little of your {register} yet; follow your real examples of it"
-            return {"score": result["score"], "verdict": TOO_LITTLE, "reasons": [advice]}
+            return {**result, "verdict": TOO_LITTLE, "reasons": [advice]}
+        if register and result["verdict"] != TOO_LITTLE and all(each.register != register for each in part):
+            result["basis"] = f"You have no {register} here, and may write it differently. {result['basis']}"
         is_foreign = code and code not in self._languages and count_words(text[:1000]) >= _WORDS_TO_NAME_LANGUAGE
         if is_foreign and result["verdict"] != TOO_LITTLE:
-            result["reasons"].insert(0, f"this draft seems to be in {name(code)}, which your messages are not")
+            result["reasons"].insert(
+                0, f"this draft seems to be in {name(code)}, which your messages are not; check that this is meant"
+            )
         return result
 
-    def _profile(self, register: str | None, code: str | None) -> tuple[Profile, bool]:
+    def _part(self, register: str | None, code: str | None) -> list[sample.Message]:
         if (register, code) not in self._asked:
-            part = sample.closest(self._messages, register, code)
-            ids = tuple(each.id for each in part)
-            if ids not in self._profiles:
-                self._profiles[ids] = Profile(part, self._verdicts.overruled_keys(part))
-            self._asked[register, code] = self._profiles[ids], sample.is_outnumbered(part, register)
+            self._asked[register, code] = sample.closest(self._messages, register, code)
         return self._asked[register, code]
+
+    def _profile(self, part: list[sample.Message]) -> Profile:
+        ids = tuple(each.id for each in part)
+        if ids not in self._profiles:
+            self._profiles[ids] = Profile(part, self._verdicts.overruled_keys(part))
+        return self._profiles[ids]
 
 
 def check(home: Home, text: str, register: str | None = None) -> Likeness:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from digital_twin.calibration import rounds
 from digital_twin.calibration.fidelity import DIMENSION_FROM, TREND_FROM
+from digital_twin.calibration.sent_drafts import SentDrafts
 from digital_twin.calibration.trials import RETEST_DAYS
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console
@@ -45,6 +46,17 @@ def _lines(report: rounds.FidelityReport, style: views.Style) -> Iterator[str]:
     if replies["rated"] or replies["rewritten"]:
         mean = f" (mean {replies['mean_rating']:g} of 5)" if replies["rated"] else ""
         yield f'"What would you say?": you rated {replies["rated"]}{mean} and rewrote {replies["rewritten"]}.'
+    yield from _draft_lines(report["drafts"])
+
+
+def _draft_lines(drafts: SentDrafts) -> Iterator[str]:
+    if drafts["checked"]:
+        yield ""
+        yield f"Drafts: {drafts['checked']:,} checked, of which {drafts['sent']:,} came back as sent."
+        if drafts["unchanged"]:
+            yield f"  Sent unchanged: {share(drafts['unchanged'])}"
+        if drafts["note"]:
+            yield console.wrap(drafts["note"], "  ")
 
 
 def _figures(report: rounds.FidelityReport) -> Iterator[tuple[str, str]]:

@@ -80,3 +80,4 @@ def _check_lines(report: Likeness, style: views.Style) -> Iterator[str]:
     yield f"{style(report['verdict'].capitalize(), 'bold')} (score {report['score']:.2f})"
     for reason in report["reasons"]:
         yield console.wrap(reason, "    ", first="  - ")
+    yield style(console.wrap(report["basis"]), "dim")

@@ -9,10 +9,11 @@ export async function voice() {
   const result = h("", { role: "status" });
 
   async function check(draft) {
-    const { verdict, score, reasons } = await post("voice", draft);
+    const { verdict, score, reasons, basis } = await post("voice", draft);
     put(result, h(`.verdict.${LOOKS[verdict] ?? "plain"}`,
       h(".row.apart", h("h2", title(verdict)), h("span.small", `score ${score.toFixed(2)}`)),
-      reasons.length && h("ul", reasons.map((reason) => h("li", stored(reason))))));
+      reasons.length && h("ul", reasons.map((reason) => h("li", stored(reason)))),
+      h("p.small", basis)));
   }
 
   return [
