@@ -49,7 +49,8 @@ class Wording:
     def chances(self, text: str) -> Chances:
         tallies = self._tally(_words(text), is_learned=False)
         new, impersonal, jumbled = (beta_binomial.at_least(seen, *fit) for seen, fit in zip(tallies, self._fits))
-        return Chances(new * impersonal, jumbled)
+        new_pairs, pairs = tallies.new_pairs
+        return Chances(new * impersonal, jumbled if 2 * new_pairs > pairs else 1.0)
 
     def _tally(self, words: list[str], *, is_learned: bool) -> _Tallies:
         """One of the owner's own messages is compared with all the others. A name is new without being strange."""
