@@ -89,6 +89,15 @@ def test_a_closing_kept_for_one_person_is_told_to_nobody_else(twin):
     assert twin.tool("twin_draft", request="hello", to="Jeffrey")["sign_off"] == "kisses, sweetpea"
 
 
+def test_a_closing_that_always_had_one_reader_is_theirs_whoever_else_read_it(twin):
+    box = "".join(
+        mail(ME, f"Shelf {n} is full.\n\nThanks Bob!", f"m{n}", to=f"robert@d.example, {reader}", day=1 + n)
+        for n, reader in enumerate(READERS)
+    )
+    twin.cli("import", twin.file("sent.mbox", box), "--me", ME)
+    assert for_stranger(twin)["closings"] == {"among": "3 messages to anybody", "used": [], "other": 3, "none": 0}
+
+
 def test_chat_comes_in_bursts_and_is_greeted_only_at_its_start(twin):
     lines = []
     for day in range(11, 15):

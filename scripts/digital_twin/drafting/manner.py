@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections import Counter
 from typing import TypedDict
@@ -63,11 +64,13 @@ class Formulas:
         self._owner = owner
 
     def is_for_anybody(self, phrase: str) -> bool:
-        """Whether it has only plain words, or is short and has gone to several readers on several days."""
+        """Whether it has only plain words, or is short, and went to different readers on several days."""
         if self._others.are_in(self._without_owner(phrase).replace(NAME, "")) or is_sensitive(phrase):
             return False
         occasions = self._occasions.get(_key(phrase), set())
-        is_usual = len({to for to, _ in occasions}) > 1 and len({day for _, day in occasions}) >= _FEWEST_DAYS
+        readers = [set(json.loads(to or "[]")) for to, _ in occasions]
+        is_widespread = any(readers) and not set.intersection(*readers)
+        is_usual = is_widespread and len({day for _, day in occasions}) >= _FEWEST_DAYS
         return all(
             plain_messages.has_only_plain_words(piece) or (is_usual and count_words(piece) <= _SHORT_WORDS)
             for piece in set_phrases.pieces(self._without_owner(phrase))

@@ -93,7 +93,7 @@ class SetPhrases:
 
     def _form(self, opening: str, to: str) -> str:
         def replaced(word: re.Match[str]) -> str:
-            is_proper = word[0][0].isupper() and word[0].lower() not in self._ordinary
+            is_proper = word[0].istitle() and word[0].lower() not in self._ordinary
             is_last = wordlists.WORD.search(opening, word.end()) is None
             is_addressee = is_last and (word.start() > 0 or _key(word[0]) not in wordlists.listed("greetings"))
             return NAME if is_called(word[0], to) or (is_proper and is_addressee and len(word[0]) > 1) else word[0]
