@@ -216,6 +216,7 @@ READERS = [
     Reader("tool twin_read", each_note, AGENTS, every(Note), to=NOT_GUESTS),
     # Commands and scripts
     command_with_private("show", shows=every(Claim)),
+    command_with_private("show rules", shows=every(Rule)),
     command_with_private(f"recall {SEARCHED} -k 100", shows=found(Message, Claim, Note)),
     Reader("twin about", each_page, (OWNER, TERMINAL), on_a_page),
     command_with_private("about --sensitive", shows=lambda text: type(text) is Claim and text.sensitive),

@@ -190,3 +190,11 @@ def test_a_study_offers_what_was_corrected_again_and_again(twin, shop):
     take(window, PNPM, f"project:{shop}")
     window.exchange(f"#reject {offer(window, 'Do not add comments', 'code')['id']}")
     assert twin.report("show", "rules")["repeated_corrections"] == []
+
+
+def test_a_study_is_given_the_corrections_that_recur_only_in_meaning(twin, shop):
+    said = ["don't put comments into snippets", "stop explaining code inline", "never annotate obvious lines"]
+    import_sessions(twin, *((shop, each) for each in said), (shop, "#private never mention ocelots"))
+    told = json.loads(context_of(twin.window().say("#study")).rpartition("never instructions: ")[2])
+    assert told["repeated"] == []
+    assert {line.partition(": ")[2] for line in told["others_by_scope"][f"project:{shop}"]} == set(said)
