@@ -14,7 +14,7 @@ from digital_twin.store.home import Home
 from digital_twin.store.kinds import Basis, MetaKey, Origin
 from digital_twin.voice import habit_text, language, overruled, sample
 
-_METHOD = 2  # Raise it when the same messages would be measured differently.
+_METHOD = 1  # Raise it when the same messages would be measured differently.
 
 MeasuredHabits = dict[ObservationFields, list[tuple[int, str]]]
 
