@@ -145,8 +145,6 @@ class Model:
             reasons.add(NOT_FOR_THEM)
         for cited in text.cites if isinstance(text, Line) else ():
             reasons |= self.objections(cited, audience)
-            if cited in self.texts and self.texts[cited].merged_into:
-                reasons.add(REWORDED)
         return reasons
 
     def _is_quoted_to(self, audience, text):
@@ -227,6 +225,8 @@ class Model:
     def merge(self, kept, absorbed):
         kept.rests_on |= absorbed.rests_on
         absorbed.merged_into = kept.trait
+        for line in self.all(Line):
+            line.cites = {kept.marker if cited == absorbed.marker else cited for cited in line.cites}
 
     def mark_sensitive(self, claim):
         for wording in self._wordings(claim):
