@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ _RARE_IDEOGRAPHS = (
     ("\U00020000", "\U0003134f"),
 )
 _KOREAN = ("\uac00", "\ud7a3")
+_ALL_ELSE_AS_SPACE = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 
 
 def squeeze(text: str) -> str:
@@ -96,7 +98,15 @@ def compact(value: object) -> str:
 
 def size(value: object) -> int:
     """In UTF-16 units, which is how the client counts characters."""
-    return len(compact(value).encode("utf-16-le")) // 2
+    text = compact(value)
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+
+
+def letters_and_digits(text: str) -> list[str]:
+    """Return their runs. For ASCII, a table is several times quicker than the expression."""
+    if text.isascii():
+        return text.encode().translate(_ALL_ELSE_AS_SPACE).decode().split()
+    return re.findall(r"[^\W_]+", text)
 
 
 def take_within(budget: int, items: Iterable[_Item]) -> list[_Item]:

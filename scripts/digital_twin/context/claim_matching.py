@@ -18,7 +18,6 @@ _IN_SUBJECT = 3.0
 _IN_OTHER_WORDS = 2.0
 _IN_TEXT = 1.0
 _SLIGHT = 0.3
-_ATTITUDES = english.stems("attitude")
 _SHORT_PROMPT_TERMS = 5
 _TERMS_PER_NEEDED_MATCH = 8
 
@@ -44,7 +43,7 @@ def find(
     `names` are terms for the correspondents asked about. `guesses` may find a claim, but need not be matched.
     """
     # Most claims have some word of liking, and many name a close friend. Beside a topic, those only break ties.
-    topic = set(terms) - names - _ATTITUDES or set(terms)
+    topic = set(terms) - names - english.stems_among(english.listed("attitude"), set(terms)) or set(terms)
     slight, enough = set(terms) - topic, _enough_of(topic)
     terms = [*terms, *guesses]
     rarity = {term: 1 / math.log(2 + len(seen.claims.get(term, ()))) for term in terms}

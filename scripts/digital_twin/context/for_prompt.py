@@ -19,7 +19,7 @@ from digital_twin.text import clip, size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator
     from typing import TypedDict
 
     class _Answering(TypedDict, total=False):
@@ -55,7 +55,7 @@ _MOST_MESSAGES = 3
 _MESSAGE_CHARS = 320
 _QUESTION_CHARS = 120
 _NAME_CHARS = 60
-_EMPTY_TERMS = english.stems("framing") | english.stems("small_talk")
+_EMPTY_WORDS = [*english.listed("framing"), *english.listed("small_talk")]
 
 
 class Told:
@@ -125,7 +125,8 @@ class Gathering:
 
     def _terms(self, prompt: str) -> list[str]:
         """Return what the prompt is about. The owner's name is no topic, since everything is about them."""
-        about = words.topic(prompt, asking=True) - _EMPTY_TERMS - words.topic(meta.owner_name(self._db) or "")
+        about = words.topic(prompt, asking=True) - words.topic(meta.owner_name(self._db) or "")
+        about -= english.stems_among(_EMPTY_WORDS, about)
         return sorted(about, key=lambda term: (-len(term), term))[:_MOST_TERMS]
 
     def _add_rules(self, found: list[claims.Claim]) -> None:
@@ -156,7 +157,8 @@ class Gathering:
         best = claim_matching.best_pages(matches)[:_WHOLE_PAGES]
         on_them = [each.claim for each in matches if each.claim.page in best]
         elsewhere = [each.claim for each in matches if each.claim.page not in best][:_FURTHER_CLAIMS]
-        rest = (each for page in best for each in self._rest_of(next(one for one in on_them if one.page == page)))
+        # A facet's claims have too little in common to come together.
+        rest = self._rest_of([page for page in best if next(one for one in on_them if one.page == page).subject])
         self._add_claims(chain(on_them[:_PAGE_CLAIMS], elsewhere, on_them[_PAGE_CLAIMS:], rest))
 
     def _add_claims(self, best_first: Iterable[claims.Claim]) -> None:
@@ -171,13 +173,13 @@ class Gathering:
             self._context.setdefault("pages", {}).setdefault(claim.page, []).append(line)
             self._told.claims.append(claim.id)
 
-    def _rest_of(self, claim: claims.Claim) -> list[claims.Claim]:
-        """Return what is still untold of the claim's page."""
-        if not claim.subject:  # A facet's claims have too little in common to come together.
-            return []
-        untold = set(pages.newest_ids(self._db, claim.subject, _PAGE_CLAIMS)).difference(self._told.claims)
-        members = claims.read(self._db, self._audience, untold)
-        return pages.by_subject(members.values()).get(claim.subject, [])
+    def _rest_of(self, subjects: list[str]) -> Iterator[claims.Claim]:
+        """Yield what is still untold of those pages, once the rest has been told and there is room left."""
+        ids = {each for subject in subjects for each in pages.newest_ids(self._db, subject, _PAGE_CLAIMS)}
+        if untold := ids.difference(self._told.claims):
+            by_subject = pages.by_subject(claims.read(self._db, self._audience, untold).values())
+            for subject in subjects:
+                yield from by_subject.get(subject, [])
 
     def _has_room(self, addition: object, budget: int) -> bool:
         return size(self._context) + size(addition) + len('"others_wrote":[],') <= budget

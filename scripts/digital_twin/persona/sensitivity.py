@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from functools import cache
+
+from digital_twin.text import letters_and_digits
 
 
 def is_sensitive(text: str) -> bool:
@@ -18,17 +19,16 @@ def cue_in(text: str) -> str:
     spaced = _spaced(text)
     if listed := _words().intersection(spaced.split()):
         return min(listed)
-    return next((cue.strip() for cue in _cues() if cue in spaced), "")
+    return next(filter(spaced.__contains__, _cues()), "").strip()
 
 
 def is_confided(message: str) -> bool:
     """Return whether a message asks to be kept quiet, which covers all that is said in it."""
-    spaced = _spaced(message)
-    return any(phrase in spaced for phrase in _lists()["confiding"])
+    return any(map(_spaced(message).__contains__, _lists()["confiding"]))
 
 
 def _spaced(text: str) -> str:
-    return " " + " ".join(re.findall(r"[^\W_]+", text.lower())) + " "
+    return f" {' '.join(letters_and_digits(text.lower()))} "
 
 
 @cache

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from functools import lru_cache
 
 with open(os.path.join(os.path.dirname(__file__), "english.json"), "rb") as _file:  # pathlib would slow every prompt.
@@ -12,16 +11,10 @@ with open(os.path.join(os.path.dirname(__file__), "english.json"), "rb") as _fil
 _BASE_FORM = {form: line.split()[0] for line in _LISTS["irregular"] for form in line.split()[1:]}
 _WHOLE = frozenset(_LISTS["whole"][0].split())  # They only look inflected.
 
-_CHANGED_Y = re.compile(r"(?<=..)ie[sd]$")
-_PLURAL = re.compile(r"(?<=..[^sui])s$")
-_INFLECTED = re.compile(r"(.*[aeiouy].*?)(?:ing|(?<!e)ed)")
-_DOUBLED = re.compile(r"(?<=..)([^aeiousfz])\1$")
-# Such a word keeps its final e, or "care" and "hope" would be "car" and "hop".
-_SHORT = re.compile(r"[^aeiou]*[aeiouy][^aeiouwxy]")
-_DERIVED = re.compile(
-    r"(.{4,}?)(?:i[sz]ation|ation|ator|ate?|(?<=[st])ion|ment|ness|ful|ous|ive?|ity|i[sz]e?|ism|ist"
-    r"|[ae]nce|[ai]ble|ical|ic|al|(?<!i)ly)"
-)
+# Regular expressions would be shorter, but every prompt would wait for them to compile.
+_VOWELS = frozenset("aeiouy")
+_DERIVING = tuple(sorted(" ".join(_LISTS["deriving"]).split(), key=len, reverse=True))
+_LEAST_ROOT = 4
 
 
 def listed(name: str) -> list[str]:
@@ -44,11 +37,8 @@ def stem(word: str) -> str:
     word = _BASE_FORM.get(word, word)
     if len(word) < 3 or word in _WHOLE or not (word.isascii() and word.isalpha()):
         return word
-    word = _without_inflection(word)
-    for _ in range(2):
-        if derived := _DERIVED.fullmatch(word):
-            word = derived[1]
-    if word.endswith("e") and len(word) > 3 and not _SHORT.fullmatch(word[:-1]):
+    word = _without_derivation(_without_derivation(_without_inflection(word)))
+    if word.endswith("e") and len(word) > 3 and not _is_short(word[:-1]):
         return word[:-1]
     if word.endswith("y") and word[-2:-1] not in "aeiou":
         return word[:-1] + "i"
@@ -56,11 +46,31 @@ def stem(word: str) -> str:
 
 
 def _without_inflection(word: str) -> str:
-    word = _PLURAL.sub("", _CHANGED_Y.sub("y", word))
-    inflected = _INFLECTED.fullmatch(word)
-    if inflected is None:
+    if len(word) > 4 and word.endswith(("ies", "ied")):
+        return word[:-3] + "y"
+    if len(word) > 3 and word[-1] == "s" and word[-2] not in "sui":
+        word = word[:-1]
+    if not word.endswith(("ing", "ed")) or word.endswith("eed"):
         return word
-    root = inflected[1]
-    if _SHORT.fullmatch(root):
+    root = word[:-3] if word.endswith("ing") else word[:-2]
+    if _VOWELS.isdisjoint(root):
+        return word
+    if _is_short(root):
         return root + "e"
-    return root if root.endswith("ll") else _DOUBLED.sub(r"\1", root)
+    is_doubled = len(root) > 3 and root[-1] == root[-2] and root[-1] not in "aeiouflsz"
+    return root[:-1] if is_doubled else root
+
+
+def _without_derivation(word: str) -> str:
+    if len(word) > _LEAST_ROOT + 1 and word.endswith(_DERIVING):
+        for suffix in filter(word.endswith, _DERIVING):
+            root = word[: -len(suffix)]
+            is_chance = (suffix == "ion" and root[-1:] not in "st") or (suffix == "ly" and root.endswith("i"))
+            if len(root) >= _LEAST_ROOT and not is_chance:
+                return root
+    return word
+
+
+def _is_short(root: str) -> bool:
+    """Such a word keeps its final e, or "care" and "hope" would be "car" and "hop"."""
+    return root[-2:-1] in _VOWELS and root[-1] not in "aeiouwxy" and set(root[:-2]).isdisjoint("aeiou")

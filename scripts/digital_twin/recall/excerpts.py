@@ -8,7 +8,7 @@ from digital_twin.recall import english, words
 from digital_twin.text import clip, squeeze
 
 _STOP = frozenset(english.listed("stop"))
-_PIECE = re.compile(r"\S.{0,39}(?:\S{0,20})")
+_PIECE = r"\S.{0,39}(?:\S{0,20})"
 
 
 def excerpt(text: str, query: str, limit: int) -> str:
@@ -17,7 +17,7 @@ def excerpt(text: str, query: str, limit: int) -> str:
     if len(line) <= limit:
         return line
     wanted = {english.stem(word) for word in words.split(query[:1000], asking=True) if word not in _STOP}
-    pieces = [(piece.start(), wanted.intersection(words.terms(piece[0]))) for piece in _PIECE.finditer(line)]
+    pieces = [(piece.start(), wanted.intersection(words.terms(piece[0]))) for piece in re.finditer(_PIECE, line)]
     span = max(1, limit // 60 - 1)
 
     def found_from(at: int) -> int:
