@@ -9,7 +9,6 @@ from digital_twin.context import claim_matching, message_matching
 from digital_twin.persona import claims, pages
 from digital_twin.recall import english, glance, words
 from digital_twin.recall.excerpts import excerpt
-from digital_twin.rules import scopes
 from digital_twin.store import meta
 from digital_twin.store.audience import Audience
 from digital_twin.store.database import reading
@@ -88,7 +87,8 @@ class Gathering:
             terms = self._terms(prompt)
             if not terms:
                 return {}
-            seen = glance.Glance(self._home, self._db, terms)
+            with_messages = message_matching.has_any_for(self._db, self._audience)
+            seen = glance.Glance(self._home, self._db, terms, with_messages=with_messages)
             self.index_is_far_behind = seen.is_far_behind(self._db)
             messages = message_matching.Matcher(self._db, terms, seen, self._audience)
             self.matches = claim_matching.find(self._db, terms, seen, self._audience, names=messages.names, guesses=[])
@@ -118,7 +118,7 @@ class Gathering:
         with reading(self._db):
             asked = self._terms(query[:_PROMPT_CHARS])
             guesses = [term for term in self._terms(other_words[:_PROMPT_CHARS]) if term not in asked]
-            seen = glance.Glance(self._home, self._db, [*asked, *guesses])
+            seen = glance.Glance(self._home, self._db, [*asked, *guesses], with_messages=False)
             self.matches = claim_matching.find(self._db, asked, seen, self._audience, names=set(), guesses=guesses)
             self._add_pages()
         return self._context.get("pages", {})
@@ -131,6 +131,10 @@ class Gathering:
 
     def _add_rules(self, found: list[claims.Claim]) -> None:
         matched = [claim for claim in found if claim.is_rule]
+        if not matched:
+            return
+        from digital_twin.rules import scopes
+
         for rule in scopes.in_force(matched, self._audience.places)[:_MOST_RULES]:
             if rule.id not in self._told.claims and self._has_room(scopes.worded(rule), self._budget // 3):
                 self._context.setdefault("rules", []).append(scopes.worded(rule))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 
 from digital_twin.recall import glance, words
-from digital_twin.store.audience import Audience
+from digital_twin.store.audience import PUBLISHED_SOURCES, Audience
 from digital_twin.store.kinds import MessageKind
 from digital_twin.text import count_words
 
@@ -36,11 +36,12 @@ class Matcher:
     """The asker's own session is left out, and so is the question if it was stored."""
 
     def __init__(self, db: sqlite3.Connection, terms: list[str], seen: glance.Glance, audience: Audience) -> None:
-        self._db = db
-        self._session_id = audience.session_id
-        self._visible = f"{audience.without_simulated().searchable_sql('m')} AND m.session_id IS NOT ?"
-        self._rows = list(filter(None, map(self._row, glance.best(seen.messages, seen.rarity, _SHORTLIST))))
-        self._named = {name for name in set(map(_name, self._rows)) if words.topic(name).intersection(terms)}
+        ids = glance.best(seen.messages, seen.rarity, _SHORTLIST)
+        self._read = _read(db, audience, ids)
+        asked = [row["id"] for row in self._read.values() if _is_question_to_owner(row)]
+        self._read |= _read(db, audience, [each + 1 for each in asked])
+        self._rows = [self._read[each] for each in ids if each in self._read]
+        self._named = {name for name in set(map(_name, self._rows)) if words.shared(name, set(terms))}
         self.names = {term for name in self._named for term in words.topic(name)}
         about = set(terms) - self.names or set(terms)
         # A term that no message has is as telling as the rarest, and as much missed.
@@ -59,8 +60,8 @@ class Matcher:
     def _matches(self, row: sqlite3.Row) -> Iterator[Found]:
         if (row["own"] and row["kind"] != MessageKind.RULE) or _name(row) in self._named:
             yield Found(row, self._share(row["text"]))
-        if not row["own"] and "?" in row["text"]:
-            answer = self._row(row["id"] + 1)
+        if _is_question_to_owner(row):
+            answer = self._read.get(row["id"] + 1)
             if answer and answer["own"] and answer["session_id"] == row["session_id"]:
                 yield Found(answer, self._share(answer["text"], row["text"]), row["text"])
 
@@ -70,13 +71,26 @@ class Matcher:
         whole = sum(self._weights.values())
         return sum(weight / whole * counts.get(term, 0.0) for term, weight in self._weights.items())
 
-    def _row(self, message_id: int) -> sqlite3.Row | None:
-        row: sqlite3.Row | None = self._db.execute(
-            f"SELECT id, session_id, own, kind, speaker, written_at, substr(text, 1, {_READ_CHARS}) AS text"
-            f" FROM messages AS m WHERE id = ? AND {self._visible}",
-            (message_id, self._session_id),
-        ).fetchone()
-        return row
+
+def has_any_for(db: sqlite3.Connection, audience: Audience) -> bool:
+    """Return whether a search is worth making: most homes have nothing published, and so nothing for a guest."""
+    return audience.reads_messages or db.execute(PUBLISHED_SOURCES).fetchone() is not None
+
+
+def _read(db: sqlite3.Connection, audience: Audience, ids: list[int]) -> dict[int, sqlite3.Row]:
+    if not ids:
+        return {}
+    rows = db.execute(
+        f"SELECT id, session_id, own, kind, speaker, written_at, substr(text, 1, {_READ_CHARS}) AS text"
+        f" FROM messages AS m WHERE id IN ({','.join('?' * len(ids))}) AND m.session_id IS NOT ?"
+        f" AND {audience.without_simulated().searchable_sql('m')}",
+        (*ids, audience.session_id),
+    )
+    return {row["id"]: row for row in rows}
+
+
+def _is_question_to_owner(row: sqlite3.Row) -> bool:
+    return not row["own"] and "?" in row["text"]
 
 
 def _name(row: sqlite3.Row) -> str:

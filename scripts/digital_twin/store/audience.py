@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 
 _MARK_CHARS = 8
-_PUBLISHED_SOURCES = """SELECT id FROM sources WHERE instr(options, '"public": true')"""
+PUBLISHED_SOURCES = """SELECT id FROM sources WHERE instr(options, '"public": true')"""
 # These are said whether or not anything was found, since a guest would learn from the difference.
 _WITHHELD_FROM_GUEST = (
     "Sensitive matters, other people's affairs and unpublished messages are always withheld from a guest. Where the "
@@ -189,7 +189,7 @@ def place_mark(folder: str) -> int:
 
 def published_sql(alias: str) -> str:
     """Return a condition on the messages of sources that the owner marked as published work."""
-    return f"{alias}.source_id IN ({_PUBLISHED_SOURCES})"
+    return f"{alias}.source_id IN ({PUBLISHED_SOURCES})"
 
 
 def with_private(included: bool) -> Audience:
