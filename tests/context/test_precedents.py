@@ -50,6 +50,7 @@ def test_a_commit_gets_whole_examples_near_the_change_and_counted_conventions(tw
         assert counted in " ".join(reply["conventions"])
     drafted = twin.tool("twin_draft", request="Write a commit message for vent.py", register="commit")
     assert drafted["examples"] == reply["examples"]
+    assert drafted["habits"] == []
     assert size(twin.report("prepare", "Commit this", "--budget", 2000)) <= 2000
 
 

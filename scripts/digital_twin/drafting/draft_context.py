@@ -159,11 +159,13 @@ def for_request(
             "owner_edits": [] if before else _lessons(db, everyone, person),
             "mail_seen_until": past.last_mail_day(),
         }
+    habits = voice_check.habit_sentences(caller.home, register, context["language"])
     if register == registers.COMMIT and not to.strip():
         found = commits.for_draft(caller, request, before)
         context["examples"], context["examples_to_others_with_content_blanked"] = [*found.examples], []
         context["examples_note"] = " ".join(["Examples show style only.", *found.conventions, found.note]).strip()
-    habits = voice_check.habit_sentences(caller.home, register, context["language"])
+        if found.conventions:  # Habits that are counted as in prose take prefixes and file names for a manner.
+            habits = []
     unknown: _Unknown = {}
     if everyone and to.strip() and not person:
         unknown["to_note"] = "Ask the owner whether this is someone new, or known under another name."
