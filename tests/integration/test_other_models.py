@@ -17,7 +17,9 @@ from tests.integration.run import TIMEOUT
 from tests.integration.sandbox import SYSTEM_PATH, Sandbox
 from tests.support import OWNER, ROOT, Twin, candidate
 
-DOCUMENTED = re.findall(r'^twin .*--with "([^"]+)"', (ROOT / "docs/other-models.md").read_text("utf-8"), re.MULTILINE)
+DOCUMENTED = re.findall(
+    r'^twin .*--with "([^"]+)"', (ROOT / "docs/reference/other-models.md").read_text("utf-8"), re.MULTILINE
+)
 LABEL = f"[AI SIMULATION — not the real {OWNER}]"
 SAID = "I am never going back to an office, because the commute ate my mornings"
 KNOWN = "Weighs every glaze by the risk of a cracked batch"

@@ -8,7 +8,7 @@ from tests.support import ROOT
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_an_example_and_is_documented(blank, command):
     assert f"twin {command}" in blank.cli(command, "--help").partition("example:")[2]
-    assert f"`twin {command}" in (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    assert f"`twin {command}" in (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8")
 
 
 def test_a_mistyped_command_gets_a_suggestion(blank):

@@ -20,7 +20,9 @@ def served(twin):
 
 
 def recipe(language):
-    return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs" / "http-api.md").read_text("utf-8"), re.DOTALL)[1]
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs/reference/http-api.md").read_text("utf-8"), re.DOTALL)[
+        1
+    ]
 
 
 def test_pushing_twice_adds_nothing_whatever_the_batch(twin, served):

@@ -183,7 +183,7 @@ class _Handler(BaseHTTPRequestHandler):
             return routes[self.command, path]
         if allowed := ", ".join(method for method, known in routes if known == path):
             raise _Refusal(405, f"This route takes {allowed}.", {"Allow": allowed})
-        raise _Refusal(404, "There is no such route. docs/http-api.md lists them.")
+        raise _Refusal(404, "There is no such route. docs/reference/http-api.md lists them.")
 
     def _body(self) -> Json:
         lengths = self.headers.get_all("Content-Length", ["0"])
