@@ -62,6 +62,30 @@ def test_mail_about_something_else_is_noted_but_is_no_answer(twin):
     assert [item["quote"] for item in on(twin, 17)["waiting_on_you"] if "in_touch_since" in item] == [QUESTION]
 
 
+def test_the_owner_no_longer_waits_for_someone_who_has_written_under_another_subject(twin):
+    import_mail(twin, mail(ME, QUESTION, "a"), mail(TOMAS, "In May.", "b", to=ME, day=18, Subject="Dates"))
+    unrelated = mail(ANA, "It is paid.", "c", to=ME, day=13, Subject="Invoice")
+    import_mail(twin, unrelated, name="more.mbox")
+    assert quotes(on(twin, 17), "waiting_for") == [QUESTION]
+    assert quotes(twin.tool("twin_tasks", action="today", text="2024-03-17"), "waiting_for") == [QUESTION]
+    assert quotes(on(twin, 19), "waiting_for") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "last_day"),
+    [
+        ("Can we meet tomorrow?", 15),
+        ("The fair is on Monday. Are you able to attend?", 18),
+        ("I saw Ana today. Can you join us on March 21st?", 21),
+        ("Are you free next Friday or the 3rd?", 28),
+        ("Can you send the list by tomorrow?", 28),
+    ],
+)
+def test_an_invitation_is_over_with_its_day_and_a_late_request_is_not(twin, text, last_day):
+    import_mail(twin, mail(TOMAS, text, "a", to=ME))
+    assert [len(quotes(on(twin, day))) for day in (last_day, last_day + 1)] == [1, 0]
+
+
 def test_strangers_crowds_lists_newsletters_and_copies_never_wait(twin):
     crowd = ", ".join([ME, *(f"guest{number}@party.example" for number in range(6))])
     import_mail(

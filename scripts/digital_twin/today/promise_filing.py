@@ -21,18 +21,17 @@ from digital_twin.store.database import writing
 from digital_twin.store.kinds import TaskKind, TaskStatus
 from digital_twin.tasks import task_table
 from digital_twin.text import clip, squeeze, whole_number
-from digital_twin.today import promises, timeline
+from digital_twin.today import named_days, promises, timeline
 from digital_twin.today.items import QUOTE_CHARS
 from digital_twin.today.promises import Promise
 from digital_twin.today.timeline import Identities, Message, shifted
 
 _WHAT_CHARS = 120
-_LATER_SHOWN = 4
+_LATER_SHOWN = 5
+_NEXT_OWN_SHOWN = 2
 _LATER_CHARS = 240
 _MOST_LATER = 300
 _MOST_PEOPLE = 5
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_DAYS_AWAY = {"today": 0, "tomorrow": 1}
 
 
 class Unsettled(TypedDict):
@@ -66,11 +65,15 @@ def unsettled(db: sqlite3.Connection, audience: Audience) -> Iterator[Unsettled]
     """Yield the open promises that later messages may have kept, the newest first, with the likeliest of those."""
     for promise in _open(db, audience):
         topic = words.topic(f"{promise.what} {promise.quote}")
+        after = _later(db, audience, promise)
         ranked = sorted(
-            _later(db, audience, promise),
+            after,
             key=lambda each: -len(topic & words.topic(each.text)) - (each.session_id == promise.message.session_id),
         )
-        shown = sorted(ranked[:_LATER_SHOWN], key=lambda each: each.time)
+        # What keeps a promise is often the owner's very next message, in whatever words.
+        next_own = sorted((each for each in after if each.own), key=lambda each: each.time)[:_NEXT_OWN_SHOWN]
+        likeliest = next_own + [each for each in ranked if each not in next_own]
+        shown = sorted(likeliest[:_LATER_SHOWN], key=lambda each: each.time)
         if shown:
             later = [f"{each.day} {'ME' if each.own else 'THEY'}: {_excerpt(each.text, topic)}" for each in shown]
             yield {"id": f"p{promise.id}", "promise": promise.what, "on": str(promise.message.day), "later": later}
@@ -105,10 +108,8 @@ def _due(sent: object, message: Message) -> str | None:
     if not sent:
         return None
     named = str(sent).strip().lower()
-    if named in _WEEKDAYS:
-        return shifted(message.day, (_WEEKDAYS.index(named) - message.day.weekday()) % 7 or 7).isoformat()
-    if named in _DAYS_AWAY:
-        return shifted(message.day, _DAYS_AWAY[named]).isoformat()
+    if day := named_days.meant(named, message.day):
+        return day.isoformat()
     try:
         day = date.fromisoformat(named)
     except ValueError:

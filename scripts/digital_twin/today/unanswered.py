@@ -11,13 +11,14 @@ from datetime import date
 
 from digital_twin.store.kinds import MessageKind
 from digital_twin.text import clip
-from digital_twin.today import asks, timeline
+from digital_twin.today import asks, named_days, timeline
 from digital_twin.today.items import ASKED, AWAITED, DAYS_LISTED, QUOTE_CHARS, Matter
 from digital_twin.today.timeline import Identities, Message, Turn, shifted
 
 _CROWD = 5  # recipients
 _DAYS_OF_GRACE = 2  # before the owner's own question counts as waiting
 _SUBJECT_CHARS = 60
+_READ_FOR_DAYS = 2000  # characters
 _OPENING_WORDS = 3
 _NOBODY = ("forwarded", "quoted", "assistant", "unknown")  # speakers that importers make up
 # "Re:", "AW:", "回复：" and the like, and a list's "[tag]".
@@ -122,8 +123,9 @@ class Exchanges:
                     return True
             elif later.own or ask.own or (ask.kind == MessageKind.MAIL and len(ask.recipients) > 1):
                 return True
+        # People often answer under a new subject. A question to the owner stays even so, as it costs more to miss.
         return any(
-            later.own != ask.own and _may_share_a_subject(ask, later) and not self._is_in_a_group(later)
+            later.own != ask.own and (ask.own or _may_share_a_subject(ask, later)) and not self._is_in_a_group(later)
             for later in self._later_with_its_people(ask)
         )
 
@@ -150,12 +152,21 @@ class Exchanges:
             quote=clip(" … ".join(sentences), QUOTE_CHARS),
             day=message.day,
             first_listed=shifted(message.day, _DAYS_OF_GRACE if message.own else 0),
-            last_listed=shifted(message.day, DAYS_LISTED),
+            last_listed=_last_day(message, " ".join(sentences)),
             message=message,
             people=self._who.others_in(message),
             subject=clip(message.heading, _SUBJECT_CHARS) if _subject(message) else None,
             in_touch_since=self.last_word(message, own=not message.own),
         )
+
+
+def _last_day(message: Message, ask: str) -> date:
+    """Return until when an ask is listed. One about a meeting or a meal is over with the day that was named for it."""
+    usual = shifted(message.day, DAYS_LISTED)
+    if asks.sounds("occasion", ask):
+        named = named_days.latest(message.text[:_READ_FOR_DAYS], message.day)
+        return min(named or usual, usual)
+    return usual
 
 
 def _subject(message: Message) -> str:
