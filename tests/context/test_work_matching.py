@@ -80,12 +80,13 @@ def test_a_rule_comes_once_and_the_prompt_is_in_no_file(known):
     assert known.files_holding("walrus") == []
 
 
-def test_a_word_that_many_claims_have_brings_none_of_them(twin):
+def test_a_word_that_many_claims_have_brings_three_of_them_in_a_session(twin):
     ways = ["on Mondays", "in pairs", "by canary", "from Lisbon", "with Terraform"]
     twin.know(*(fact(f"we ship {way}", "shipping", f"Ships Larkspur {way}", share="work") for way in ways))
     window = twin.window(scope="working")
-    assert lines(window.exchange("start Larkspur")) == []
-    assert lines(window.exchange("Terraform for Larkspur")) == ["Ships Larkspur with Terraform"]
+    assert len(lines(window.exchange("start Larkspur"))) == 3
+    assert lines(window.exchange("stop Larkspur")) == []
+    assert lines(window.exchange("Larkspur on a Monday")) == ["Ships Larkspur on Mondays"]
 
 
 def test_the_brief_leads_with_the_work_lines_of_the_portrait(twin):

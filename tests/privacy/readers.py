@@ -120,7 +120,7 @@ def brief_without_hooks(asker):
 
 
 def prompt(asker):
-    return asker.new_window().say(f"which {PROMPTED}")
+    return asker.new_window().say(f"which are my {PROMPTED}")
 
 
 def around_each_message(asker):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sqlite3
-from collections import Counter
 
 from digital_twin.context import claim_matching, coding_prompt
 from digital_twin.persona import claims
@@ -21,7 +20,6 @@ _LABEL = 5  # a common word that is a claim's subject, or one of its other words
 _COMMON = 3
 _PHRASE = 4  # on top of its two words
 _TERMS_OF_A_SHORT_REQUEST = 12
-_CLAIMS_OF_A_TELLING_WORD = 4
 
 
 class Wording:
@@ -48,17 +46,11 @@ class Matcher:
         """Return the current claims that bear on the prompt, the best first."""
         weights: dict[str, float] = {term: _COMMON if term in self._common else _TELLING for term in self.terms}
         rows = claim_matching.wordings(db, claim_matching.shortlist(db, seen, weights, _SHORTLIST))
-        wordings = {row["id"]: Wording(row) for row in rows}
-        promising = [key for key, wording in wordings.items() if self._score(wording, self._common) >= _ENOUGH]
-        known = {key: claim for key, claim in claims.read(db, audience, promising).items() if key in promising}
-        # A word that many of the claims have is common for this owner, as the name of their product may be.
-        spread = Counter(term for key in known for term in wordings[key].terms)
-        common = self._common | {term for term in spread if spread[term] > _CLAIMS_OF_A_TELLING_WORD}
+        matched = {row["id"]: score for row in rows if (score := self._score(Wording(row))) >= _ENOUGH}
         scores: dict[claims.Claim, float] = {}
-        for key, claim in known.items():
-            if current := claim_matching.in_force(claim):
-                score = self._score(wordings[key], common) * self._weight_of(current.share)
-                scores[current] = max(scores.get(current, 0), score)
+        for key, claim in claims.read(db, audience, matched).items():
+            if key in matched and (current := claim_matching.in_force(claim)):
+                scores[current] = max(scores.get(current, 0), matched[key] * self._weight_of(current.share))
         enough = max(_ENOUGH, max(scores.values(), default=0) / 2)
         return sorted((each for each in scores if scores[each] >= enough), key=lambda each: (-scores[each], -each.id))
 
@@ -68,17 +60,17 @@ class Matcher:
             return 1
         return 0 if share == Share.SENSITIVE else 0.5
 
-    def _score(self, wording: Wording, common: set[str]) -> float:
+    def _score(self, wording: Wording) -> float:
         """Code counts by its best line, and only by one with a telling word, so that its length adds no chance."""
-        telling = wording.terms - common
+        telling = wording.terms - self._common
         lines = [line for line in self._prompt.code if not telling.isdisjoint(line)]
-        in_code = max((self._shared(wording, line, common, _TELLING_IN_CODE) for line in lines), default=0)
-        return max(self._shared(wording, self._prompt.request, common, _TELLING) / self._length, in_code)
+        in_code = max((self._shared(wording, line, _TELLING_IN_CODE) for line in lines), default=0)
+        return max(self._shared(wording, self._prompt.request, _TELLING) / self._length, in_code)
 
-    def _shared(self, wording: Wording, terms: list[str], common: set[str], telling: int) -> int:
+    def _shared(self, wording: Wording, terms: list[str], telling: int) -> int:
         score = 0
         for term in wording.terms.intersection(terms) - self._empty:
-            score += telling if term not in common else _LABEL if (term,) in wording.labels else _COMMON
+            score += telling if term not in self._common else _LABEL if (term,) in wording.labels else _COMMON
         for pair in wording.pairs.intersection(zip(terms, terms[1:])):
             if pair in wording.labels or self._empty.isdisjoint(pair):
                 score += _PHRASE
