@@ -95,15 +95,15 @@ def test_prepare_keeps_to_its_budget_and_says_when_no_skill_fits(known, budget):
 
 def test_the_demo_builds_an_invented_twin_and_touches_no_other(blank):
     tour = blank.cli("demo", "--keep", "kept")
-    for part in (
-        "invented",
-        "model-written",
-        "Without the twin",
-        "Never promise a delivery date",
-        "kiln-log.md",
-        "Try it",
-    ):
-        assert part in tour
+    parts = ("invented", "model-written", "$ twin about\n", "$ twin about customers", "$ twin today", "Try it")
+    places = [tour.index(part) for part in parts]
+    assert places == sorted(places)
+    about, today = (blank.report(command, "--home", "kept") for command in ("about", "today"))
+    assert [bool(line["id"]) for line in about["portrait"]] == [True] * 8
+    assert {"pottery", "family", "Tomas Reyes"} <= {each["name"] for each in about["subjects"]}
+    assert [len(today[part]) for part in ("waiting_on_you", "promised", "waiting_for")] == [2, 1, 1]
+    prepared = blank.cli("prepare", "Answer Tomas: the order of bowls is late", "--home", "kept")
+    assert ("Never promise a delivery date" in prepared, "kiln-log.md" in prepared) == (True, True)
     assert not blank.path.exists()
     assert "not empty" in blank.refusal("demo", "--keep", "kept")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import json
 import os
 import shlex
 import tempfile
@@ -13,6 +14,7 @@ from digital_twin.setup import demo
 from digital_twin.store.home import Home
 
 EXAMPLE = "twin demo --keep ~/twin-demo"
+_STIFF_DRAFT = "Dear Mr Reyes, I sincerely regret that your order has been delayed. Kind regards."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,32 +26,31 @@ def run(home: Home, options: argparse.Namespace) -> None:
     if kept and os.path.exists(kept) and (not os.path.isdir(kept) or os.listdir(kept)):
         raise TwinError(f"{kept} is not empty. Name a new folder.")
     person = demo.invented_person()
-    print(f"{person['name']} is invented, and all her words are model-written. Your own twin is not touched.")
+    print(f"{person['name']} is invented, and your own twin is not touched.")
+    print("Her words and her portrait were model-written beforehand. No model runs now.")
     with tempfile.TemporaryDirectory() as scratch:
         built = Home(kept or os.path.join(scratch, "twin"))
         demo.build(built, person)
-        _tour(built, person["request"])
+        _tour(built)
+    twin = console.twin_command()
     if kept:
-        print(f"\nTry it: {console.twin_command()} start --home {shlex.quote(kept)}\nThen type: {person['request']}")
+        there = f"--home {shlex.quote(kept)}"
+        print(f"\nTry it in a browser:\n  {twin} serve {there}")
+        print(f"See what an agent is told for a request:\n  {twin} prepare {shlex.quote(person['request'])} {there}")
+    else:
+        print(f"\nTo look around in her twin, keep it: {twin} demo --keep DIR")
+    print(f"To make your own: {twin} start")
 
 
-def _tour(built: Home, request: str) -> None:
+def _tour(built: Home) -> None:
     style = console.style()
+    claim = json.loads(demo.run(built, "about", "customers", "--json"))["claims"][-1]
     for caption, arguments in (
-        ("After one short interview and one imported chat:", ["status"]),
-        ("Every belief has a receipt:", ["why", "3"]),
-        ("Her habits, counted with no model:", ["voice"]),
-        (
-            "A draft that is not like her:",
-            [
-                "voice",
-                "check",
-                "Dear Mr Reyes, I sincerely regret to inform you that your order has been delayed. Kind regards.",
-            ],
-        ),
-        ("Who is waiting for her:", ["today"]),
-        ("Work outlives a conversation:", ["task"]),
-        (f'Without the twin, an agent is given "{request}" and nothing else. With it:', ["prepare", request]),
+        ("Her portrait, after one short interview and three imported chats:", ["about"]),
+        ("Each subject has a page:", ["about", "customers"]),
+        ("Each claim has a receipt, in her own words:", ["why", str(claim["id"])]),
+        ("What is open today:", ["today"]),
+        ("A draft that is not like her:", ["voice", "check", _STIFF_DRAFT]),
     ):
         print(f"\n{style(caption, 'bold')}\n{style('$ twin ' + shlex.join(arguments), 'cyan')}")
         print(demo.run(built, *arguments), end="")
