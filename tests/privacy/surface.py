@@ -25,6 +25,7 @@ NOT_READERS = {
     ],
     "It hands back only what the client sent, or nothing.": [
         *("hook PreToolUse", "hook PostToolUse", "hook MessageDisplay", "hook StopFailure", "hook SessionEnd"),
+        "GET /page/key",
     ],
     "It sets up a home or a client, and prints paths.": [
         *("twin init", "twin start", "twin connect", "twin disconnect", "twin capture"),

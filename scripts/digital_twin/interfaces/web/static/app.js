@@ -2,13 +2,13 @@
 
 import { audit } from "./audit.js";
 import { calibrate } from "./calibrate.js";
-import { address, h, put } from "./dom.js";
+import { address, h, put, refresh } from "./dom.js";
 import { inbox } from "./inbox.js";
+import { takeKey } from "./key.js";
 import { observation, observations } from "./observations.js";
 import { overview } from "./overview.js";
 import { empty, title } from "./parts.js";
 import { search } from "./search.js";
-import { takeToken } from "./server.js";
 import { session, sessions } from "./sessions.js";
 import { sources } from "./sources.js";
 import { tasks } from "./tasks.js";
@@ -17,30 +17,52 @@ import { voice } from "./voice.js";
 const LISTED = { overview, observations, inbox, calibrate, voice, search, sessions, sources, tasks, audit };
 const VIEWS = new Map(Object.entries({ ...LISTED, observation, session }));
 const main = document.querySelector("main");
+const places = new Map(); // how far each address was scrolled when it was left
 let latest = 0;
+let shown, lastList;
 
 async function show(event) {
-  takeToken();
+  takeKey();
+  // An entry of the history is marked when it is first shown, so a mark means Back or Forward.
+  const isReturn = Boolean(history.state?.seen);
+  history.replaceState({ seen: true }, "");
+  if (shown) places.set(shown, window.scrollY);
   const turn = ++latest;
   const [path, query] = location.hash.slice(2).split("?");
   const name = VIEWS.has(path) ? path : "overview";
   put(document.querySelector("header nav"), Object.keys(LISTED).map((each) =>
-    h("a", { href: address(each), "aria-current": [name, `${name}s`].includes(each) && "page" }, title(each))));
+    h("a", { href: address(each), "aria-current": [name, `${name}s`].includes(each) && "page", onclick: refreshIfCurrent }, title(each))));
   main.setAttribute("aria-busy", "true");
   const content = await VIEWS.get(name)(Object.fromEntries(new URLSearchParams(query)))
     .catch((error) => empty("This cannot be shown", error.message));
   if (turn !== latest) return;
 
   const place = [...main.querySelectorAll("article")].findIndex((each) => each.contains(document.activeElement));
+  const scrolled = location.hash === shown ? window.scrollY : isReturn ? places.get(location.hash) : undefined;
   put(main, content);
+  shown = location.hash;
+  if (name in LISTED) lastList = shown;
   main.removeAttribute("aria-busy");
   main.dataset.view = name;
   document.title = `${title(name)} · Digital twin`;
-  if (event?.type === "hashchange") window.scrollTo(0, 0);
+  window.scrollTo(0, scrolled ?? 0);
+  if (scrolled === undefined) main.querySelector("[data-arrive]")?.scrollIntoView({ block: "center" });
   // After an act, the keyboard goes on from the card that took the place of the last one.
   const next = event?.type === "refresh" && main.querySelectorAll("article")[place];
   if (next) next.tabIndex = -1;
   if (event) (main.querySelector("[data-focus]") || next || main).focus({ preventScroll: true });
+}
+
+function refreshIfCurrent(event) {
+  const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+  if (opensElsewhere || event.currentTarget.hash !== location.hash) return;
+  event.preventDefault();
+  refresh();
+}
+
+function returnToList(event) {
+  history.replaceState({ seen: true }, "", lastList ?? address(event.detail));
+  show(event);
 }
 
 function switchTheme() {
@@ -55,4 +77,6 @@ document.getElementById("theme").addEventListener("click", switchTheme);
 document.getElementById("skip").addEventListener("click", () => main.focus());
 window.addEventListener("hashchange", show);
 window.addEventListener("refresh", show);
+window.addEventListener("back", returnToList);
+history.scrollRestoration = "manual";
 show();

@@ -40,13 +40,20 @@ export const go = (view, query) => (location.hash = address(view, query));
 
 export const refresh = () => window.dispatchEvent(new Event("refresh"));
 
+// Leaves what is gone for the list that led to it, at the same place. `view` is for a tab that has shown no list.
+export const back = (view) => window.dispatchEvent(new CustomEvent("back", { detail: view }));
+
 let noticeTimer;
 
-export function tell(text, { failed = false } = {}) {
+export function tell(text, { failed = false, undo } = {}) {
   const notice = document.getElementById("notice");
-  put(notice, h(failed ? "p.failed" : "p", prose(text)));
+  const takeBack = () => {
+    put(notice);
+    return undo();
+  };
+  put(notice, h(failed ? "p.failed" : "p", prose(text), undo && button("Undo", takeBack)));
   clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => put(notice), failed ? 12000 : 5000);
+  noticeTimer = setTimeout(() => put(notice), failed || undo ? 12000 : 5000);
 }
 
 // A listener that runs once at a time, and shows why it failed.

@@ -1,4 +1,4 @@
-import { button, form, go, h, link, put, refresh, tell } from "./dom.js";
+import { back, button, form, h, link, put, refresh, tell } from "./dom.js";
 import { forgetButton } from "./forget.js";
 import { conversation } from "./messages.js";
 import {
@@ -53,7 +53,7 @@ function rejectedCard(observation) {
 
 export async function observation({ id }) {
   const found = await get("observation", { id });
-  const leave = () => go("observations");
+  const leave = () => back("observations");
   return h(`.${found.dimension}`,
     h(".heading",
       h(".row", link("observations", { part: found.dimension }, title(found.dimension)), "›",

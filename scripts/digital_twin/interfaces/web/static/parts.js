@@ -1,6 +1,6 @@
 // Wording and small pieces that several views share.
 
-import { h, link, prose } from "./dom.js";
+import { form, go, h, link, prose } from "./dom.js";
 
 const TITLES = {
   communication_style: "Communication",
@@ -26,6 +26,8 @@ export function when(time) {
 
 // Stored text is isolated, so that its direction cannot reorder what stands beside it.
 export const stored = (text) => h("bdi.stored", text);
+// `pieces` are plain text and a match by turns.
+export const marked = (pieces) => stored(pieces.map((piece, place) => (place % 2 ? h("mark", piece) : piece)));
 export const badge = (text, look = "plain") => h(`span.badge.${look}`, text);
 export const privacy = (item) => item.private && badge("private", "private");
 export const heading = (name, lead) => h(".heading", h("h1", name), lead && h("p.muted", prose(lead)));
@@ -41,12 +43,18 @@ export const table = (columns, rows) =>
     h("thead", h("tr", columns.map((name) => h("th", { scope: "col" }, name)))),
     h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell)))))));
 
-export function pager(view, query, { offset, page, total }) {
+export function pager(view, query, { offset, page, total }, [first, last] = ["First", "Last"]) {
   if (total <= page && !offset) return null;
+  const pages = Math.ceil(total / page);
+  const step = (label, to, isOffered) => (isOffered ? link(view, { ...query, offset: String(to) }, label) : h("span.muted", label));
+  const number = h("input", { name: "number", type: "number", min: 1, max: pages, required: true, value: Math.floor(offset / page) + 1 });
   return h("nav.pager", { "aria-label": "Pages" },
-    offset > 0 && link(view, { ...query, offset: Math.max(0, offset - page) }, "← Previous"),
-    h("span.muted", `${Math.min(offset + 1, total)} to ${Math.min(offset + page, total)} of ${total.toLocaleString("en")}`),
-    offset + page < total && link(view, { ...query, offset: offset + page }, "Next →"));
+    pages > 2 && step(first, 0, offset > 0),
+    step("← Previous", Math.max(0, offset - page), offset > 0),
+    form((given) => go(view, { ...query, offset: String((given.number - 1) * page) }),
+      h("label.muted", "Page ", number, ` of ${pages.toLocaleString("en")}`)),
+    step("Next →", offset + page, offset + page < total),
+    pages > 2 && step(last, (pages - 1) * page, offset + page < total));
 }
 
 export const marks = (observation) => [

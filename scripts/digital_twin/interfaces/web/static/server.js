@@ -1,12 +1,4 @@
-// The token arrives in the address's fragment, which browsers never send, and is kept for this tab only.
-
-export function takeToken() {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (token) {
-    sessionStorage.setItem("token", token);
-    history.replaceState(null, "", "#/overview");
-  }
-}
+import { dropKey, key } from "./key.js";
 
 export const get = (route, query = {}) => request(`${route}?${new URLSearchParams(query)}`, {});
 
@@ -16,13 +8,16 @@ export const post = (route, body = {}) =>
 const LOCKED = "This tab has no key to your twin. Open the whole address that `twin serve` printed.";
 
 async function request(route, options) {
-  const token = sessionStorage.getItem("token");
+  const token = await key();
   if (!token) throw new Error(LOCKED);
   const headers = { ...options.headers, Authorization: `Bearer ${token}` };
   const response = await fetch(`/page/${route}`, { ...options, headers }).catch(() => {
     throw new Error("Your twin is not answering. Run `twin serve` again, and open the address that it prints.");
   });
-  if (response.status === 401) throw new Error(LOCKED);
+  if (response.status === 401) {
+    dropKey();
+    throw new Error(LOCKED);
+  }
   const answer = await response.json().catch(() => ({}));
   if (!response.ok) throw new Error(answer.error ?? `The server answered ${response.status}.`);
   return answer;

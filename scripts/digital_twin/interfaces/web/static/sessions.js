@@ -1,4 +1,4 @@
-import { go, h, link } from "./dom.js";
+import { back, h, link } from "./dom.js";
 import { forgetButton } from "./forget.js";
 import { bubble } from "./messages.js";
 import { badge, counted, empty, heading, pager, privacy, stored, when } from "./parts.js";
@@ -20,7 +20,7 @@ export async function session({ name, offset = 0 }) {
   const found = await get("session", { name, offset });
   return [
     h(".heading", h(".row.apart", h("h1.value", stored(found.session.title || found.session.name)),
-      forgetButton("session", name, () => go("sessions"))), about(found.session)),
+      forgetButton("session", name, () => back("sessions"))), about(found.session)),
     h(".thread.card", found.items.length ? found.items.map((each) => bubble(each)) : h("p.muted", "No message is stored.")),
     pager("session", { name }, found),
   ];
