@@ -166,14 +166,14 @@ def waiting(home: Home) -> WaitingQuestion | None:
     return None
 
 
-def answer(home: Home, trial_id: int, typed: str) -> bool:
-    """Record what the owner typed, if it is an answer to that waiting question. No tool leads here."""
+def answer(home: Home, trial_id: int, typed: str | None) -> bool:
+    """Record what the owner typed, if it is an answer to that waiting question. None skips it. No tool leads here."""
     with connect(home, wait=_HOOK_WAIT) as db, writing(db):
         trial = next((each for each in trials.current(db) if each.id == trial_id and each.status == "sealed"), None)
         if trial is None:
             return False
-        chosen = question_bank.choose(trial.item.options, typed)
-        if chosen is None and comparable(typed) != "skip":
+        chosen = None if typed is None else question_bank.choose(trial.item.options, typed)
+        if typed is not None and chosen is None and comparable(typed) != "skip":
             return False
         trials.record(db, trial_id, chosen)
     return True

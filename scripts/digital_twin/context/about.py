@@ -85,11 +85,15 @@ def overview(db: sqlite3.Connection, audience: Audience) -> Overview:
     return {
         "owner": meta.owner_name(db),
         "portrait": [line.describe() for line in portrait.lines(db, known, audience)],
-        "subjects": [
-            {"name": name, "claims": len(members), "last_seen": members[0].last_seen}
-            for name, members in pages.by_subject(known.values()).items()
-        ],
+        "subjects": subjects_of(known),
     }
+
+
+def subjects_of(known: Mapping[int, Claim]) -> list[Subject]:
+    return [
+        {"name": name, "claims": len(members), "last_seen": members[0].last_seen}
+        for name, members in pages.by_subject(known.values()).items()
+    ]
 
 
 def page(db: sqlite3.Connection, audience: Audience, name: str) -> Page:

@@ -52,6 +52,11 @@ def walk(path: str, excluded: Sequence[str] = ()) -> Iterator[Found]:
     yield from _sort_out(files, depth=0)
 
 
+def walk_file(file: File) -> Iterator[Found]:
+    """Walk one file, or zip, that has no path."""
+    return _sort_out([file], depth=0)
+
+
 def fingerprint(path: str, excluded: Sequence[str] = ()) -> str:
     """Changes when any file under the path does."""
     digest = hashlib.sha256()

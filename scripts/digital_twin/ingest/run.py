@@ -47,6 +47,7 @@ _SEEN_LIVE = "in a session that the twin already saw"
 class Refreshed(NamedTuple):
     report: Report  # on the sources that have changed
     gone: list[str]  # the paths of those that no longer exist
+    uploaded: list[str]  # the names of those that were dropped on the page, and so cannot be read again
 
 
 class _Asked(NamedTuple):
@@ -99,6 +100,18 @@ def ingest_rows(home: Home, file: File, settings: Settings) -> Report:
     return report
 
 
+def ingest_file(home: Home, source: str, file: File, settings: Settings, callbacks: ImportCallbacks) -> Report:
+    """Import an export that has no path, as the source of that name."""
+    report = Report()
+    asked = _Asked(hides_stored=settings.private)
+    with connect(home) as db:
+        # Another file may have had this name, so who the owner is, and the order of dates, are not carried over.
+        settings = replace(_with_remembered(db, source, settings), me=[], date_order=None)
+    _Job(home, source, settings, asked, callbacks, report).take_in(partial(walk.walk_file, file), None)
+    _update_derived_data(home, callbacks)
+    return report
+
+
 def refresh(home: Home, callbacks: ImportCallbacks, *, dry_run: bool = False) -> Refreshed:
     """Import again each remembered source that has changed, and mend those that earlier importers read."""
     report = Report()
@@ -110,7 +123,7 @@ def refresh(home: Home, callbacks: ImportCallbacks, *, dry_run: bool = False) ->
             row = sources.find(db, path)
         if row is None:
             continue
-        is_a_path = os.path.isabs(path)  # Otherwise it was pushed, or its name has been forgotten.
+        is_a_path = os.path.isabs(path)  # Otherwise it was pushed or uploaded, or its name has been forgotten.
         if is_a_path and os.path.exists(path):
             if row.can_be_mended or walk.fingerprint(path, _own_folders(home)) != row.fingerprint:
                 _Job(home, path, Settings.remembered(row.options), _Asked(dry_run=dry_run), callbacks, report).run()
@@ -120,7 +133,8 @@ def refresh(home: Home, callbacks: ImportCallbacks, *, dry_run: bool = False) ->
             gone.append(path)
     if not dry_run:
         _update_derived_data(home, callbacks)
-    return Refreshed(report, gone)
+    uploaded = [path.removeprefix(sources.UPLOADED) for path in paths if path.startswith(sources.UPLOADED)]
+    return Refreshed(report, gone, uploaded)
 
 
 def _mend_without_files(home: Home, path: str, report: Report, *, dry_run: bool) -> None:
@@ -156,7 +170,8 @@ class _Job:
         self.report = report
         self.seen: dict[str, bool] = {}
         self.hints: dict[str, set[OwnerHint]] = {}
-        self.is_delivered = not os.path.isabs(path) or inbox.holds(home, path)  # by a program, unseen by the owner
+        # By a program, unseen by the owner.
+        self.is_delivered = inbox.holds(home, path) if os.path.isabs(path) else not path.startswith(sources.UPLOADED)
         self.had_source = False
         self.begun: dict[str, tuple[str, str]] = {}  # as in `Writer`
         self.forgotten_too: set[Item] = set()  # as `Reworded` has learned

@@ -67,6 +67,12 @@ def upcoming(home: Home) -> Question | None:
         return next(iter(planner.plan(db, _load(db), 1)), None)
 
 
+def planned(home: Home, question_id: str) -> Question | None:
+    """Return a question if it is still among those to come."""
+    with connect(home) as db:
+        return next((each for each in planner.plan(db, _load(db), _RECENT_PLAN) if each.id == question_id), None)
+
+
 def pass_over(home: Home, question: Question, *, whole_topic: bool) -> None:
     with connect(home) as db, writing(db):
         if whole_topic:

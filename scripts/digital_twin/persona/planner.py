@@ -48,7 +48,7 @@ def plan(db: sqlite3.Connection, model: Model, count: int) -> list[Question]:
     tried = Counter(used.values())
     heard = candidates.pending_by_facet(db) + Counter({name: facet.messages for name, facet in model.facets.items()})
     coverage = _by_need(fresh, (heard | tried) + Counter(each.facet for each in opening), model, purpose)
-    contradictions = filter(is_welcome, _contradictions(model))
+    contradictions = filter(is_welcome, (about_contradiction(*pair) for pair in model.contradictions()))
     doubts = filter(is_welcome, _doubts(db))
     # While little is known, breadth is worth more than any one doubt.
     breadth_first = islice(coverage, 1 if model.strategy == "broad" else 0)
@@ -117,17 +117,16 @@ def _by_need(fresh: list[Question], heard: Counter[str], model: Model, purpose: 
         yield question._replace(reason=reason)
 
 
-def _contradictions(model: Model) -> Iterator[Question]:
-    for older, newer in model.contradictions():
-        yield Question(
-            f"contradiction_{older.id}_{newer.id}",
-            older.facet,
-            older.trait,
-            f"{_recalled(older, newer)} When does each hold, or has it changed?",
-            "contradiction",
-            f"observations {older.id} and {newer.id} disagree",
-            newer.id,
-        )
+def about_contradiction(older: Observation, newer: Observation) -> Question:
+    return Question(
+        f"contradiction_{older.id}_{newer.id}",
+        older.facet,
+        older.trait,
+        f"{_recalled(older, newer)} When does each hold, or has it changed?",
+        "contradiction",
+        f"observations {older.id} and {newer.id} disagree",
+        newer.id,
+    )
 
 
 def _recalled(older: Observation, newer: Observation) -> str:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import sqlite3
 from typing import TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.persona import model, model_files, planner, wordings
 from digital_twin.persona.dimensions import DIMENSIONS
-from digital_twin.review import verdicts
+from digital_twin.review import claim_views, verdicts
 from digital_twin.sessions import messages, session_table
 from digital_twin.store import audit, clock, meta
 from digital_twin.store.audience import OWNER
@@ -47,14 +48,17 @@ class Overview(TypedDict):
     questions: list[str]
 
 
-class LinkedObservation(model.StandaloneObservation):
+class LinkedObservation(claim_views.ShownClaim):
     kind: str
 
 
 class ObservationDetails(model.PlacedObservation):
     links: list[LinkedObservation]
     factors: dict[str, float]
-    evidence: list[model.EvidenceView]
+    page: str
+    heard_at: str
+    receipts: list[claim_views.Receipt]
+    evidence: list[claim_views.Receipt]
     vouched_on: str | None
     earlier_wordings: list[wordings.EarlierWording]
 
@@ -73,7 +77,7 @@ class _Paging(TypedDict):
 
 
 class ObservationsPage(_Paging):
-    items: list[model.StandaloneObservation]
+    items: list[claim_views.ShownClaim]
     dimensions: dict[str, tuple[str, ...]]
 
 
@@ -125,13 +129,17 @@ def overview(home: Home) -> Overview:
         }
 
 
-def observations(home: Home, part: str = "", view: str = "current", offset: int = 0) -> ObservationsPage:
-    """Return a page of observations, best first. `part` is a dimension or a facet."""
+def observations(
+    home: Home, part: str = "", view: str = "current", offset: int = 0, words: str = ""
+) -> ObservationsPage:
+    """Return a page of the observations that have all the words, best first. `part` is a dimension or a facet."""
     if view not in VIEWS:
         raise TwinError(f"Observations can be listed as {', '.join(VIEWS)}.")
-    listed = [each for each in _in_view(home, view) if part in ("", each.dimension, each.facet)]
-    listed.sort(key=model.rank)
-    page = [each.describe_alone() for each in listed[offset : offset + PAGE]]
+    with connect(home) as db, reading(db):
+        listed = [each for each in _in_view(db, view) if part in ("", each.dimension, each.facet) and _has(each, words)]
+        listed.sort(key=model.rank)
+        offset = min(offset, max(0, len(listed) - 1) // PAGE * PAGE)  # The last page may just have been emptied.
+        page = claim_views.shown(db, listed[offset : offset + PAGE])
     return {"items": page, **_paging(len(listed), offset), "dimensions": DIMENSIONS}
 
 
@@ -139,17 +147,17 @@ def observation(home: Home, observation_id: int) -> ObservationDetails:
     """Return an observation with its evidence, and in full each observation that is linked to it."""
     with connect(home) as db, reading(db):
         found = model.load(db, clock.today(), OWNER).observations.get(observation_id)
-        earlier = wordings.earlier(db, observation_id, OWNER)
-    if found is None:
-        raise TwinError(f"There is no observation {observation_id}. It may have been rejected or forgotten.")
-    return {
-        **found.describe_alone(),
-        "factors": found.factors._asdict(),
-        "evidence": found.receipts()[:_MOST_EVIDENCE],
-        "vouched_on": found.vouched_on,
-        "earlier_wordings": earlier,
-        "links": [{"kind": kind, **other.describe_alone()} for kind, other in found.links],
-    }
+        if found is None:
+            raise TwinError("This observation is no longer there. It may have been rejected or forgotten.")
+        itself, *others = claim_views.shown(db, [found, *(other for _, other in found.links)])
+        return {
+            **itself,
+            "factors": found.factors._asdict(),
+            "evidence": claim_views.receipts(db, found, _MOST_EVIDENCE),
+            "vouched_on": found.vouched_on,
+            "earlier_wordings": wordings.earlier(db, observation_id, OWNER),
+            "links": [{"kind": kind, **other} for (kind, _), other in zip(found.links, others)],
+        }
 
 
 def awaiting_approval(home: Home) -> list[AwaitingApproval]:
@@ -188,11 +196,16 @@ def audit_trail(home: Home, offset: int = 0, limit: int | None = PAGE) -> AuditP
         return {"items": audit.page(db, limit, offset), **_paging(audit.count(db), offset)}
 
 
-def _in_view(home: Home, view: str) -> list[model.Observation]:
-    with connect(home) as db, reading(db):
-        if view == "rejected":
-            return model.rejected(db, clock.today(), OWNER)
-        return [each for each in model.load(db, clock.today(), OWNER).observations.values() if _is_in(view, each)]
+def _in_view(db: sqlite3.Connection, view: str) -> list[model.Observation]:
+    if view == "rejected":
+        return model.rejected(db, clock.today(), OWNER)
+    return [each for each in model.load(db, clock.today(), OWNER).observations.values() if _is_in(view, each)]
+
+
+def _has(observation: model.Observation, words: str) -> bool:
+    about = [observation.value, observation.page, observation.context or "", *observation.also, *observation.quotes]
+    text = " ".join(about).casefold()
+    return all(word in text for word in words.casefold().split())
 
 
 def _is_in(view: str, observation: model.Observation) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
 from digital_twin.errors import TwinError
@@ -24,6 +25,7 @@ from digital_twin.text import squeeze
 from digital_twin.voice import measured
 
 ACTIONS = ("confirm", "edit", "reject", "restore", "private", "public", "seen", "share", "scope")
+MOST_AT_ONCE = 300
 _WHO_IS_TOLD = {
     Share.WORK: "your agents in other projects may be told, and so may guests",
     Share.PERSONAL: "guests and drafts may be told, and other projects are not",
@@ -89,6 +91,35 @@ def act(home: Home, observation_id: int, action: str, text: str = "") -> Done | 
         publish.refresh(home, db)
     if action in ("edit", "reject", "restore"):
         index.keep_up(home)
+    return done
+
+
+def accept_all(home: Home, ids: Sequence[int], *, confirm: bool) -> int:
+    """Confirm these observations, or only mark them as seen, and return how many still awaited that."""
+    if len(ids) > MOST_AT_ONCE:
+        raise TwinError(f"Up to {MOST_AT_ONCE} observations can be reviewed at once.")
+    with connect(home) as db:
+        with writing(db):
+            waiting = [each for each in sorted(unreviewed(db).intersection(ids)) if status_of(db, each) == "active"]
+            for each in waiting:
+                observation = _mark_seen(db, each)
+                # A confirmed habit is never counted again, which nobody means by a click on all.
+                vouches = confirm and not observation.is_habit
+                if vouches:
+                    _vouch(db, observation)
+                audit.note(db, "owner", "confirm" if vouches else "seen", f"observation {each}")
+            if confirm:
+                meta.touch_model(db)
+        publish.refresh(home, db)
+    return len(waiting)
+
+
+def restore_unseen(home: Home, observation_id: int) -> Done | visibility.Change:
+    """Undo a rejection made in the inbox, so that the observation awaits review again."""
+    done = act(home, observation_id, "restore")
+    with connect(home) as db, writing(db):
+        query = "UPDATE observations SET reviewed_at = NULL WHERE id = ? AND origin != ?"
+        db.execute(query, (observation_id, Origin.REVIEWED))
     return done
 
 

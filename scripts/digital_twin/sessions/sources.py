@@ -15,6 +15,7 @@ from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
 
 PUSHED = "pushed:"  # begins the path of a source that is no file
+UPLOADED = "uploaded:"  # begins the path of a file that was dropped on the page, and of which no copy is kept
 IMPORTERS_VERSION = 2  # Raise it when what the importers stored before should be mended. The first noted none.
 _COLUMNS = "id, path, format, options, fingerprint, read_at"
 

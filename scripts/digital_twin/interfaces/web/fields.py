@@ -25,6 +25,13 @@ def number(given: Json, name: str, default: int | None = None) -> int:
     return value
 
 
+def numbers(given: Json, name: str) -> list[int]:
+    values = given.get(name)
+    if not isinstance(values, list):
+        raise TwinError(f"`{name}` must be a list of whole numbers.")
+    return [number({name: each}, name) for each in values]
+
+
 def flag(given: Json, name: str, default: bool | None = None) -> bool:
     value = given.get(name, default)
     if not isinstance(value, bool):

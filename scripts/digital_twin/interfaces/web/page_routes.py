@@ -11,10 +11,11 @@ from digital_twin.errors import TwinError
 from digital_twin.foreign_json import Json
 from digital_twin.forgetting import erase
 from digital_twin.interfaces import views
+from digital_twin.interfaces.web import portrait_routes
 from digital_twin.interfaces.web.fields import flag, number, optional_text, text
 from digital_twin.knowledge import knowledge_base
 from digital_twin.persona import merge
-from digital_twin.review import pages, sources_and_people, verdicts
+from digital_twin.review import claim_views, pages, sources_and_people, verdicts
 from digital_twin.sessions.caller import Caller
 from digital_twin.store.audience import OWNER
 from digital_twin.store.home import Home
@@ -38,7 +39,7 @@ class _Overview(pages.Overview):
     approvals: int
 
 
-class _Inbox(verdicts.Inbox):
+class _Inbox(claim_views.Unseen):
     approvals: list[pages.AwaitingApproval]
 
 
@@ -71,7 +72,7 @@ def _overview(home: Home, given: Json) -> _Overview:
 
 def _observations(home: Home, given: Json) -> pages.ObservationsPage:
     part, view = text(given, "part", ""), text(given, "view", "current")
-    return pages.observations(home, part, view, number(given, "offset", 0))
+    return pages.observations(home, part, view, number(given, "offset", 0), text(given, "words", ""))
 
 
 def _review(home: Home, given: Json) -> verdicts.Done:
@@ -84,7 +85,7 @@ def _merge(home: Home, given: Json) -> _Done:
 
 
 def _inbox(home: Home, given: Json) -> _Inbox:
-    return {**verdicts.inbox(home, audience=OWNER), "approvals": pages.awaiting_approval(home)}
+    return {**claim_views.unseen(home), "approvals": pages.awaiting_approval(home)}
 
 
 def _decide(home: Home, given: Json) -> _Decision:
@@ -99,7 +100,8 @@ def _calibration(home: Home, given: Json) -> _Calibration:
 
 
 def _answer(home: Home, given: Json) -> _Done:
-    if not rounds.answer(home, number(given, "trial_id"), text(given, "answer")):
+    chosen = None if flag(given, "skip", False) else text(given, "answer")
+    if not rounds.answer(home, number(given, "trial_id"), chosen):
         raise TwinError("That question is no longer waiting, or has no such option. Reload the page.")
     return {}
 
@@ -131,6 +133,7 @@ def _forget(home: Home, given: Json) -> _Forgotten:
 
 ROUTES: dict[tuple[str, str], Callable[[Home, Json], object]] = {
     ("GET", "/page/key"): lambda home, given: {},  # It answers only if the key is right.
+    **portrait_routes.ROUTES,
     ("GET", "/page/overview"): _overview,
     ("GET", "/page/observations"): _observations,
     ("GET", "/page/observation"): lambda home, given: pages.observation(home, number(given, "id")),

@@ -13,7 +13,7 @@ import socketserver
 import sqlite3
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
@@ -23,7 +23,8 @@ from urllib.parse import parse_qsl
 
 from digital_twin.errors import StoreUnavailable, TwinError, describe_os_error
 from digital_twin.foreign_json import Json
-from digital_twin.interfaces.web import api, page_routes
+from digital_twin.ingest import upload
+from digital_twin.interfaces.web import api, page_routes, uploads
 from digital_twin.store.home import Home
 
 Route = Callable[[Home, Json], object]
@@ -31,6 +32,8 @@ Route = Callable[[Home, Json], object]
 ADDRESS = "127.0.0.1"
 MAX_BODY_BYTES = 8 * 2**20
 REQUEST_SECONDS = 20.0  # for a whole request to arrive, however slowly it drips
+_UPLOAD_SECONDS = 600.0
+_CHUNK_BYTES = 2**20
 _LINGER_SECONDS = 1.0
 _STATIC = Path(__file__).parent / "static"
 _JSON = "application/json"
@@ -90,6 +93,9 @@ class _Refusal(Exception):
 class _UntilDeadline(io.RawIOBase):
     def __init__(self, connection: socket.socket, seconds: float) -> None:
         self._connection = connection
+        self.allow(seconds)
+
+    def allow(self, seconds: float) -> None:
         self._deadline = time.monotonic() + seconds
 
     def readable(self) -> bool:
@@ -110,7 +116,8 @@ class _Handler(BaseHTTPRequestHandler):
     def setup(self) -> None:
         super().setup()
         self.rfile.close()
-        self.rfile = io.BufferedReader(_UntilDeadline(self.connection, REQUEST_SECONDS))
+        self._arriving = _UntilDeadline(self.connection, REQUEST_SECONDS)
+        self.rfile = io.BufferedReader(self._arriving)
 
     def finish(self) -> None:
         """Closing with a body unread would reset the connection, and the client would lose the refusal."""
@@ -154,6 +161,10 @@ class _Handler(BaseHTTPRequestHandler):
     def _call(self, path: str, query: str) -> object:
         try:
             route = self._authorised_route(path)
+            if route is uploads.receive:
+                length = self._length(upload.MAX_BYTES, upload.TOO_LARGE)
+                self._arriving.allow(_UPLOAD_SECONDS)
+                return uploads.receive(self.server.home, _fields(query), self._chunks(length))
             return route(self.server.home, self._body() if self.command == "POST" else _fields(query))
         except _Refusal:
             raise
@@ -186,21 +197,30 @@ class _Handler(BaseHTTPRequestHandler):
             raise _Refusal(405, f"This route takes {allowed}.", {"Allow": allowed})
         raise _Refusal(404, "There is no such route. docs/reference/http-api.md lists them.")
 
-    def _body(self) -> Json:
+    def _length(self, most: int, too_large: str) -> int:
         lengths = self.headers.get_all("Content-Length", ["0"])
         if "Transfer-Encoding" in self.headers:
             raise _Refusal(411, "Send the body whole, with a Content-Length.")
         if len(lengths) != 1 or not re.fullmatch(r"[0-9]{1,18}", str(lengths[0]).strip()):
             raise _Refusal(400, "Content-Length must be one whole number.")
-        length = int(lengths[0])
-        if length > MAX_BODY_BYTES:
-            raise _Refusal(413, f"A request may have {MAX_BODY_BYTES >> 20} MiB. Send it in parts.")
-        try:
-            data = self.rfile.read(length)
-        except OSError:
-            raise _Refusal(408, "The body did not arrive in time.") from None
-        if len(data) < length:
-            raise _Refusal(400, "The body is shorter than its Content-Length.")
+        if int(lengths[0]) > most:
+            raise _Refusal(413, too_large)
+        return int(lengths[0])
+
+    def _chunks(self, length: int) -> Iterator[bytes]:
+        while length:
+            try:
+                chunk = self.rfile.read(min(length, _CHUNK_BYTES))
+            except OSError:
+                raise _Refusal(408, "The body did not arrive in time.") from None
+            if not chunk:
+                raise _Refusal(400, "The body is shorter than its Content-Length.")
+            length -= len(chunk)
+            yield chunk
+
+    def _body(self) -> Json:
+        length = self._length(MAX_BODY_BYTES, f"A request may have {MAX_BODY_BYTES >> 20} MiB. Send it in parts.")
+        data = b"".join(self._chunks(length))
         try:
             body = json.loads(data or b"{}")
             # Half of a surrogate pair is valid JSON, but cannot be stored.

@@ -20,10 +20,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(home: Home, options: argparse.Namespace) -> int:
-    report, gone = refresh(home, importing.AtTerminal(), dry_run=options.dry_run)
+    report, gone, uploaded = refresh(home, importing.AtTerminal(), dry_run=options.dry_run)
     importing.print_report(report, dry_run=options.dry_run, as_json=options.json)
     for path in gone:
         console.warn(f"{path}: It is no longer there. What was imported from it stays.")
+    for name in uploaded:
+        console.warn(f"{name}: It was uploaded, and no copy is kept. Drop a newer export on the page to add to it.")
     has_done_something = report.found or report.has_mended
     if not has_done_something and not options.json:
         print("Nothing new.")

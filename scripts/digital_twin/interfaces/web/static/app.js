@@ -3,6 +3,7 @@
 import { audit } from "./audit.js";
 import { calibrate } from "./calibrate.js";
 import { address, h, put, refresh } from "./dom.js";
+import { learnProgram } from "./commands.js";
 import { inbox } from "./inbox.js";
 import { takeKey } from "./key.js";
 import { observation, observations } from "./observations.js";
@@ -33,6 +34,7 @@ async function show(event) {
   put(document.querySelector("header nav"), Object.keys(LISTED).map((each) =>
     h("a", { href: address(each), "aria-current": [name, `${name}s`].includes(each) && "page", onclick: refreshIfCurrent }, title(each))));
   main.setAttribute("aria-busy", "true");
+  await learnProgram();
   const content = await VIEWS.get(name)(Object.fromEntries(new URLSearchParams(query)))
     .catch((error) => empty("This cannot be shown", error.message));
   if (turn !== latest) return;

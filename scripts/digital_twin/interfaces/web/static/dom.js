@@ -1,5 +1,7 @@
 // The only way in which the page makes elements. Strings become text nodes, so stored text is never parsed as markup.
 
+import { runnable } from "./commands.js";
+
 export function h(name, ...content) {
   const [tag, ...classes] = name.split(".");
   return fill(document.createElement(tag || "div"), classes, content);
@@ -80,5 +82,5 @@ export const button = (label, work, look = "plain") =>
 export const form = (work, ...content) =>
   h("form", { onsubmit: attempt((event) => work(Object.fromEntries(new FormData(event.target)))) }, content);
 
-// The twin's own sentences, in which `this` is something to type.
-export const prose = (text) => text.split("`").map((part, place) => (place % 2 ? h("code", part) : part));
+// The twin's own sentences, in which `this` is something to type. A `twin` command is written out so that it runs.
+export const prose = (text) => text.split("`").map((part, place) => (place % 2 ? h("code", runnable(part)) : part));
