@@ -13,7 +13,7 @@ ROWS = [
     {"interfaces"},
     {"live", "ingest"},
     {"portable", "restore"},
-    {"review", "forgetting", "setup"},
+    {"review", "forgetting", "setup", "discovery"},
     {"learning", "calibration"},
     {"context", "backup"},
     {"today"},

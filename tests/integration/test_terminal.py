@@ -33,7 +33,8 @@ def test_one_command_takes_a_fresh_clone_to_its_first_interview(claude, clone):
     start = ["python3", "digital-twin/scripts/twin.py", "start"]
     with claude.terminal(clone.path.parent, turns, command=start, trusted=False) as terminal:
         terminal.wait_for("What should your twin call you?")
-        terminal.ask(OWNER, "No, exit")
+        terminal.ask(OWNER, "Look now?")
+        terminal.ask("n", "No, exit")
         for advice in (f"Your twin lives in {clone.path}", "`git clean -x` would erase it", "say yes"):
             assert advice in terminal.screen
         terminal.press("Down", "Enter")

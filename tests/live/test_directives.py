@@ -81,7 +81,9 @@ def test_a_fork_records_only_from_interview(twin):
 
 def test_reports_are_answered_with_no_model_call_and_not_stored(twin):
     window = twin.window()
-    assert "#remember" in window.say("#commands")["stopReason"]
+    first, everything = (window.say(typed)["stopReason"] for typed in ("#commands", "#commands all"))
+    assert ("#remember" in first, "#commands all" in first, "#disclosure" in first) == (True, True, False)
+    assert [name for name in prompts.DIRECTIVES if f"#{name}" not in everything] == []
     answer = window.say("#status")
     assert answer["continue"] is False
     assert "readiness" in answer["stopReason"]

@@ -235,7 +235,10 @@ def _audit(request: Request, act: str) -> None:
 
 
 def _commands(request: Request) -> Outcome:
-    return Outcome(report=("commands", {directive.usage: directive.help for directive in DIRECTIVES.values()}))
+    if request.prompt.typed.lower() == "all":
+        return Outcome(report=("commands", {directive.usage: directive.help for directive in DIRECTIVES.values()}))
+    first = {directive.usage: directive.help for name, directive in DIRECTIVES.items() if name in _ESSENTIALS}
+    return Outcome(report=("commands", {**first, "#commands all": "list the others too"}))
 
 
 def _status(request: Request) -> Outcome:
@@ -286,11 +289,15 @@ _DECIDE = Directive(
     "decide on a draft skill, rule or lesson, a gated step or a held call",
     owner_only=True,
 )
+_ESSENTIALS = ("interview", "study", "remember", "forget", "private", "meta", "status", "end")
 # In the order in which #commands lists them.
 DIRECTIVES = {
     "interview": Directive(_interview, "#interview", "be interviewed", open_to_guests=True),
     "study": Directive(
-        _study, "#study [all] [N]", "have the agent read all that is unread, or a sample; N limits it", home_only=True
+        _study,
+        "#study [all] [N]",
+        "have your writing read: a sample, or all; N limits it",
+        home_only=True,
     ),
     "calibrate": Directive(_calibrate, "#calibrate", "test how well the twin predicts you", home_only=True),
     "impersonate": Directive(
@@ -310,7 +317,7 @@ DIRECTIVES = {
         open_to_guests=True,
     ),
     "mine": Directive(_mine, "#mine TEXT", "what you paste with it is your own writing"),
-    "remember": Directive(_remember, "#remember TEXT", "a fact or rule, in force at once"),
+    "remember": Directive(_remember, "#remember TEXT", "tell the twin a fact or a rule, which holds at once"),
     "approve": _DECIDE,
     "reject": _DECIDE,
     "forget": Directive(
@@ -322,7 +329,7 @@ DIRECTIVES = {
     ),
     "meta": Directive(_meta, "#meta TEXT", "off the record: this exchange is not stored", open_to_guests=True),
     "dev": Directive(_dev, "#dev", "as your first message: nothing in this session is stored"),
-    "status": Directive(_status, "#status", "what the twin knows, and whether you are being recorded"),
-    "end": Directive(_end, "#end", "finalize now and show what was learned"),
-    "commands": Directive(_commands, "#commands", "this list"),
+    "status": Directive(_status, "#status", "show what the twin knows, and whether you are being recorded"),
+    "end": Directive(_end, "#end", "save this conversation now, and show what was learned"),
+    "commands": Directive(_commands, "#commands [all]", "list the main directives, or all of them"),
 }

@@ -82,7 +82,11 @@ def test_a_terminal_answer_explains_a_contradiction(twin):
 
 
 def test_the_help_fits_on_a_screen_and_names_every_command(blank):
-    lines = blank.cli("--help").splitlines()
-    assert (len(lines) < 24, max(map(len, lines)) <= 80) == (True, True)
+    first, everything = blank.cli("--help"), blank.cli("help", "all")
+    for lines in (first.splitlines(), everything.splitlines()):
+        assert (len(lines) < 24, max(map(len, lines)) <= 80) == (True, True)
+    shown = [line.split()[0] for line in first.splitlines() if line.startswith("  ")]
+    assert (len(shown) <= 12, set(shown) < set(COMMANDS), "`twin help all`" in first) == (True, True, True)
+    assert set(COMMANDS) < set(everything.split())
     modules = (ROOT / "scripts" / "digital_twin" / "interfaces" / "cli" / "commands").glob("[a-z]*.py")
     assert {path.stem.rstrip("_") for path in modules} == set(COMMANDS)

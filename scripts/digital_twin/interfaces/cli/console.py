@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.views import Style, safe
-from digital_twin.store.home import checkout
+from digital_twin.store.home import Home, checkout, locate
 from digital_twin.store.kinds import MessageKind
 from digital_twin.text import whole_number
 
@@ -121,6 +121,12 @@ def twin_command() -> str:
         return "twin"
     script = os.path.join(source, "scripts", "twin.py")
     return f"python3 {shlex.quote(script.removeprefix(os.getcwd() + os.sep))}"
+
+
+def command_for(home: Home, *arguments: str) -> str:
+    """Return a command that the owner can run as it is printed, on this home."""
+    elsewhere = ("--home", home.root) if home.root != locate().root else ()
+    return f"{twin_command()} {shlex.join([*arguments, *elsewhere])}"
 
 
 def read_stdin() -> str:

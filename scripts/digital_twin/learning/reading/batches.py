@@ -65,7 +65,7 @@ def begin(home: Home, session: str | None, audience: Audience, limit: int | None
         with writing(db):
             leases.start_over(db, session)
             meta.put(db, MetaKey.READING, _Progress(session=session, limit=limit, read=0, over=False))
-    return _plan(unread, limit)
+    return describe_plan(unread, limit)
 
 
 def for_agent(caller: Caller, *, start: bool, finished: int | None) -> WholeBatch:
@@ -129,7 +129,7 @@ def take(
     if number:
         batch.update({"batch": number, "subjects": known})
         if is_first:
-            batch["plan"] = _plan(unread, None)
+            batch["plan"] = describe_plan(unread, None)
         if filed := _within(room // _FILED_SHARE, _filed_from(db, sheet.ids, audience), length):
             batch["already_filed"] = filed
         _tag(db, sheet.ids)
@@ -205,7 +205,7 @@ def _tag(db: sqlite3.Connection, message_ids: Sequence[int]) -> None:
         session_tags.store(db, tags)
 
 
-def _plan(unread: Sequence[Episode], limit: int | None) -> str:
+def describe_plan(unread: Sequence[Episode], limit: int | None) -> str:
     available = sum(each.unread for each in unread)
     if not available:
         return "Everything has been read, so this study only revises the portrait."

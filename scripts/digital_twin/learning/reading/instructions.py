@@ -46,7 +46,7 @@ PORTRAIT = (
 TO_FINISH = (
     'Now read twin_model with part "pages", to its end. With twin_propose, send subjects: [{"subject":"kept name",'
     '"merge":["same thing"]}], adding "changed":[both ids] only where a later claim makes an earlier one untrue. '
-    f"In a second call, send portrait. {PORTRAIT} Last, tell the owner what you learned."
+    f"In a second call, send portrait. {PORTRAIT} Last, show the owner the portrait, and say what else you learned."
 )
 
 ABOUT_DISOWNED = "Say that `twin messages --not-mine` lists what was set aside as someone else's."

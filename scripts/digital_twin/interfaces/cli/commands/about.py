@@ -13,7 +13,7 @@ from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import console, open_items
 from digital_twin.interfaces.cli.runner import text_argument
 from digital_twin.review import reports
-from digital_twin.store.audience import with_private
+from digital_twin.store.audience import PUBLIC, with_private
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import Basis, Share
 from digital_twin.text import counted
@@ -46,6 +46,10 @@ def run(home: Home, options: argparse.Namespace) -> None:
         console.print_json(report)
     else:
         console.print_lines(lines)
+
+
+def print_overview(home: Home) -> None:
+    console.print_lines(_overview(reports.overview(home, PUBLIC), console.style()))
 
 
 def _overview(report: about.Overview, style: views.Style) -> Iterator[str]:

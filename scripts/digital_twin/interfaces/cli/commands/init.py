@@ -7,6 +7,7 @@ import shlex
 
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
+from digital_twin.setup import lifetime
 from digital_twin.setup.init import InitReport, initialise
 from digital_twin.store.home import Home
 
@@ -24,6 +25,16 @@ def run(home: Home, options: argparse.Namespace) -> None:
         console.print_json(report)
     else:
         console.print_lines([*describe(report), f"Next: {console.twin_command()} start{_home_flag(home, options)}"])
+    warn_of_passing_python(home)
+
+
+def warn_of_passing_python(home: Home) -> None:
+    if not home.is_checkout and (cache := lifetime.cache_around_program()):
+        console.warn(
+            f"Warning: this copy of twin runs from a cache ({cache}), as it does under uvx or `pipx run`. The hooks "
+            "point into that cache, so recording stops when it is cleared. Install twin for good, with `uv tool "
+            "install` or `pipx install` and the same source, and then run `twin init` again. Your data is kept."
+        )
 
 
 def describe(report: InitReport) -> list[str]:
