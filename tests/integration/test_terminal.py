@@ -4,7 +4,7 @@ import os
 
 from tests.integration.homes import git
 from tests.integration.turns import call, propose, turn
-from tests.support import OWNER
+from tests.support import OWNER, whatsapp
 
 OFFICE = "I am never going back to an office."
 QUOTE = "never going back to an office"
@@ -57,6 +57,25 @@ def test_one_command_takes_a_fresh_clone_to_its_first_interview(claude, clone):
     assert clone.texts() == ["What do you want a twin for?", OFFICE, "What changed?"]
     assert list(clone.statuses().values()) == ["finalized"]
     assert git(clone.path, "status", "--porcelain") == ""
+
+
+def test_a_guided_start_opens_the_client_with_a_short_study_begun(claude, clone):
+    chat = whatsapp("Tomas: Coming back?", f"{OWNER}: {OFFICE}") + whatsapp(f"{OWNER}: {'and so on ' * 50}") * 400
+    (claude.home / "Downloads").mkdir()
+    (claude.home / "Downloads" / "WhatsApp Chat with Tomas.txt").write_text(chat)
+    turns = [turn("#study all", call("mcp__twin__twin_study", all=True), propose(QUOTE), "I read the first batch.")]
+    start = ["python3", "digital-twin/scripts/twin.py", "start", "--name", OWNER]
+    with claude.terminal(clone.path.parent, turns, command=start, trusted=False) as terminal:
+        terminal.wait_for("Look now?")
+        terminal.ask("", "WhatsApp Chat with Tomas.txt")
+        terminal.ask("1", "Begin the study?")
+        assert "about 30,000 tokens" in " ".join(terminal.screen.split())
+        terminal.ask("", "No, exit")
+        terminal.press("Down", "Enter")
+        terminal.wait_for("I read the first batch.")
+        assert "of your 401 unread messages" in terminal.shown
+        assert "Coming back?" in terminal.shown
+        terminal.exit()
 
 
 def test_only_what_the_owner_types_or_vouches_for_is_their_own(claude, cloned_twin):

@@ -81,15 +81,20 @@ def _formats_in(path: str, deadline: Deadline) -> set[str | None]:
     if not os.path.isfile(path):
         return set()
     with suppress(*READ_ERRORS), closing(_file(os.path.dirname(path), path)) as file:
-        if file.suffix == ".zip" and file.archive:
-            return _formats_of(sorted(file.archive.files(), key=lambda each: each.name.count("/")), deadline)
-        return {_format(file)}
+        return _formats_of_one(file, deadline)
     return set()
+
+
+def _formats_of_one(file: File, deadline: Deadline) -> set[str | None]:
+    """A zip inside a zip is left closed: it would have to be unpacked to its end."""
+    if file.suffix == ".zip" and isinstance(file.container, Folder) and file.archive:
+        return _formats_of(sorted(file.archive.files(), key=lambda each: each.name.count("/")), deadline)
+    return {_format(file)}
 
 
 def _formats_of(files: Iterable[File], deadline: Deadline) -> set[str | None]:
     """Sample each folder's files by suffix, so that a thousand photos do not hide the chat beside them."""
-    formats = set()
+    formats: set[str | None] = set()
     sampled: Counter[tuple[str, str]] = Counter()
     for file in files:
         kind = posixpath.dirname(file.name), file.suffix
@@ -98,7 +103,7 @@ def _formats_of(files: Iterable[File], deadline: Deadline) -> set[str | None]:
                 break
             sampled[kind] += 1
             with suppress(*READ_ERRORS), closing(file):
-                formats.add(_format(file))
+                formats |= _formats_of_one(file, deadline)
     return formats
 
 

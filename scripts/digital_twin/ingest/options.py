@@ -10,6 +10,7 @@ from typing import TypedDict
 from digital_twin.ingest.samples import Sample, Samples
 
 FORGOTTEN = "you had it forgotten"
+OWNER_NOT_FOUND = "you were not found among its speakers"
 _LISTED_PROBLEMS = 100
 
 

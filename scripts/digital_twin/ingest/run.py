@@ -21,7 +21,7 @@ from digital_twin.ingest import find_owner, forgotten, inbox, staging
 from digital_twin.ingest.guard import Guard, Overtaken
 from digital_twin.ingest.mending.leftovers import Reading
 from digital_twin.ingest.mending.mender import Mender
-from digital_twin.ingest.options import FORGOTTEN, ImportCallbacks, Report, Settings
+from digital_twin.ingest.options import FORGOTTEN, OWNER_NOT_FOUND, ImportCallbacks, Report, Settings
 from digital_twin.ingest.reworded import Item, Reworded
 from digital_twin.ingest.selection import Selection
 from digital_twin.ingest.writer import Writer
@@ -227,7 +227,7 @@ class _Job:
                 self._note_problem(self.path, cause)
             for speaker, who in staged.speakers.items():
                 if speaker.format in found.unresolved:
-                    self.report.skipped["you were not found among its speakers"] += staged.said[who]
+                    self.report.skipped[OWNER_NOT_FOUND] += staged.said[who]
                 if speaker.own is None and who not in found.speakers:
                     self.reading.other_people.add(speaker.name)
             self.reading.ownerless.update(found.unresolved)

@@ -24,7 +24,8 @@ class AtTerminal(ImportCallbacks):
             print(f"\r{line:40}\r" if on_screen else f"{line}\n", end="", file=sys.stderr, flush=True)
 
     def who_is_owner(self, source: str, speakers: list[str]) -> str | None:
-        return _choose(f"Which of these is you, in the {source} export?", {name: name for name in speakers})
+        where = {"git": "repository", "rows": "table"}.get(source, f"{views.title(source)} export")
+        return _choose(f"Which of these is you, in the {where}?", {name: name for name in speakers})
 
     def date_order(self, source: str, question: str) -> str | None:
         return _choose(f"In {source}, how is {question} meant?", {"day first": "dmy", "month first": "mdy"})

@@ -11,7 +11,7 @@ from contextlib import suppress
 from digital_twin.discovery import survey
 from digital_twin.discovery.looking import Find, measure
 from digital_twin.errors import TwinError
-from digital_twin.ingest.options import Report, Settings
+from digital_twin.ingest.options import OWNER_NOT_FOUND, Report, Settings
 from digital_twin.ingest.run import ingest
 from digital_twin.interfaces import views
 from digital_twin.interfaces.cli import confirmation, console, importing
@@ -97,9 +97,13 @@ def _listing(found: survey.Survey) -> Iterator[str]:
 def _read(home: Home, find: Find) -> None:
     print(console.style()(f"\nReading {_shown(find.path)}", "bold"))
     report = ingest(home, [find.path], Settings(), importing.AtTerminal())
+    again = views.safe(console.command_for(home, "import", find.path))
+    if report.skipped[OWNER_NOT_FOUND] and not report.own:
+        print(f"  You were not found in it, so nothing there counts as yours. If you are in it:\n  {again} --me NAME")
+        return
     console.print_lines(console.wrap(line, "    ", first="  ") for line in _summary(report))
     if report.problems or not report.found:
-        print(views.safe("  To try again: " + console.command_for(home, "import", find.path)))
+        print(f"  For the whole report, or to try again: {again}")
 
 
 def _summary(report: Report) -> Iterator[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import shlex
 
 from digital_twin.interfaces.cli import console
 from digital_twin.interfaces.cli.runner import text_argument
@@ -12,6 +11,7 @@ from digital_twin.setup.init import InitReport, initialise
 from digital_twin.store.home import Home
 
 EXAMPLE = 'twin init --name "Mira Okafor" --home ~/digital-twin'
+TRUST = "When Claude Code asks whether you trust this folder, say yes: nothing is recorded until you do."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,17 +24,20 @@ def run(home: Home, options: argparse.Namespace) -> None:
     if options.json:
         console.print_json(report)
     else:
-        console.print_lines([*describe(report), f"Next: {console.twin_command()} start{_home_flag(home, options)}"])
+        console.print_lines(
+            [*describe(report), TRUST, f"Next: {console.command_for(home, 'start')}"]
+        )
     warn_of_passing_python(home)
 
 
 def warn_of_passing_python(home: Home) -> None:
     if not home.is_checkout and (cache := lifetime.cache_around_program()):
-        console.warn(
+        warning = (
             f"Warning: this copy of twin runs from a cache ({cache}), as it does under uvx or `pipx run`. The hooks "
             "point into that cache, so recording stops when it is cleared. Install twin for good, with `uv tool "
             "install` or `pipx install` and the same source, and then run `twin init` again. Your data is kept."
         )
+        console.warn(console.wrap(warning))
 
 
 def describe(report: InitReport) -> list[str]:
@@ -45,9 +48,4 @@ def describe(report: InitReport) -> list[str]:
     if report["written"] and not report["created"]:
         lines.append(f"Refreshed: {', '.join(report['written'])}.")
     lines += [f"Kept your own {name}; this version's is beside it, as {name}.new." for name in report["kept"]]
-    lines.append("When Claude Code asks whether you trust this folder, say yes: nothing is recorded until you do.")
     return lines
-
-
-def _home_flag(home: Home, options: argparse.Namespace) -> str:
-    return f" --home {shlex.quote(home.root)}" if options.home else ""

@@ -24,6 +24,7 @@ from digital_twin.learning.reading.first_study import FirstStudy
 from digital_twin.setup.init import initialise
 from digital_twin.store.audience import PUBLIC
 from digital_twin.store.home import Home
+from digital_twin.text import counted
 
 EXAMPLE = "twin start"
 _ASK_FOR_A_MODEL = (
@@ -77,7 +78,7 @@ def _prepare_study(home: Home) -> FirstStudy | None:
     picking.offer(home)
     study = first_study.plan(home)
     if study:
-        print(f"\n{console.wrap(f'Next, a model studies what you wrote and writes your portrait. {study.cost}')}")
+        print("\nNext, a model studies what you wrote and writes your portrait.", console.wrap(study.cost), sep="\n")
     return study
 
 
@@ -96,8 +97,8 @@ def _choose_model(home: Home, options: argparse.Namespace) -> OutsideModel | Non
 
 def _study_here(home: Home, model: OutsideModel, study: FirstStudy) -> None:
     batches.begin(home, None, PUBLIC, study.limit)
-    with_model.run(home, model)
-    print()
+    report = with_model.run(home, model)
+    print(f"Read {counted(report['read'], 'message')}; {counted(report['refused'], 'claim')} failed the checks.\n")
     about.print_overview(home)
     if study.limit:
         print(f"\nTo have the rest read: {console.command_for(home, 'study', '--all', '--with', model.name)}")
@@ -105,6 +106,8 @@ def _study_here(home: Home, model: OutsideModel, study: FirstStudy) -> None:
 
 
 def _open(home: Home, client: str, first_prompt: str) -> int:
+    if first_study.is_newcomer(home):
+        print(console.wrap(init.TRUST))
     command = [os.path.abspath(client), first_prompt]
     environment = {**os.environ, "TWIN_HOME": home.root}
     sys.stdout.flush()
