@@ -24,9 +24,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
     if options.json:
         console.print_json(report)
     else:
-        console.print_lines(
-            [*describe(report), TRUST, f"Next: {console.command_for(home, 'start')}"]
-        )
+        console.print_lines([*describe(report), TRUST, f"Next: {console.command_for(home, 'start')}"])
     warn_of_passing_python(home)
 
 
