@@ -81,5 +81,5 @@ def _ingest(home: Home, options: argparse.Namespace, settings: Settings) -> None
         print(_PUBLIC_HINT)
     if not report.found and not report.has_mended:
         reasons = "; ".join(f"{reason} ({count:,})" for reason, count in report.skipped.most_common(5))
-        advice = "" if report.problems else " docs/bring-in-your-writing.md covers the formats and options."
+        advice = "" if report.problems else " docs/reference/formats.md lists the formats."
         raise TwinError("Nothing was imported." + (f" Skipped: {reasons}." if reasons else "") + advice)
