@@ -124,9 +124,11 @@ def _checked(manifest: object, checksums: dict[str, str]) -> Manifest:
 
 
 def _is_allowed(name: str) -> bool:
+    if not _ALLOWED.fullmatch(name) or {"", ".", ".."} & set(name.split("/")):
+        return False
     if sys.platform == "win32" and re.search(r'[\\:*?"<>|]|[. ](/|$)', name):
         raise Unusable(f"Windows cannot store the name {name[:80]!r}; rename that file and back up again")
-    return bool(_ALLOWED.fullmatch(name)) and not {"", ".", ".."} & set(name.split("/"))
+    return True
 
 
 def _extract(member: tarfile.TarInfo, content: IO[bytes], path: str) -> str:

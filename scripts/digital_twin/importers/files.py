@@ -8,7 +8,7 @@ import os
 import posixpath
 import zipfile
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import IO, Any, Protocol
 
 from digital_twin import decoding
@@ -114,18 +114,26 @@ class File:
         self.forget_head()
 
 
+def _spellings(folder: str) -> dict[str, str]:
+    """Each name in a folder, by itself and in lower case. Windows and macOS would confirm any spelling asked for."""
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return {}
+    return {**{name.lower(): name for name in names}, **{name: name for name in names}}
+
+
 class Folder:
     def __init__(self, path: str) -> None:
         self._path = path
         self.label = path.replace(os.sep, "/")
+        self._spellings = lru_cache(maxsize=16)(_spellings)
 
     def find(self, name: str) -> File | None:
         parts: list[str] = []
         for part in name.split("/"):
-            folder = os.path.join(self._path, *parts)
-            if not os.path.lexists(os.path.join(folder, part)) and os.path.isdir(folder):
-                part = next((each for each in os.listdir(folder) if each.lower() == part.lower()), part)
-            parts.append(part)
+            spellings = self._spellings(os.path.join(self._path, *parts))
+            parts.append(spellings.get(part) or spellings.get(part.lower(), part))
         path = os.path.join(self._path, *parts)
         return File(self, "/".join(parts), os.path.getsize(path)) if os.path.isfile(path) else None
 

@@ -8,9 +8,11 @@ import os
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakSet
 
 from digital_twin.importers.entries import MAIL, PROSE, TABLE, Entry
 from digital_twin.sessions.live_message import sanitize
@@ -61,6 +63,7 @@ _COLUMNS = ", ".join(StagedRow._fields)
 class Staging:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
+        self._cursors: WeakSet[sqlite3.Cursor] = WeakSet()
         self._waiting: list[StagedRow] = []
         self._waiting_chars = 0
         self.speakers: dict[Speaker, int] = {}
@@ -117,7 +120,7 @@ class Staging:
         self.db.execute("CREATE INDEX in_order ON staged (conversation, time, id, who)")
 
     def conversations(self) -> Iterator[str]:
-        return (key for (key,) in self.db.execute("SELECT DISTINCT conversation FROM staged ORDER BY conversation"))
+        return (key for (key,) in self._read("SELECT DISTINCT conversation FROM staged ORDER BY conversation"))
 
     def speakers_in(self, conversation: str) -> list[int]:
         return [
@@ -127,7 +130,7 @@ class Staging:
     def rows(self, conversation: str) -> Iterator[StagedRow]:
         """Return a conversation's entries, oldest first."""
         query = f"SELECT {_COLUMNS} FROM staged WHERE conversation = ? ORDER BY time, id"
-        return map(StagedRow._make, self.db.execute(query, (conversation,)))
+        return map(StagedRow._make, self._read(query, conversation))
 
     def mails_by(self, speakers: set[int]) -> Iterator[str]:
         """Yield the text of each mail that one of these speakers sent."""
@@ -139,6 +142,16 @@ class Staging:
             if (copy := hash((time, text))) not in seen:
                 seen.add(copy)
                 yield text
+
+    def close(self) -> None:
+        """A query that was left half read keeps the file open, and Windows deletes no open file."""
+        for cursor in self._cursors:
+            cursor.close()
+
+    def _read(self, query: str, *values: str) -> sqlite3.Cursor:
+        cursor = self.db.execute(query, values)
+        self._cursors.add(cursor)
+        return cursor
 
     def _write(self) -> None:
         places = ", ".join("?" for _ in StagedRow._fields)
@@ -155,13 +168,19 @@ def scratch(home: Home) -> Iterator[Staging]:
     files.remove_abandoned(home.db, older_than_seconds=24 * 3600)
     path = files.write_aside(os.path.join(home.db, "import"), b"", sync=False)
     try:
-        with open_file(path) as db:
-            staging = Staging(db)
-            with suppress(PermissionError):
-                os.unlink(path)
+        with open_file(path) as db, closing(Staging(db)) as staging:
+            _unlink_scratch_files(home)
             yield staging
     finally:
         files.remove(path)
+
+
+def _unlink_scratch_files(home: Home) -> None:
+    """Windows refuses for those in use, so there only what a killed import left goes. An empty one is not yet open."""
+    for path in Path(home.db).glob(".import.*.tmp"):
+        with suppress(PermissionError, FileNotFoundError):
+            if path.stat().st_size:
+                path.unlink()
 
 
 def as_recipients(labels: Iterable[str]) -> str | None:

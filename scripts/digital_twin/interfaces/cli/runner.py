@@ -71,3 +71,5 @@ def _use_utf8() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+            if stream is not sys.stdin:
+                stream.reconfigure(newline="\n")  # Windows would add a carriage return, even where there is one.
