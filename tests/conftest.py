@@ -9,14 +9,22 @@ from pathlib import Path
 import pytest
 
 from digital_twin.setup.init import initialise
-from tests.support import OWNER, Twin
+from tests.support import OWNER, Twin, user_environment
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("posix"):
+        [needed] = mark.args
+        if os.name != "posix":
+            pytest.skip(f"needs POSIX: {needed}")
 
 
 @pytest.fixture(autouse=True)
 def _never_a_real_home(tmp_path_factory, monkeypatch):
     # Not mktemp, which lists every earlier test's folder to find the next number.
     scratch = Path(tempfile.mkdtemp(prefix="user-", dir=tmp_path_factory.getbasetemp()))
-    monkeypatch.setenv("HOME", str(scratch))
+    for name, value in user_environment(scratch).items():
+        monkeypatch.setenv(name, value)
     monkeypatch.setenv("TWIN_HOME", str(scratch / "twin"))
 
 

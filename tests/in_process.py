@@ -24,7 +24,7 @@ def run(argv, *, input, env, cwd):
     assert not any(name.startswith(_READ_AT_START) for name in env), _NEEDS_A_PROCESS
     stdin, stdout, stderr = _stream(input), _stream(), _stream()
     with ExitStack() as undo:
-        undo.callback(time.tzset)
+        undo.callback(_read_time_zone)
         undo.callback(gc.enable)  # A hook ends the collection of cycles.
         undo.callback(gc.unfreeze)
         undo.callback(os.chdir, os.getcwd())
@@ -32,9 +32,14 @@ def run(argv, *, input, env, cwd):
         undo.enter_context(mock.patch.multiple(sys, argv=argv, stdin=stdin, stdout=stdout, stderr=stderr))
         undo.enter_context(mock.patch.object(os, "execve", _refuse_to_replace_pytest))
         os.chdir(cwd)
-        time.tzset()
+        _read_time_zone()
         code = _exit_code(argv[0])
     return subprocess.CompletedProcess(argv, code, stdout.buffer.getvalue(), stderr.buffer.getvalue())
+
+
+def _read_time_zone():
+    if sys.platform != "win32":
+        time.tzset()
 
 
 def _stream(content=b""):

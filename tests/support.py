@@ -23,6 +23,23 @@ def candidate(quote, **fields):
     return {**defaults, "specificity": "specific", "quote": quote, **fields}
 
 
+def user_environment(folder):
+    """The variables that make a folder the user's own. On Windows, sockets also need to know where the system is."""
+    if sys.platform != "win32":
+        return {"HOME": str(folder)}
+    return {
+        "HOME": str(folder),
+        "USERPROFILE": str(folder),
+        "APPDATA": str(folder / "AppData" / "Roaming"),
+        "SYSTEMROOT": os.environ["SYSTEMROOT"],
+    }
+
+
+def is_private(path):
+    """Whether its mode lets only its owner in. Windows has no modes, so there it need only exist."""
+    return os.stat(path).st_mode & 0o077 == 0 or sys.platform == "win32"
+
+
 class Twin:
     """Scripts run inside the test's process. For a real one, give a call `process=True`, or use a ProcessTwin."""
 
@@ -34,7 +51,7 @@ class Twin:
         self.home = Home(self.path)
         (self.scratch / "user").mkdir(parents=True, exist_ok=True)
         # A PATH of its own, so that no test can reach a real client.
-        self.env = {"PATH": os.defpath, "HOME": str(self.scratch / "user"), "TWIN_HOME": str(self.path)}
+        self.env = {"PATH": os.defpath, **user_environment(self.scratch / "user"), "TWIN_HOME": str(self.path)}
 
     def command(self, script, *args):
         return [sys.executable, str(SCRIPTS / f"{script}.py"), *map(str, args)]
@@ -122,6 +139,15 @@ class Twin:
         path = self.scratch / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def program(self, name, code):
+        """Write a program that runs some Python, in a folder that can serve as PATH, and return its path."""
+        if sys.platform == "win32":
+            script = self.file(f"bin/{name}.py", code)
+            return self.file(f"bin/{name}.cmd", f'@"{sys.executable}" "{script}" %*\r\n')
+        path = self.file(f"bin/{name}", f"#!{sys.executable}\n{code}")
+        path.chmod(0o700)
         return path
 
     def import_rows(self, rows, *flags, name="rows.jsonl"):

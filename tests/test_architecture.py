@@ -5,7 +5,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 
-from tests.support import SCRIPTS
+from tests.support import ROOT, SCRIPTS
 
 PACKAGE = SCRIPTS / "digital_twin"
 # A package imports only from the rows below its own.
@@ -105,3 +105,9 @@ def test_only_the_audience_writes_privacy_into_sql():
 )
 def test_a_privacy_condition_is_recognised(sql):
     assert PRIVACY_CONDITION.search(sql)
+
+
+def test_every_file_has_a_name_that_windows_can_check_out():
+    refused = re.compile(r'[\\:*?"<>|]|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)', re.IGNORECASE)
+    paths = [path for folder in ("scripts", "tests", "docs") for path in (ROOT / folder).rglob("*")]
+    assert [path for path in paths if refused.search(path.name)] == []

@@ -6,7 +6,6 @@
 import ctypes
 import json
 import os
-import resource
 import sqlite3
 import subprocess
 import sys
@@ -50,6 +49,8 @@ def refusal(twin, *command, **options):
 
 def on_a_full_disk(twin, *command, stdin="", room=0):
     """Run a script that cannot write past byte `room` of any file."""
+    import resource
+
     done = subprocess.run(
         twin.command(*command),
         input=stdin,
@@ -203,6 +204,7 @@ def test_an_id_that_names_nothing_is_refused(twin, command):
     assert done.stderr
 
 
+@pytest.mark.posix("resource limits")
 def test_a_full_disk_is_named_and_spoils_nothing(twin):
     twin.learn("I am never going back to an office")
     twin.log("said before the disk filled")
@@ -219,12 +221,14 @@ def test_a_full_disk_is_named_and_spoils_nothing(twin):
     assert twin.report("doctor")["healthy"]
 
 
+@pytest.mark.posix("resource limits")
 def test_a_disk_with_room_only_for_the_transcript_loses_nothing(twin):
     assert "fallback transcript" in notice(on_a_full_disk(twin, "hook", stdin=payload(), room=2000).stdout)
     assert twin.finalize()["replayed"] == 1
     assert twin.texts() == ["hello there"]
 
 
+@pytest.mark.posix("resource limits")
 def test_a_record_torn_by_a_full_disk_is_not_acknowledged_and_spoils_no_other(twin):
     twin.log("before")
     assert on_a_full_disk(twin, *LOG, stdin="too long " * 500, room=2000).returncode == 1
@@ -235,6 +239,7 @@ def test_a_record_torn_by_a_full_disk_is_not_acknowledged_and_spoils_no_other(tw
 
 
 @pytest.mark.parametrize("directive", ["#meta", "#dev"])
+@pytest.mark.posix("resource limits")
 def test_going_off_the_record_on_a_full_disk_still_covers_the_reply(twin, directive):
     window = twin.window(key="s1")
     assert notice(on_a_full_disk(twin, "hook", stdin=payload(prompt=f"{directive} quince")).stdout)
@@ -329,6 +334,7 @@ def in_a_read_only_home(twin, *command, stdin=""):
             path.chmod(mode)
 
 
+@pytest.mark.posix("file modes")
 def test_a_read_only_home_can_be_read_and_refuses_changes(twin):
     observation = twin.learn("I am never going back to an office")
     for command in (["status"], ["show"], ["why", observation], ["messages"], ["sessions"]):

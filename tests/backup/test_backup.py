@@ -24,8 +24,8 @@ from digital_twin.sessions import state
 from digital_twin.setup import doctor
 from digital_twin.store import files, ledger
 from digital_twin.store.home import Home
-from tests.store.processes import FORK, exit_code, started
-from tests.support import OWNER, Twin
+from tests.store.processes import exit_code, forking, started
+from tests.support import OWNER, Twin, is_private
 
 PHRASE = "zanzibar marmalade incident"
 
@@ -96,11 +96,9 @@ def test_a_backup_holds_what_is_the_owners_and_nothing_that_can_be_remade(twin):
     twin.cli("recall", "tomatoes")
     for name in ("db/token", "db/copies/old.db", "db/held.json", ".claude/skills/mine/SKILL.md", "CLAUDE.md"):
         files.write_atomically(str(twin.path / name), b"[]")
-    (twin.path / "workspace/link").symlink_to(twin.file("outside.txt", "not the twin's"))
     report = twin.report("backup", "mine.tar.gz")
 
-    assert report["left_out"] == ["workspace/link"]
-    assert os.stat(report["path"]).st_mode & 0o777 == 0o600
+    assert is_private(report["path"])
     assert {name for name in members(report["path"]) if not name.startswith("workspace/")} == {
         *("manifest.json", "db/twin.db", "db/held.json", "db/sessions/s1.json", "transcripts/s1.log"),
         *("CLAUDE.md", ".claude/skills/mine/SKILL.md"),
@@ -111,8 +109,15 @@ def test_a_backup_holds_what_is_the_owners_and_nothing_that_can_be_remade(twin):
     assert "not on PATH" in twin.refusal("backup", "--encrypt", env={"PATH": str(twin.scratch)})
 
 
+@pytest.mark.posix("symbolic links")
+def test_a_backup_leaves_a_link_out_and_says_so(twin):
+    (twin.path / "workspace/link").symlink_to(twin.file("outside.txt", "not the twin's"))
+    assert twin.report("backup", "mine.tar.gz")["left_out"] == ["workspace/link"]
+
+
+@pytest.mark.posix("fork")
 def test_a_backup_during_sixteen_writers_has_every_message_acknowledged_before_it_began(twin, elsewhere):
-    stop, journal = FORK.Event(), twin.file("journal", "")
+    stop, journal = forking().Event(), twin.file("journal", "")
 
     def write(number):
         for count in itertools.takewhile(lambda _: not stop.is_set(), itertools.count()):
@@ -233,6 +238,7 @@ def test_no_backup_is_made_of_an_unfinished_erasure(twin):
     assert os.listdir(twin.scratch / "backups") == []
 
 
+@pytest.mark.posix("fork")
 def test_a_kill_at_any_step_of_a_backup_leaves_a_whole_archive_or_none(twin, elsewhere):
     say(twin, "I grow tomatoes")
     for step in itertools.count():
@@ -246,6 +252,7 @@ def test_a_kill_at_any_step_of_a_backup_leaves_a_whole_archive_or_none(twin, els
         assert restore(elsewhere, path)["messages"] == 1
 
 
+@pytest.mark.posix("fork")
 def test_a_kill_at_any_step_of_a_restore_loses_nothing_and_brings_nothing_forgotten_back(twin, tmp_path):
     for text in ("before the backup", f"the {PHRASE}"):
         twin.log(text)

@@ -1,19 +1,13 @@
-import os
-
 import pytest
 
 from digital_twin.clients.claude_version import LEAST
 from tests.support import ROOT, ProcessTwin
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="the stand-in for the client is a shell script")
-
 
 def client(twin, says):
     """Return an environment whose `claude` answers --version with `says`."""
-    program = twin.scratch / "claude"
-    program.write_text(f'#!/bin/sh\nif [ "$1" = --version ]; then echo "{says}"; else echo "opened $1"; fi\n')
-    program.chmod(0o755)
-    return {"PATH": str(twin.scratch)}
+    code = f"import sys; print({says!r} if sys.argv[1] == '--version' else 'opened ' + sys.argv[1])"
+    return {"PATH": str(twin.program("claude", code).parent)}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import json
+import re
 import shutil
-import stat
 import sys
 from pathlib import Path
 
@@ -8,12 +8,12 @@ import pytest
 
 from digital_twin.clients import toml_config
 from digital_twin.clients.connect import connected
-from tests.support import Twin
+from tests.support import Twin, is_private, user_environment
 
-DESKTOP = "Library/Application Support/Claude" if sys.platform == "darwin" else ".config/Claude"
+SUPPORT = {"darwin": "Library/Application Support", "win32": "AppData/Roaming"}.get(sys.platform, ".config")
 FILES = {
     "claude": ".claude.json",
-    "claude-desktop": f"{DESKTOP}/claude_desktop_config.json",
+    "claude-desktop": f"{SUPPORT}/Claude/claude_desktop_config.json",
     "codex": ".codex/config.toml",
     "gemini": ".gemini/settings.json",
     "cursor": ".cursor/mcp.json",
@@ -69,7 +69,7 @@ def test_connecting_switching_and_disconnecting_leave_every_byte_as_it_was(twin,
     assert entry(twin, client)["args"][5:] == ["mcp", "--home", str(twin.path), "--scope", "working", *brief]
     if existing:
         backup, path = Path(change["backup"]), user(twin, FILES[client])
-        assert (backup.read_bytes(), stat.S_IMODE(backup.stat().st_mode)) == (before[path][0], 0o600)
+        assert (backup.read_bytes(), is_private(backup)) == (before[path][0], True)
         assert (path.stat().st_mode, "other" in path.read_text("utf-8")) == (before[path][1], True)
     once = snapshot(twin)
     assert connect(twin, client)["changes"] == []
@@ -101,7 +101,8 @@ def test_claude_code_gets_hooks_and_rules_that_spare_other_projects(twin):
     [hook] = settings["hooks"]["SessionEnd"][0]["hooks"]
     assert (hook["args"][-4:], hook["timeout"]) == (["--home", str(twin.path), "--scope", "working"], 30)
     ask = set(settings["permissions"]["ask"])
-    assert {f"Read(/{twin.path}/db/**)", "Bash(*twin*home*/transcripts/*)", "Bash(*twin* approve*)"} <= ask
+    from_root = re.sub(r"^(\w):", lambda drive: f"/{drive[1].lower()}", twin.path.as_posix())
+    assert {f"Read(/{from_root}/db/**)", "Bash(*twin*home*/transcripts/*)", "Bash(*twin* approve*)"} <= ask
     assert not {"Read(/db/**)", "Bash(*db/*)", "Bash(*hook.py*)"} & ask
 
 
@@ -177,7 +178,7 @@ def test_somebody_elses_server_is_left_alone(twin, client, text):
 
 def test_another_twin_takes_over_only_from_a_home_that_is_gone(twin):
     other = Twin(twin.scratch / "other")
-    other.env["HOME"] = twin.env["HOME"]
+    other.env.update(user_environment(user(twin)))
     other.cli("init")
     connect(other, "claude")
     for command in ("connect", "disconnect"):
@@ -190,6 +191,7 @@ def test_another_twin_takes_over_only_from_a_home_that_is_gone(twin):
     assert snapshot(twin) == {}
 
 
+@pytest.mark.posix("symbolic links")
 def test_a_link_stays_a_link_and_a_read_only_file_is_refused(twin):
     target = twin.file("dotfiles/claude.json", "{}")
     user(twin, ".claude.json").symlink_to(target)
@@ -217,6 +219,7 @@ def test_a_relocated_config_is_found(twin, client, variable, name):
     assert {each["client"]: each["status"] for each in twin.report("connect")}[client] == "needs reconnecting"
 
 
+@pytest.mark.posix("a shell script")
 def test_a_client_that_refuses_is_reported_and_nothing_is_left_half_done(twin):
     put(twin, FILES["codex"], TOML)
     program = twin.file("bin/codex", '#!/bin/sh\necho x > "$HOME/.codex/config.toml"; echo not allowed >&2; exit 1')

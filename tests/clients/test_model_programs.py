@@ -6,6 +6,12 @@ CLAUDE = "--tools= --strict-mcp-config --no-session-persistence"
 OLLAMA = "--nowordwrap --hidethinking"
 
 
+def install(program):
+    """Windows knows a program by its ending, and other systems by its mode."""
+    for path in (program, program.with_suffix(".cmd")):
+        path.touch(mode=0o700)
+
+
 @pytest.mark.parametrize(
     ("typed", "arguments", "prompt_chars"),
     [
@@ -28,7 +34,7 @@ OLLAMA = "--nowordwrap --hidethinking"
 def test_a_known_program_gets_the_options_that_the_owner_left_open(
     tmp_path, monkeypatch, typed, arguments, prompt_chars
 ):
-    (tmp_path / typed.split()[0]).touch(mode=0o700)
+    install(tmp_path / typed.split()[0])
     monkeypatch.setenv("PATH", str(tmp_path))
     command = prepare(typed)
     assert (" ".join(command.words[1:]), command.prompt_chars) == (arguments, prompt_chars)
@@ -49,7 +55,7 @@ def test_windows_takes_either_quote_and_keeps_its_paths(typed, words):
 
 def test_a_script_gets_its_whole_path_but_a_models_name_does_not(tmp_path, monkeypatch):
     for name in ("ollama", "python", "run", "llama3"):
-        (tmp_path / name).touch(mode=0o700)
+        install(tmp_path / name)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     assert prepare("python run").words[1:] == [str(tmp_path / "run")]

@@ -73,7 +73,7 @@ def test_long_questions_are_predicted_in_parts(twin, sentence):
 def test_what_cannot_fit_is_refused_and_stays_unread(twin):
     twin.import_rows([{"speaker": OWNER, "text": SENTENCES["chinese"] * 30}])
     for command in (["ask", "why " * 1000], ["study"]):
-        refusal = twin.refusal(*command, "--with", "false", "--prompt-chars", 3000)
+        refusal = twin.refusal(*command, "--with", shlex.quote(sys.executable), "--prompt-chars", 3000)
         assert "raise --prompt-chars" in refusal
         assert "Sending" not in refusal
     assert prompts(twin, "study")[0]["read"] == 1
@@ -81,6 +81,6 @@ def test_what_cannot_fit_is_refused_and_stays_unread(twin):
 
 @pytest.mark.parametrize("limit", ["0", "2999", "8k", "-1"])
 def test_a_useless_limit_is_refused(twin, limit):
-    done = twin.attempt("twin", "ask", "Hm?", "--with", "false", env={"TWIN_PROMPT_CHARS": limit})
+    done = twin.attempt("twin", "ask", "Hm?", "--with", shlex.quote(sys.executable), env={"TWIN_PROMPT_CHARS": limit})
     assert done.returncode == 2
     assert "3000 or more" in done.stderr

@@ -1,7 +1,6 @@
 """Forgetting takes what was asked and no more, and says what goes and what stays."""
 
 import json
-import sys
 
 import pytest
 
@@ -153,8 +152,7 @@ def test_a_forgotten_passage_or_note_is_neither_read_nor_indexed_again(twin, kin
 
 def test_llms_own_log_is_named_once_it_has_been_used(twin):
     assert "`llm`" not in twin.cli("forget", "--text", PHRASE, "--dry-run")
-    program = twin.file("bin/llm", f"#!{sys.executable}\nimport sys\nsys.stdin.read()\nprint('Yes.')\n")
-    program.chmod(0o700)
+    program = twin.program("llm", "print('Yes.')")
     twin.learn("never going back to an office")
     twin.cli("ask", "Would I move?", "--with", program)
     assert "`llm` keeps outside the home" in twin.cli("forget", "--text", PHRASE, "--dry-run")

@@ -16,7 +16,8 @@ SAID = f"I once worked for Zorblax\nQuintessa in secret, and {PHRASE} paid well"
 
 
 def traces(twin):
-    return [str(path.relative_to(twin.path)) for word in ("orblax", "uintessa") for path in twin.files_holding(word)]
+    paths = [*twin.files_holding("orblax"), *twin.files_holding("uintessa")]
+    return [path.relative_to(twin.path).as_posix() for path in paths]
 
 
 @pytest.fixture

@@ -1,4 +1,3 @@
-import os
 import shutil
 
 import pytest
@@ -33,7 +32,7 @@ def test_without_pdftotext_the_refusal_names_it(tmp_path, monkeypatch):
         Reading("pdf", tmp_path / "a.pdf", PDF)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="The stand-in is a shell script")
+@pytest.mark.posix("a shell script")
 @pytest.mark.parametrize(("script", "cause"), [("exit 1", "damaged"), (":", "scan"), ("while :; do :; done", "limit")])
 def test_a_failure_of_pdftotext_is_explained(tmp_path, monkeypatch, script, cause):
     (tmp_path / "pdftotext").write_text(f"#!/bin/sh\n{script}\n")

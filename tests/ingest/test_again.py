@@ -1,5 +1,6 @@
 """A chat that is imported again: under another name, from another phone, or after forgetting. Everyone is invented."""
 
+import sys
 from datetime import datetime, timedelta
 
 import pytest
@@ -170,6 +171,14 @@ class Meanwhile(ImportCallbacks):
             self.acts.pop()()
 
 
+def forget_during_an_import(twin, *what):
+    """Windows cannot delete the import's scratch file yet, and leaves the end of the erasure to the next command."""
+    if sys.platform == "win32":
+        assert "the next twin command or session completes it" in twin.refusal("forget", *what, "--yes")
+    else:
+        forget(twin, *what)
+
+
 def import_long_chat(twin, stage, act):
     path = twin.file("long.txt", export([f"{'blue heron' if n % 100 == 0 else 'note'} {n}" for n in range(1200)]))
     return ingest(twin.home, [str(path)], Settings(), Meanwhile(stage, act))
@@ -178,14 +187,23 @@ def import_long_chat(twin, stage, act):
 @pytest.mark.parametrize("stage", ["read", "stored"])
 def test_an_import_under_way_stores_nothing_that_was_forgotten_meanwhile(twin, stage):
     twin.log("I saw a blue heron")
-    import_long_chat(twin, stage, lambda: forget(twin, "--text", "blue heron"))
-    assert (twin.files_holding("blue heron"), len(twin.texts())) == ([], 1188)
+    import_long_chat(twin, stage, lambda: forget_during_an_import(twin, "--text", "blue heron"))
+    assert (len(twin.texts()), twin.files_holding("blue heron")) == (1188, [])
 
 
 @pytest.mark.parametrize("what", [("--source", 1), ("--session", "whatsapp-1"), ("--person", "Tomas")])
 def test_an_import_does_not_go_on_with_a_chat_that_was_forgotten_meanwhile(twin, what):
-    import_long_chat(twin, "stored", lambda: forget(twin, *what))
+    import_long_chat(twin, "stored", lambda: forget_during_an_import(twin, *what))
     assert twin.texts() == []
+
+
+def test_an_interrupted_import_leaves_no_scratch_file(twin):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        import_long_chat(twin, "stored", interrupt)
+    assert list((twin.path / "db").glob(".*.tmp")) == []
 
 
 def test_an_import_overtaken_by_a_restore_is_stored_whole(twin):

@@ -2,7 +2,6 @@ import io
 import json
 import os
 import subprocess
-import sys
 import time
 import zipfile
 
@@ -53,7 +52,7 @@ def test_an_unknown_owner_is_refused_with_the_speakers_and_the_flag(twin):
     assert twin.report("import", twin.file("other.txt", whatsapp("Mimi: hello Wen", "Wen: hi", day=20)))["own"] == 1
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.posix("a pseudo-terminal")
 def test_at_a_terminal_the_owner_and_the_date_order_are_asked_for(twin):
     path = twin.file("chat.txt", "01/02/2024, 10:00 - Mimi: the kiln is lit\n01/02/2024, 10:01 - Tomas: good luck\n")
     keyboard, terminal = os.openpty()

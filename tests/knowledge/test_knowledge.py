@@ -78,6 +78,7 @@ def test_racing_processes_store_each_passage_once(twin):
     assert twin.sql("SELECT count(*) FROM messages") == [(40,)]
 
 
+@pytest.mark.posix("symbolic links")
 def test_two_twins_share_a_folder_and_not_their_memory(twin, tmp_path):
     other = Twin(tmp_path / "team" / "wen")
     initialise(other.home, "Wen Zhao")
@@ -112,11 +113,17 @@ def test_an_output_is_found_again_read_in_pages_and_never_overwritten(twin):
     assert '- "raw/kiln.md"' in whole
 
 
-@pytest.mark.parametrize("name", ["../x", "/x", "a/../../x", "a\\b", ".hidden", "", "x" * 300, "link/x"])
-def test_no_name_leaves_the_workspace(twin, tmp_path, name):
-    (note(twin, "outputs/a.md", "A").parent / "link").symlink_to(tmp_path)
+@pytest.mark.parametrize("name", ["../x", "/x", "a/../../x", "a\\b", ".hidden", "", "x" * 300, "C:x"])
+def test_no_name_leaves_the_workspace(twin, name):
     with pytest.raises(TwinError):
         knowledge_base.write(Caller(twin.home), "output", name, "Text.", [])
+
+
+@pytest.mark.posix("symbolic links")
+def test_no_link_leads_out_of_the_workspace(twin, tmp_path):
+    (note(twin, "outputs/a.md", "A").parent / "link").symlink_to(tmp_path)
+    with pytest.raises(TwinError):
+        knowledge_base.write(Caller(twin.home), "output", "link/x", "Text.", [])
 
 
 def test_nothing_is_saved_from_a_private_exchange(twin):

@@ -101,6 +101,7 @@ def die_after(seconds):
     threading.Timer(seconds, die).start()
 
 
+@pytest.mark.posix("fork")
 def test_sixteen_processes_log_propose_and_finalize_at_once(work):
     def converse(worker):
         work.log("shared", "sent_by_all")
@@ -113,6 +114,7 @@ def test_sixteen_processes_log_propose_and_finalize_at_once(work):
     assert len(work.twin.report("sessions")) == 17
 
 
+@pytest.mark.posix("fork")
 def test_sixteen_scripts_finalizing_one_session_apply_each_candidate_once(work):
     for number in range(20):
         work.log("s1", f"word_{number}")
@@ -127,6 +129,7 @@ def test_sixteen_scripts_finalizing_one_session_apply_each_candidate_once(work):
     work.settle_and_check()
 
 
+@pytest.mark.posix("fork and signals")
 def test_two_hundred_processes_killed_at_work_lose_and_double_nothing(work):
     def work_until_killed(victim):
         chance = random.Random(victim)
@@ -154,6 +157,7 @@ def test_two_hundred_processes_killed_at_work_lose_and_double_nothing(work):
 
 
 @pytest.mark.parametrize("successor_finishes", [True, False])
+@pytest.mark.posix("fork and signals")
 def test_a_holder_paused_past_its_claim_writes_nothing(work, successor_finishes):
     twin = work.twin
     work.log("s1", "word")

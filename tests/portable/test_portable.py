@@ -4,7 +4,7 @@ import pytest
 
 from digital_twin.portable import dump_format
 from digital_twin.setup.init import initialise
-from tests.support import OWNER, Twin
+from tests.support import OWNER, Twin, is_private
 
 SECRET = "my divorce made me wary of promises"
 
@@ -133,6 +133,6 @@ def test_stored_text_stays_text_in_markdown(twin):
 
 
 def test_an_exported_file_is_private_and_never_replaces_the_twins_own(twin):
-    assert dump(twin).stat().st_mode & 0o077 == 0
+    assert is_private(dump(twin))
     assert "elsewhere" in twin.refusal("export", "json", "-o", twin.home.database)
     assert "ordinary file" in twin.refusal("export", "json", "-o", twin.scratch)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import shlex
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -98,7 +99,8 @@ def command_with_model(line, **expected):
 
     def ask(asker):
         sent = asker.twin.file("sent.txt", "")
-        model = shlex.join(["sh", "-c", f"cat >> {shlex.quote(str(sent))}; echo '[]'"])
+        code = "import sys; open(sys.argv[1], 'ab').write(sys.stdin.buffer.read()); print([])"
+        model = shlex.join([sys.executable, "-I", "-S", str(asker.twin.file("model.py", code)), str(sent)])
         return asker.run(*line.split(), "--with", model) + sent.read_text(encoding="utf-8")
 
     return Reader(f"twin {line.split()[0]}", ask, (TERMINAL,), **expected)

@@ -3,7 +3,6 @@ import os
 import shutil
 import sqlite3
 import subprocess
-import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -35,7 +34,7 @@ def test_the_index_catches_up_in_batches(twin, monkeypatch):
     assert len(found(twin, "kayak")) == 5
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="no file modes")
+@pytest.mark.posix("file modes")
 def test_only_the_owner_can_read_it(twin):
     index.catch_up(twin.home)
     assert os.stat(index.path(twin.home)).st_mode & 0o777 == 0o600

@@ -208,7 +208,7 @@ def test_private_files_that_git_would_commit_are_warned_of(twin):
     assert not warns("export", "markdown", "-o", checkout / "mira.md")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs fcntl")
+@pytest.mark.posix("fcntl")
 def test_the_transcript_is_flushed_from_the_drives_cache_where_that_takes_asking(twin, monkeypatch):
     asked = []
     twin.log("the first")

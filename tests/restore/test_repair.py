@@ -15,6 +15,7 @@ from digital_twin.setup import doctor, init
 from digital_twin.store import database, ledger, migrations
 from digital_twin.store.home import Home
 from tests.backup.test_backup import PHRASE, back_up, dies_at, say, stored
+from tests.support import is_private
 
 
 def damage(twin):
@@ -98,6 +99,7 @@ def test_repair_leaves_no_trace_of_what_was_forgotten(twin, finished):
     assert (stored(twin), twin.files_holding(PHRASE)) == (["I grow tomatoes"], [])
 
 
+@pytest.mark.posix("fork")
 def test_a_repair_killed_at_any_step_is_completed_by_the_next(twin, tmp_path):
     twin.log("before the backup")
     back_up(twin)
@@ -126,7 +128,7 @@ def test_a_copy_is_kept_before_a_migration(twin, tmp_path, monkeypatch):
     with database.connect(twin.home):
         assert stored(twin) == ["migrated"]
     [copy] = Path(twin.home.copies).iterdir()
-    assert copy.stat().st_mode & 0o777 == 0o600
+    assert is_private(copy)
     with database.open_file(str(copy)) as db:
         assert (database.version(db), db.execute("SELECT text FROM messages").fetchone()[0]) == (
             before,

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -77,6 +78,7 @@ def test_another_project_cannot_look_it_up(twin, shop):
     assert PNPM not in json.dumps([window.tool("twin_model", part="rules"), window.tool("twin_recall", query="pnpm")])
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_it_holds_in_a_worktree(twin, tmp_path):
     main, linked = tmp_path / "main", tmp_path / "linked"
     git = ["git", "-c", "user.name=A", "-c", "user.email=a@b.example", "-C", main]

@@ -79,6 +79,12 @@ def test_sizes_pass_over_whatever_is_not_a_transcript(home):
     for name in ("README.md", "s1", "s1 copy.log", ".hidden.log"):
         Path(home.transcripts, name).write_text("not a transcript")
     Path(home.transcripts, "folder.log").mkdir()
+    assert transcript.sizes(home) == {"s1": len(ENCODED[0])}
+
+
+@pytest.mark.posix("symbolic links")
+def test_sizes_pass_over_a_link_to_nowhere(home):
+    transcript.append(home, "s1", [record(TEXTS[0])])
     Path(home.transcripts, "dangling.log").symlink_to("nowhere")
     assert transcript.sizes(home) == {"s1": len(ENCODED[0])}
 

@@ -1,7 +1,6 @@
 import hashlib
 import json
 import stat
-import sys
 
 import pytest
 
@@ -44,7 +43,7 @@ def test_the_user_folder_itself_is_refused(blank):
     assert list((blank.scratch / "user").iterdir()) == []
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="POSIX modes")
+@pytest.mark.posix("file modes")
 def test_data_is_readable_by_the_owner_alone(twin):
     twin.learn("never going back to an office")
     data = [path for name in ("db", "model", "transcripts") for path in (twin.path / name).rglob("*")]

@@ -2,12 +2,15 @@
 
 import multiprocessing
 
-FORK = multiprocessing.get_context("fork")
 PATIENCE_SECONDS = 120
 
 
+def forking():
+    return multiprocessing.get_context("fork")
+
+
 def started(work, *arguments):
-    process = FORK.Process(target=work, args=arguments, daemon=True)
+    process = forking().Process(target=work, args=arguments, daemon=True)
     process.start()
     return process
 
@@ -19,7 +22,7 @@ def exit_code(process):
 
 def all_at_once(work, argument_lists):
     """One process for each list of arguments, released together. All must succeed."""
-    gate = FORK.Barrier(len(argument_lists))
+    gate = forking().Barrier(len(argument_lists))
 
     def wait_then_work(*arguments):
         gate.wait(PATIENCE_SECONDS)

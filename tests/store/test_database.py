@@ -1,5 +1,6 @@
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from digital_twin.store import database, meta, migrations
 from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
 from tests.store.processes import all_at_once
+from tests.support import ProcessTwin
 
 TABLES = "audit candidates evidence gaps links messages meta observations sessions sources tasks trials"
 
@@ -89,6 +91,7 @@ def test_a_block_of_ids_is_reserved_whole(twin):
         assert [meta.new_id(db, "messages", count=10), meta.new_id(db, "messages")] == [1, 11]
 
 
+@pytest.mark.posix("fork")
 def test_racing_first_opens_all_succeed(tmp_path):
     for attempt in range(5):
         home = Home(tmp_path / str(attempt))
@@ -99,6 +102,7 @@ def test_racing_first_opens_all_succeed(tmp_path):
             assert meta.get(db, "opened") == 12
 
 
+@pytest.mark.posix("fork")
 def test_racing_first_inits_make_one_healthy_home(blank):
     all_at_once(blank.cli, [("init", "--name", "Mira")] * 8)
     assert blank.report("doctor")["healthy"]
@@ -106,6 +110,21 @@ def test_racing_first_inits_make_one_healthy_home(blank):
     assert not [*blank.path.rglob("*.new"), *blank.path.rglob("*.tmp")]
 
 
+def test_scripts_that_log_and_finalize_at_once_lose_nothing(twin):
+    """Nothing is forked here, so Windows' locks are tried too."""
+
+    def converse(number):
+        scripts = ProcessTwin(twin.scratch)
+        scripts.log(f"note {number}")
+        scripts.finalize()
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(converse, range(6)))
+    assert sorted(twin.texts()) == [f"note {number}" for number in range(6)]
+    assert twin.report("doctor")["healthy"]
+
+
+@pytest.mark.posix("fork")
 def test_racing_processes_run_a_new_step_once(twin, next_release):
     twin.log("said before the upgrade")
     next_release("UPDATE messages SET text = text || '!';\n")

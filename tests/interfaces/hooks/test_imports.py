@@ -9,8 +9,9 @@ import pytest
 from digital_twin.clients.agent_files import launcher
 
 SLOW = {"typing", "pathlib", "dataclasses", "argparse", "hashlib", "uuid"}
+LOCKING = "msvcrt" if sys.platform == "win32" else "fcntl"
 # What any hook that parses JSON and stores a row would load, then the little that this one adds.
-ALLOWED = "import json, sqlite3, __future__, binascii, contextlib, fcntl, gc, math, os, unicodedata"
+ALLOWED = f"import json, sqlite3, __future__, binascii, contextlib, {LOCKING}, gc, math, os, unicodedata"
 
 
 def imported(twin, command, stdin=""):

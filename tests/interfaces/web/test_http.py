@@ -6,6 +6,7 @@ import pytest
 from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.interfaces.web import page_routes, server
 from tests.interfaces.web.serving import Served, serving
+from tests.support import is_private
 
 
 @pytest.fixture
@@ -91,7 +92,7 @@ def test_the_api_token_lasts_until_deleted_and_the_pages_is_new_each_run(twin):
     with serving(twin) as first, serving(twin) as second:
         assert first.api_token == second.api_token
         assert first.page_token != second.page_token
-        assert file.stat().st_mode & 0o077 == 0
+        assert is_private(file)
         file.unlink()
         first.api("recall", 401, query="kiln")
 
