@@ -24,7 +24,7 @@ TOO_LARGE = f"An upload may have {MAX_BYTES >> 30} GiB. Import a larger file by 
 class Question(TypedDict):
     key: str  # under which the answer is to be given
     text: str
-    choices: dict[str, str]  # each answer with its label
+    choices: list[tuple[str, str]]  # each answer with its label
 
 
 class NeedsAnswer(Exception):
@@ -46,13 +46,13 @@ class Answers(ImportCallbacks):
         self.stage, self.records = stage, records
 
     def who_is_owner(self, source: str, speakers: list[str]) -> str | None:
-        choices = {**{name: name for name in speakers}, "": "None of these"}
+        choices = [*((name, name) for name in speakers), ("", "None of these")]
         return self._answer({"key": f"me.{source}", "text": "Which of these is you?", "choices": choices})
 
     def date_order(self, source: str, question: str) -> str | None:
-        choices = {"dmy": "Day first", "mdy": "Month first"}
+        choices = [("dmy", "Day first"), ("mdy", "Month first")]
         order = self._answer({"key": "dates", "text": f"How is {question} meant?", "choices": choices})
-        return order if order in choices else None
+        return order if order in dict(choices) else None
 
     def _answer(self, question: Question) -> str | None:
         if question["key"] not in self._given:

@@ -2,8 +2,8 @@
 
 import { audit } from "./audit.js";
 import { calibrate } from "./calibrate.js";
-import { address, h, put, refresh } from "./dom.js";
 import { learnProgram } from "./commands.js";
+import { address, h, put, refresh } from "./dom.js";
 import { inbox } from "./inbox.js";
 import { takeKey } from "./key.js";
 import { observation, observations } from "./observations.js";
@@ -12,11 +12,13 @@ import { empty, title } from "./parts.js";
 import { search } from "./search.js";
 import { session, sessions } from "./sessions.js";
 import { sources } from "./sources.js";
+import { subject } from "./subject.js";
 import { tasks } from "./tasks.js";
+import { teach } from "./teach.js";
 import { voice } from "./voice.js";
 
-const LISTED = { overview, observations, inbox, calibrate, voice, search, sessions, sources, tasks, audit };
-const VIEWS = new Map(Object.entries({ ...LISTED, observation, session }));
+const LISTED = { overview, teach, observations, inbox, calibrate, voice, search, sessions, sources, tasks, audit };
+const VIEWS = new Map(Object.entries({ ...LISTED, observation, session, subject }));
 const main = document.querySelector("main");
 const places = new Map(); // how far each address was scrolled when it was left
 let latest = 0;
@@ -43,7 +45,7 @@ async function show(event) {
   const scrolled = location.hash === shown ? window.scrollY : isReturn ? places.get(location.hash) : undefined;
   put(main, content);
   shown = location.hash;
-  if (name in LISTED) lastList = shown;
+  if (name in LISTED || name === "subject") lastList = shown;
   main.removeAttribute("aria-busy");
   main.dataset.view = name;
   document.title = `${title(name)} · Digital twin`;

@@ -1,22 +1,52 @@
+import { actions, claimTitle } from "./claims.js";
+import { contradiction } from "./contradictions.js";
 import { button, h, link, put, refresh, tell } from "./dom.js";
-import { actions } from "./observations.js";
-import { badge, empty, heading, observationCard, stored } from "./parts.js";
+import { badge, capitalised, counted, day, empty, heading, stored } from "./parts.js";
 import { get, post } from "./server.js";
 
+const HABITS = "Habits counted in your writing";
+
 export async function inbox() {
-  const { approvals, observations, total } = await get("inbox");
+  const [{ approvals, observations, total }, { pairs }] = await Promise.all([get("inbox"), get("contradictions")]);
   return [
     heading("Inbox", "The agent proposes, and you decide."),
-    !(approvals.length || total) &&
-      empty("All caught up", "What the twin learns next, and whatever needs your approval, arrives here. Talk to it with `twin start`."),
-    approvals.length && [h("h2.section", "Awaiting your approval"), h(".stack", approvals.map(approval))],
-    total && [
-      h("h2.section", "Newly learned", badge(total > observations.length ? `${observations.length} of ${total}` : `${total}`)),
-      h(".grid.wide", observations.map((each) => observationCard(each, actions(each, refresh, { unseen: true })))),
-    ],
+    !(approvals.length || total || pairs.length) &&
+      empty("All caught up", "What the twin learns next, and whatever needs your approval, arrives here."),
+    approvals.length && [h("h2.section", "Awaiting your approval"), h(".stack.reading", approvals.map(approval))],
+    pairs.length && [h("h2.section", "These contradict each other"), h(".stack.reading", pairs.map(contradiction))],
+    total && newlyLearned(observations, total),
     duplicates(),
   ];
 }
+
+function newlyLearned(claims, total) {
+  const groups = [...Map.groupBy(claims, (each) => (each.origin === "measured" ? HABITS : each.page))];
+  groups.sort(([one, ones], [other, others]) => (one === HABITS) - (other === HABITS) || others.length - ones.length);
+  return h(".stack.reading",
+    h(".row.apart.bottom",
+      h("h2.section", "Newly learned", badge(total > claims.length ? `${claims.length} of ${total}` : `${total}`)),
+      h(".row", button("Mark all as seen", accept(claims, false)), button("Confirm all", accept(claims, true), "primary"))),
+    h("p.muted.small", "These are in use already. Confirming says that they are true, and Seen only takes them off this list."),
+    groups.map(([name, members]) => group(name, members)));
+}
+
+// Only what is on the screen is sent, so that nothing which arrived meanwhile is confirmed unread.
+const accept = (claims, confirm) => async () => {
+  const { count } = await post("review-all", { ids: claims.map((each) => each.id), confirm });
+  tell(`${counted(count, "observation")} ${confirm ? "accepted" : "marked as seen"}.`);
+  refresh();
+};
+
+const group = (name, claims) =>
+  h("section.card",
+    h(".row.apart", h("h2", stored(capitalised(name))),
+      claims.length > 1 && (name === HABITS
+        ? button(`Mark these ${claims.length} as seen`, accept(claims, false), "affirm")
+        : button(`Confirm these ${claims.length}`, accept(claims, true), "affirm"))),
+    claims.map((claim) => h(`article.claim.entry.${claim.dimension}`, claimTitle(claim),
+      claim.quotes[0] && claim.quotes[0] !== claim.value &&
+        h("blockquote.short", stored(claim.quotes[0]), h("span.small", ` · ${day(claim.heard_at)}`)),
+      actions(claim, refresh, { unseen: true }))));
 
 // Finding them takes seconds in a large twin, so it waits to be asked.
 function duplicates() {

@@ -1,13 +1,14 @@
-import { back, button, form, h, link, put, refresh, tell } from "./dom.js";
+import { actions, receipt } from "./claims.js";
+import { contradiction } from "./contradictions.js";
+import { address, back, button, h, link, put, refresh, tell } from "./dom.js";
 import { forgetButton } from "./forget.js";
-import { conversation } from "./messages.js";
 import {
-  badge, counted, empty, field, heading, marks, meter, observationCard, pager, percent, privacy, stored, title, when,
+  badge, capitalised, counted, day, empty, heading, marks, meter, observationCard, pager, percent, privacy, stored, title, when,
 } from "./parts.js";
 import { get, post } from "./server.js";
 
 const NOTHING = {
-  current: "Run `twin start` and talk, or bring in your writing with `twin import PATH`.",
+  current: "Answer a few questions or bring in your writing, under Teach.",
   contradicted: "Nothing here contradicts anything else.",
   private: "Open an observation and choose Make private to keep it from every agent.",
   history: "When you change your mind, what you thought before is kept here.",
@@ -19,10 +20,13 @@ const RELATIONS = {
   supersedes: "What it replaced",
   superseded_by: "What replaced it",
 };
-const RECEIPTS = { quote: "quoted", measured: "example of a habit", record: "from a record", owner: "your own say" };
+const DEPTHS = { vague: "said in passing", general: "said in general terms", specific: "said with detail", precise: "said precisely" };
+const TYPING_MS = 200;
+let words = ""; // The filter stays out of the address, which the browser would keep in its history.
 
 export async function observations({ part = "", view = "current", offset = 0 }) {
-  const found = await get("observations", { part, view, offset });
+  const found = await get("observations", { part, view, offset, words });
+  const results = h("", listed(found, { part, view }));
   const dimension = Object.keys(found.dimensions).find((name) => name === part || found.dimensions[name].includes(part));
   const chip = (label, query, chosen, look = "plain") =>
     h(`span.${look}`, link("observations", { part, view, ...query }, { "aria-current": chosen && "true" }, label));
@@ -33,8 +37,34 @@ export async function observations({ part = "", view = "current", offset = 0 }) 
     dimension && h(`.chips.small.${dimension}`,
       found.dimensions[dimension].map((name) => chip(title(name), { part: name }, name === part))),
     h(".tabs", Object.keys(NOTHING).map((name) => chip(title(name), { view: name }, name === view))),
-    found.items.length ? h(".grid", found.items.map(card)) : empty("Nothing here yet", NOTHING[view]),
-    pager("observations", { part, view }, found),
+    filter(results, { part, view }),
+    results,
+  ];
+}
+
+function filter(results, query) {
+  let timer;
+  async function apply() {
+    const asked = words;
+    const found = await get("observations", { ...query, words });
+    if (asked !== words || !results.isConnected) return;
+    history.replaceState(history.state, "", address("observations", query));
+    put(results, listed(found, query));
+  }
+  function typed({ target }) {
+    words = target.value;
+    clearTimeout(timer);
+    timer = setTimeout(() => apply().catch((error) => tell(error.message, { failed: true })), TYPING_MS);
+  }
+  return h("input.sieve", { type: "search", value: words, maxlength: 200, placeholder: "Filter by words", "aria-label": "Filter by words", oninput: typed });
+}
+
+function listed(found, query) {
+  if (!found.items.length) return words ? empty("Nothing matches", "No observation here has all of those words.") : empty("Nothing here yet", NOTHING[query.view]);
+  return [
+    query.view === "contradicted" && h("p.muted.lead", "You can settle these in your ", link("inbox", {}, "inbox"), "."),
+    h(".grid", found.items.map(card)),
+    pager("observations", query, found),
   ];
 }
 
@@ -59,7 +89,9 @@ export async function observation({ id }) {
       h(".row", link("observations", { part: found.dimension }, title(found.dimension)), "›",
         link("observations", { part: found.facet }, title(found.facet)), marks(found)),
       h("h1.value", stored(found.value)),
-      h("p.muted", `Observation ${found.id} · `, stored(found.trait), found.scope && [" · Scope: ", stored(found.scope)], found.context && [" · Context: ", stored(found.context)]),
+      h("p.muted", found.origin === "owner" ? "A rule that you gave" : found.origin === "measured" ? "Counted in your writing"
+        : ["Subject: ", link("subject", { name: found.page }, stored(capitalised(found.page)))],
+      found.scope && [" · Scope: ", stored(found.scope)], found.context && [" · Context: ", stored(found.context)]),
       actions(found, leave)),
     h(".columns",
       h("section.card", h("h2", "In your words"), found.evidence.map((each) => receipt(each, leave)),
@@ -68,61 +100,21 @@ export async function observation({ id }) {
     found.earlier_wordings.length > 0 && h("section.card", h("h2", "Before you edited it"),
       found.earlier_wordings.map(({ value, until }) =>
         h("p", stored(value), until && h("span.muted.small", ` · until ${when(until)}`)))),
-    found.links.map((other) =>
-      h("section.pair",
+    found.links.map((other) => other.kind === "contradicts"
+      ? [h("h2.section", RELATIONS.contradicts), contradiction([found, other])]
+      : h("section.pair",
         h("", h("h2", "This one"), observationCard(found)),
         h("", h("h2", RELATIONS[other.kind]), observationCard(other)))));
 }
-
-// The owner's acts on an observation. `leave` is called once it is gone.
-export function actions(observation, leave = refresh, { unseen = false } = {}) {
-  const bar = h(".row.actions");
-  const isCurrent = observation.status !== "superseded";
-
-  async function act(action, text = "") {
-    const { result } = await post("review", { id: observation.id, action, text });
-    tell(action === "reject" ? "Rejected. You can take that back under Observations › Rejected." : result);
-    (action === "reject" ? leave : refresh)();
-  }
-
-  function offer() {
-    put(bar,
-      isCurrent && [button("Confirm", () => act("confirm"), "primary"), button("Edit", edit)],
-      button("Reject", () => act("reject")),
-      observation.private ? button("Make visible", () => act("public")) : button("Make private", () => act("private")),
-      unseen && button("Seen", () => act("seen")),
-      forgetButton("observation", observation.id, leave));
-  }
-
-  function cancel() {
-    offer();
-    bar.children[1].focus();
-  }
-
-  function edit() {
-    const box = h("textarea", { name: "text", rows: 3, required: true, dir: "auto" }, observation.value);
-    put(bar, form(({ text }) => act("edit", text),
-      field("In your own words", box), h(".row", h("button.primary", "Save"), button("Cancel", cancel))));
-    box.focus();
-  }
-
-  offer();
-  return bar;
-}
-
-const receipt = (evidence, leave) =>
-  h(".receipt", h("blockquote", stored(evidence.quote)),
-    h(".row.muted.small", when(evidence.date), badge(RECEIPTS[evidence.kind] ?? evidence.kind)),
-    conversation(evidence.message_id, leave));
 
 function factors(found) {
   const isVouched = found.vouched_on || found.evidence.some((each) => each.kind === "owner");
   const contradictions = found.links.filter((each) => each.kind === "contradicts").length;
   const rows = [
     ["Evidence", found.factors.sigmoid, counted(found.evidence_count, "message") + (isVouched ? ", and you vouch for it" : "")],
-    ["Recency", found.factors.recency, `last heard ${when(found.last_seen)}`],
+    ["Recency", found.factors.recency, `last heard ${day(found.heard_at)}`],
     ["Consistency", found.factors.consistency, counted(contradictions, "unexplained contradiction")],
-    ["Depth", found.factors.depth, found.specificity],
+    ["Depth", found.factors.depth, DEPTHS[found.specificity]],
   ];
   return h("section.card", h(".row.apart", h("h2", "Confidence"), h("strong.big", percent(found.confidence))),
     rows.map(([name, value, reason]) =>

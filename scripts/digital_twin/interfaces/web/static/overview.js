@@ -1,78 +1,43 @@
-import { address, h, link, prose, svg } from "./dom.js";
+import { dimensionCard, flowerCard } from "./coverage.js";
+import { h, link } from "./dom.js";
 import { fidelityCard } from "./fidelity.js";
-import { counted, heading, meter, percent, stored, title } from "./parts.js";
+import { counted, heading, stored } from "./parts.js";
+import { portraitCard, subjectsCard } from "./portrait.js";
 import { get } from "./server.js";
-
-const [INNER, OUTER, LABELS] = [74, 214, 232];
-const STAGES = {
-  broad: "Getting acquainted: talk about anything.",
-  weakest_dimensions: "Taking shape: fill in the thinnest dimensions.",
-  specific_gaps: "Well rounded: particular gaps are left.",
-  calibration: "Ready to be tested: calibrate it.",
-  impersonation: "There is enough evidence to let it speak as you.",
-};
+import { lessons } from "./teach.js";
+import { todayCard } from "./today.js";
 
 export async function overview() {
-  const twin = await get("overview");
+  const [twin, portrait, today] = await Promise.all([get("overview"), get("portrait"), todayCard()]);
+  const name = twin.owner ? [stored(twin.owner), "’s twin"] : "Your twin";
+  if (!twin.messages) {
+    return [
+      heading(name, "It knows nothing about you yet. Begin with either of these, and your portrait will appear here."),
+      await lessons(),
+      waiting(twin).length && nextSteps(twin),
+      twin.fidelity.answered && fidelityCard(twin.fidelity),
+    ];
+  }
   return [
-    heading(twin.owner ? [stored(twin.owner), "’s twin"] : "Your twin", twin.messages
-      ? `${counted(twin.observations, "observation")} from ${counted(twin.messages, "message")} in ${counted(twin.sessions, "session")}.`
-      : "It knows nothing about you yet. Each petal grows as it learns."),
-    h(".hero",
-      h("section.card.portrait", flower(twin), h("p.stage", STAGES[twin.strategy]),
-        h("p.muted.small", "A petal is one facet. Readiness says how much evidence there is, not how accurate the twin is.")),
-      h(".stack", nextSteps(twin), fidelityCard(twin.fidelity))),
+    heading(name, `${counted(twin.observations, "observation")} from ${counted(twin.messages, "message")}.`),
+    h(".columns", h(".stack", await portraitCard(portrait), subjectsCard(portrait)), h(".stack", today, nextSteps(twin))),
+    h("h2.section", "How much it knows"),
+    h(".columns", flowerCard(twin), fidelityCard(twin.fidelity)),
     h(".grid.narrow", twin.dimensions.map(dimensionCard)),
   ];
 }
 
-const at = (radius, angle) => [radius * Math.sin(angle), -radius * Math.cos(angle)];
-
-function petal(from, to, radius) {
-  return `M${at(INNER, from)} L${at(radius, from)} A${radius} ${radius} 0 0 1 ${at(radius, to)}` +
-    ` L${at(INNER, to)} A${INNER} ${INNER} 0 0 0 ${at(INNER, from)}Z`;
-}
-
-// The petals are a shortcut for the pointer. The cards below hold the same figures and links for everyone.
-function flower({ dimensions, readiness }) {
-  const gap = 0.7;
-  const step = (2 * Math.PI) / dimensions.reduce((sum, each) => sum + each.facets.length + gap, 0);
-  let angle = (gap * step) / 2;
-  const groups = dimensions.map(({ name, facets }) => {
-    const [x, y] = at(LABELS, angle + (facets.length * step) / 2);
-    const petals = facets.map((facet) => {
-      const [from, to] = [angle + step * 0.11, angle + step * 0.89];
-      angle += step;
-      return svg("a", { href: address("observations", { part: facet.name }), tabindex: -1 },
-        svg("title", `${title(facet.name)}: ${percent(facet.score)}, ${counted(facet.observations, "observation")}`),
-        svg("path.track", { d: petal(from, to, OUTER) }),
-        facet.score && svg("path.petal", { d: petal(from, to, INNER + (OUTER - INNER) * facet.score) }));
-    });
-    angle += gap * step;
-    const anchor = Math.abs(x) < 60 ? "middle" : x > 0 ? "start" : "end";
-    return svg(`g.${name}`, petals, svg("text.label", { x, y: y + 5, "text-anchor": anchor }, title(name)));
-  });
-  return svg("svg", { viewBox: "-335 -255 670 510", role: "img", "aria-label": `Readiness ${percent(readiness)}` },
-    groups, svg("text.figure", { y: 8 }, percent(readiness)), svg("text.caption", { y: 32 }, "readiness"));
-}
+const waiting = (twin) => [
+  twin.approvals && link("inbox", {}, `Decide on ${counted(twin.approvals, "request")} for approval`),
+  twin.fidelity.waiting && link("calibrate", {}, `Answer ${counted(twin.fidelity.waiting, "sealed question")}`),
+  twin.contradictions && link("inbox", {}, `Settle ${counted(twin.contradictions, "contradiction")}`),
+  twin.unseen && link("inbox", {}, `Look over ${counted(twin.unseen, "new observation")}`),
+].filter(Boolean);
 
 function nextSteps(twin) {
-  const steps = [
-    twin.approvals && link("inbox", {}, `Decide on ${counted(twin.approvals, "request")} for approval`),
-    twin.fidelity.waiting && link("calibrate", {}, `Answer ${counted(twin.fidelity.waiting, "sealed question")}`),
-    twin.unseen && link("inbox", {}, `Look over ${counted(twin.unseen, "new observation")}`),
-    twin.contradictions &&
-      link("observations", { view: "contradicted" }, `Settle ${counted(twin.contradictions, "contradiction")}`),
-    !twin.messages && prose("Bring in what you have written: `twin import PATH`"),
-    [prose("Talk to it: `twin start`"), twin.questions.length && h("blockquote.short", stored(twin.questions[0]))],
+  const teach = twin.messages && [
+    link("teach", {}, "Answer a question, or add an export"),
+    twin.questions.length && h("blockquote.short", stored(twin.questions[0])),
   ];
-  return h("section.card", h("h2", "What to do next"), h("ol.steps", steps.filter(Boolean).map((step) => h("li", step))));
+  return h("section.card", h("h2", "What to do next"), h("ol.steps", [...waiting(twin), teach].filter(Boolean).map((step) => h("li", step))));
 }
-
-const dimensionCard = ({ name, score, best, facets }) =>
-  h(`section.card.dimension.${name}`,
-    h(".row.apart", h("h2", link("observations", { part: name }, title(name))), h("strong", percent(score))),
-    h("p.best.muted.small", best ? stored(best) : "Nothing yet."),
-    h("ul.facets", facets.map((facet) =>
-      h("li", link("observations", { part: facet.name }, title(facet.name)), meter(facet.score),
-        h("span.muted", percent(facet.score))))));

@@ -12,16 +12,19 @@ const TITLES = {
   cognitive_decision_making: "Decisions",
 };
 
-export const title = (name) => TITLES[name] ?? name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const title = (name) => TITLES[name] ?? capitalised(name.replaceAll("_", " "));
 export const percent = (share) => `${Math.round(share * 100)}%`;
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-export function when(time) {
+export const day = (time) => when(time, { withTime: false });
+
+export function when(time, { withTime = true } = {}) {
   if (!time) return "undated";
   const isDay = time.length <= 10;
   const moment = new Date(isDay ? `${time}T00:00` : time);
   if (Number.isNaN(moment.getTime())) return time;
-  return moment.toLocaleString(undefined, { dateStyle: "medium", timeStyle: isDay ? undefined : "short" });
+  return moment.toLocaleString(undefined, { dateStyle: "medium", timeStyle: isDay || !withTime ? undefined : "short" });
 }
 
 // Stored text is isolated, so that its direction cannot reorder what stands beside it.
@@ -62,7 +65,7 @@ export const marks = (observation) => [
   observation.status === "superseded" && badge("history"),
   observation.origin === "owner" && badge("you said so", "good"),
   observation.origin === "reviewed" && badge("confirmed", "good"),
-  observation.origin === "measured" && badge("measured"),
+  observation.origin === "measured" && badge("counted"),
   observation.tentative && badge("tentative"),
   observation.links.some((each) => each.kind === "contradicts") && badge("contradicted", "bad"),
 ];
@@ -75,5 +78,5 @@ export const observationCard = (observation, ...footer) =>
     observation.context && h("p.muted", "Context: ", stored(observation.context)),
     observation.quotes.length > 0 && observation.quotes[0] !== observation.value && h("blockquote.short", stored(observation.quotes[0])),
     h(".row.muted.small.foot", meter(observation.confidence),
-      `${percent(observation.confidence)} · ${counted(observation.evidence_count, "message")} · ${when(observation.last_seen)}`),
+      `${percent(observation.confidence)} · ${counted(observation.evidence_count, "message")} · ${day(observation.heard_at ?? observation.last_seen)}`),
     footer);

@@ -5,6 +5,8 @@ export const get = (route, query = {}) => request(`${route}?${new URLSearchParam
 export const post = (route, body = {}) =>
   request(route, { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } });
 
+export const send = (route, query, file) => request(`${route}?${new URLSearchParams(query)}`, { method: "POST", body: file });
+
 const LOCKED = "This tab has no key to your twin. Open the whole address that `twin serve` printed.";
 
 async function request(route, options) {
