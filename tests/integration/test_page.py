@@ -106,7 +106,7 @@ def seal_round(twin):
 
 def test_every_empty_view_says_what_to_do_next(page):
     assert "token" not in page.url
-    shows(page, "twin import PATH")
+    shows(page, "Drop an export here")
     for view in VIEWS[1:]:
         visit(page, view)
         expect(page.locator(".empty p")).to_be_visible()
@@ -194,8 +194,8 @@ def test_an_observation_has_its_conversation_factors_and_other_sides(page, twin)
     open_belief(page)
     expect(page.locator(".factor strong")).to_have_text(["0.27", "1.00", "0.80", "0.80"])
     expect(page.locator(".pair", has_text="What it replaced")).to_contain_text("Likes the office")
-    expect(page.locator(".pair", has_text="Contradicts")).to_contain_text("Misses a desk")
-    page.get_by_text("Its conversation").click()
+    expect(page.locator(".dispute")).to_contain_text("Misses a desk")
+    page.get_by_text("Its conversation").first.click()
     expect(page.locator(".message.marked p")).to_have_text(SAID)
     page.get_by_role("link", name="The whole session").click()
     expect(page.locator("main")).to_have_attribute("data-view", "session")
@@ -209,7 +209,7 @@ def test_calibration_is_blind_until_the_round_is_over(page, twin):
     visit(page, "Calibrate")
     for number in range(1, size + 1):
         shows(page, f"Question {number} of {size}")
-        press(page, {1: "No", 2: "Skip"}.get(number, f"Yes {HOSTILE}"))
+        press(page, {1: "No", 2: "Skip this question"}.get(number, f"Yes {HOSTILE}"))
     expect(page.locator(".trial .badge")).to_have_text(["miss", "skipped", *["hit"] * (size - 2)])
     assert twin.report("fidelity")["accuracy"]["hits"] == size - 2
     visit(page, "Overview")

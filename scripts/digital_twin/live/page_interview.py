@@ -55,7 +55,9 @@ def explain_contradiction(home: Home, observation_id: int, other_id: int, text: 
     is_private = any(each.private for each in found)
     if is_private and not found[0].private:
         raise TwinError("The other one is private. Say when that one holds, so that your words stay private too.")
-    return _file(home, question._replace(observation_id=observation_id), text, private=is_private)
+    # The planner's wording quotes both, and a question is stored for every reader.
+    asked = question._replace(observation_id=observation_id, text="When does this one hold?")
+    return _file(home, asked, text, private=is_private)
 
 
 def _still_open(home: Home, question_id: str) -> Question:

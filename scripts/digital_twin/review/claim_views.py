@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import hashlib
 import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import TypedDict
 
 from digital_twin.context import about, correspondent
+from digital_twin.errors import TwinError
 from digital_twin.persona import claims, model, portrait
 from digital_twin.review import verdicts
 from digital_twin.store import clock
@@ -25,6 +27,7 @@ class Receipt(model.EvidenceView):
 
 class ShownClaim(model.StandaloneObservation):
     page: str
+    page_key: str
     heard_at: str  # `last_seen`, with its time where that is known
     receipts: list[Receipt]
 
@@ -38,10 +41,14 @@ class StruckLine(TypedDict):
     text: str
 
 
+class ShownSubject(about.Subject):
+    key: str
+
+
 class Portrait(TypedDict):
     lines: list[ShownLine]
     struck: list[StruckLine]
-    subjects: list[about.Subject]
+    subjects: list[ShownSubject]
 
 
 class SubjectPage(TypedDict):
@@ -69,7 +76,7 @@ def portrait_of(home: Home) -> Portrait:
         return {
             "lines": [{**each.describe(), "by_owner": each.by_owner} for each in portrait.lines(db, known, PUBLIC)],
             "struck": [{"id": line_id, "text": text} for line_id, text in struck],
-            "subjects": about.subjects_of(known),
+            "subjects": [{**each, "key": _key_of(each["name"])} for each in about.subjects_of(known)],
         }
 
 
@@ -78,8 +85,12 @@ def cited(home: Home, ids: Sequence[int]) -> list[ShownClaim]:
         return _by_id(db, ids)
 
 
-def subject(home: Home, name: str) -> SubjectPage:
+def subject(home: Home, key: str) -> SubjectPage:
     with connect(home) as db, reading(db):
+        names = [each["name"] for each in about.subjects_of(claims.read(db, OWNER))]
+        name = next((each for each in names if _key_of(each) == key), None)
+        if name is None:
+            raise TwinError("Nothing is filed under this subject any more.")
         page = about.page(db, OWNER, name)
         return {
             "subject": page["subject"],
@@ -110,7 +121,15 @@ def shown(db: sqlite3.Connection, observations: Iterable[model.Observation]) -> 
     for each in observations:
         newest = receipts(db, each, _RECEIPTS)
         heard_at = next((one["time"] for one in newest if one["date"] == each.last_seen), each.last_seen)
-        described.append({**each.describe_alone(), "page": each.page, "heard_at": heard_at, "receipts": newest})
+        described.append(
+            {
+                **each.describe_alone(),
+                "page": each.page,
+                "page_key": _key_of(each.page),
+                "heard_at": heard_at,
+                "receipts": newest,
+            }
+        )
     return described
 
 
@@ -118,6 +137,11 @@ def receipts(db: sqlite3.Connection, observation: model.Observation, most: int) 
     query = "SELECT coalesce(written_at, stored_at) FROM messages WHERE id = ?"
     newest = observation.receipts()[:most]
     return [{**each, "time": db.execute(query, (each["message_id"],)).fetchone()[0]} for each in newest]
+
+
+def _key_of(subject_name: str) -> str:
+    """Return what stands for a subject in the page's address. A browser's history would keep the name itself."""
+    return hashlib.blake2b(subject_name.encode(), digest_size=8).hexdigest()
 
 
 def _by_id(db: sqlite3.Connection, ids: Sequence[int]) -> list[ShownClaim]:

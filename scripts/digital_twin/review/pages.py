@@ -56,6 +56,7 @@ class ObservationDetails(model.PlacedObservation):
     links: list[LinkedObservation]
     factors: dict[str, float]
     page: str
+    page_key: str
     heard_at: str
     receipts: list[claim_views.Receipt]
     evidence: list[claim_views.Receipt]
@@ -132,12 +133,15 @@ def overview(home: Home) -> Overview:
 def observations(
     home: Home, part: str = "", view: str = "current", offset: int = 0, words: str = ""
 ) -> ObservationsPage:
-    """Return a page of the observations that have all the words, best first. `part` is a dimension or a facet."""
+    """Return a page of the observations that have all the words, best first and counted habits last.
+
+    `part` is a dimension or a facet.
+    """
     if view not in VIEWS:
         raise TwinError(f"Observations can be listed as {', '.join(VIEWS)}.")
     with connect(home) as db, reading(db):
         listed = [each for each in _in_view(db, view) if part in ("", each.dimension, each.facet) and _has(each, words)]
-        listed.sort(key=model.rank)
+        listed.sort(key=lambda each: (each.is_habit, model.rank(each)))
         offset = min(offset, max(0, len(listed) - 1) // PAGE * PAGE)  # The last page may just have been emptied.
         page = claim_views.shown(db, listed[offset : offset + PAGE])
     return {"items": page, **_paging(len(listed), offset), "dimensions": DIMENSIONS}

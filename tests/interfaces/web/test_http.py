@@ -1,20 +1,11 @@
 import socket
-import threading
 
 import pytest
 
 from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.interfaces.web import page_routes, server
-from tests.interfaces.web.serving import Served, serving
+from tests.interfaces.web.serving import serving
 from tests.support import is_private
-
-
-@pytest.fixture
-def in_process(twin):
-    with server.Server(twin.home, 0) as listening:
-        threading.Thread(target=listening.serve_forever, args=(0.01,), daemon=True).start()
-        yield Served(twin, listening.page_url + "\n")
-        listening.shutdown()
 
 
 def test_the_page_is_served_without_a_token_under_a_strict_policy(in_process):

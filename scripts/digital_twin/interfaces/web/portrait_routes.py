@@ -44,7 +44,7 @@ ROUTES: dict[tuple[str, str], Callable[[Home, Json], object]] = {
     ("GET", "/page/command"): lambda home, given: {"program": own_command.for_home(home)},
     ("GET", "/page/portrait"): lambda home, given: claim_views.portrait_of(home),
     ("POST", "/page/claims"): lambda home, given: {"claims": claim_views.cited(home, numbers(given, "ids"))},
-    ("GET", "/page/subject"): lambda home, given: claim_views.subject(home, text(given, "name")),
+    ("GET", "/page/subject"): lambda home, given: claim_views.subject(home, text(given, "key")),
     ("GET", "/page/today"): lambda home, given: report.today(home, PUBLIC, most=None),
     ("POST", "/page/dismiss"): _dismiss,
     ("POST", "/page/review-all"): _review_all,

@@ -3,7 +3,7 @@ import { fidelityCard } from "./fidelity.js";
 import { badge, empty, heading, meter, stored } from "./parts.js";
 import { get, post } from "./server.js";
 
-const HOW = 'To have the twin seal a round, type `#calibrate` in Claude Code, or run `twin calibrate --with "claude -p"`. Then answer here.';
+const HOW = 'To have the twin seal a round, type `#calibrate` in Claude Code, or run `twin calibrate --with "claude -p"` in a terminal. Then answer here.';
 
 export async function calibrate() {
   const { question, fidelity, last_round: last } = await get("calibration");

@@ -9,6 +9,8 @@ import { post } from "./server.js";
 const RECEIPTS = { measured: "example of a habit", record: "from a record", owner: "your own say" };
 const unsaved = new Map(); // what is being typed, by key. It outlives the view, which every act draws anew.
 
+export const isBeingEdited = (key) => unsaved.has(key);
+
 export const receipt = (evidence, leave) =>
   h(".receipt", h("blockquote", stored(evidence.quote)),
     h(".row.muted.small", day(evidence.time), RECEIPTS[evidence.kind] && badge(RECEIPTS[evidence.kind])),

@@ -1,4 +1,4 @@
-import { actions, claimTitle } from "./claims.js";
+import { actions, claimTitle, isBeingEdited } from "./claims.js";
 import { contradiction } from "./contradictions.js";
 import { button, h, link, put, refresh, tell } from "./dom.js";
 import { badge, capitalised, counted, day, empty, heading, stored } from "./parts.js";
@@ -23,7 +23,7 @@ function newlyLearned(claims, total) {
   const groups = [...Map.groupBy(claims, (each) => (each.origin === "measured" ? HABITS : each.page))];
   groups.sort(([one, ones], [other, others]) => (one === HABITS) - (other === HABITS) || others.length - ones.length);
   return h(".stack.reading",
-    h(".row.apart.bottom",
+    h(".row.apart",
       h("h2.section", "Newly learned", badge(total > claims.length ? `${claims.length} of ${total}` : `${total}`)),
       h(".row", button("Mark all as seen", accept(claims, false)), button("Confirm all", accept(claims, true), "primary"))),
     h("p.muted.small", "These are in use already. Confirming says that they are true, and Seen only takes them off this list."),
@@ -32,7 +32,7 @@ function newlyLearned(claims, total) {
 
 // Only what is on the screen is sent, so that nothing which arrived meanwhile is confirmed unread.
 const accept = (claims, confirm) => async () => {
-  const { count } = await post("review-all", { ids: claims.map((each) => each.id), confirm });
+  const { count } = await post("review-all", { ids: claims.map((each) => each.id).filter((id) => !isBeingEdited(id)), confirm });
   tell(`${counted(count, "observation")} ${confirm ? "accepted" : "marked as seen"}.`);
   refresh();
 };

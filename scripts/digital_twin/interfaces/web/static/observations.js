@@ -90,7 +90,7 @@ export async function observation({ id }) {
         link("observations", { part: found.facet }, title(found.facet)), marks(found)),
       h("h1.value", stored(found.value)),
       h("p.muted", found.origin === "owner" ? "A rule that you gave" : found.origin === "measured" ? "Counted in your writing"
-        : ["Subject: ", link("subject", { name: found.page }, stored(capitalised(found.page)))],
+        : ["Subject: ", link("subject", { key: found.page_key }, stored(capitalised(found.page)))],
       found.scope && [" · Scope: ", stored(found.scope)], found.context && [" · Context: ", stored(found.context)]),
       actions(found, leave)),
     h(".columns",

@@ -12,7 +12,7 @@ export async function overview() {
   const name = twin.owner ? [stored(twin.owner), "’s twin"] : "Your twin";
   if (!twin.messages) {
     return [
-      heading(name, "It knows nothing about you yet. Begin with either of these, and your portrait will appear here."),
+      heading(name, "Teach it in either of these ways, and your portrait will appear here."),
       await lessons(),
       waiting(twin).length && nextSteps(twin),
       twin.fidelity.answered && fidelityCard(twin.fidelity),
@@ -20,7 +20,7 @@ export async function overview() {
   }
   return [
     heading(name, `${counted(twin.observations, "observation")} from ${counted(twin.messages, "message")}.`),
-    h(".columns", h(".stack", await portraitCard(portrait), subjectsCard(portrait)), h(".stack", today, nextSteps(twin))),
+    h(".columns", await portraitCard(portrait), h(".stack", today, subjectsCard(portrait), nextSteps(twin))),
     h("h2.section", "How much it knows"),
     h(".columns", flowerCard(twin), fidelityCard(twin.fidelity)),
     h(".grid.narrow", twin.dimensions.map(dimensionCard)),

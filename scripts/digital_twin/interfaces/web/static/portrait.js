@@ -5,10 +5,10 @@ import { attempt, button, h, link, prose, put, refresh, tell } from "./dom.js";
 import { badge, capitalised, stored } from "./parts.js";
 import { post } from "./server.js";
 
-const SUBJECTS_AT_FIRST = 24;
+const SUBJECTS_AT_FIRST = 16;
 const opened = new Set();
 
-export const STUDY = "Run `twin start`, and type `#study all` to have your agent read what you wrote. The portrait comes from that.";
+export const STUDY = "For a portrait, have your agent read what you wrote by typing `#study all` there. This starts your agent: `twin start`";
 
 export async function portraitCard({ lines, struck }) {
   const isWritten = lines.some((each) => each.id);
@@ -54,8 +54,8 @@ function struckLine({ id, text }) {
 }
 
 export function subjectsCard({ subjects }) {
-  const chips = (some) => h(".chips", some.map(({ name, claims }) =>
-    link("subject", { name }, stored(capitalised(name)), " ", h("span.count", String(claims)))));
+  const chips = (some) => h(".chips", some.map(({ name, key, claims }) =>
+    link("subject", { key }, stored(capitalised(name)), " ", h("span.count", String(claims)))));
   const rest = subjects.slice(SUBJECTS_AT_FIRST);
   return subjects.length && h("section.card.subjects", h("h2", "Subjects"), chips(subjects.slice(0, SUBJECTS_AT_FIRST)),
     rest.length && h("details", h("summary", `${rest.length} more`), chips(rest)));

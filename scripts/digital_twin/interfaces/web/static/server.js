@@ -7,7 +7,7 @@ export const post = (route, body = {}) =>
 
 export const send = (route, query, file) => request(`${route}?${new URLSearchParams(query)}`, { method: "POST", body: file });
 
-const LOCKED = "This tab has no key to your twin. Open the whole address that `twin serve` printed.";
+const LOCKED = "This tab has no key to your twin. Open the whole address that twin serve printed.";
 
 async function request(route, options) {
   const token = await key();

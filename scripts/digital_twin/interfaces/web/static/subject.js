@@ -3,11 +3,12 @@
 import { actions, claimWithReceipts } from "./claims.js";
 import { h, link } from "./dom.js";
 import { capitalised, counted, stored } from "./parts.js";
+import { subjectsCard } from "./portrait.js";
 import { get } from "./server.js";
 import { openItems } from "./today.js";
 
-export async function subject({ name = "" }) {
-  const page = await get("subject", { name });
+export async function subject({ key = "" }) {
+  const [page, portrait] = await Promise.all([get("subject", { key }), get("portrait")]);
   const entry = (claim) => claimWithReceipts(claim,
     page.before[claim.id]?.map((earlier) => h("p.muted.small", "Before: ", link("observation", { id: earlier.id }, stored(earlier.value)))),
     actions(claim));
@@ -21,7 +22,8 @@ export async function subject({ name = "" }) {
         page.mentions.length && h("section.card", h("h2", "Named under other subjects"), page.mentions.map(entry))),
       h(".stack",
         page.correspondent && correspondence(page.correspondent),
-        open.length && h("section.card", h("h2", "Open between you"), open))),
+        open.length && h("section.card", h("h2", "Open between you"), open),
+        subjectsCard(portrait))),
   ];
 }
 

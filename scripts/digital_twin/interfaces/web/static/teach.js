@@ -33,7 +33,9 @@ export async function lessons() {
 function ask({ question, purposes }, goOn) {
   if (!question) return h("p.muted", "That was the last question here. Your agent can go on with questions of its own.");
   const { id } = question;
-  const box = h("textarea", { name: "text", rows: 5, required: true, dir: "auto", oninput: () => unsent.set(id, box.value) }, unsent.get(id));
+  const draft = unsent.get(id) ?? {};
+  const keep = ({ currentTarget }) => unsent.set(id, Object.fromEntries(new FormData(currentTarget)));
+  const box = h("textarea", { name: "text", rows: 5, required: true, dir: "auto" }, draft.text);
 
   async function answer({ text, purpose, private: isPrivate }) {
     const { notices } = await post("interview", { id, text, purpose, private: Boolean(isPrivate) });
@@ -48,10 +50,10 @@ function ask({ question, purposes }, goOn) {
     await goOn({});
   };
 
-  return form(answer, h("p.asked", stored(question.question)), field("Your answer", box),
+  return form(answer, { oninput: keep }, h("p.asked", stored(question.question)), field("Your answer", box),
     Object.keys(purposes).length &&
-      field("Which is nearest? It steers the questions.", select("purpose", [["", "None in particular"], ...Object.entries(purposes).map(sentence)])),
-    h("label.check.small", h("input", { type: "checkbox", name: "private" }), "Keep this answer private"),
+      field("Which is nearest? It steers the questions.", select("purpose", [["", "None in particular"], ...Object.entries(purposes).map(sentence)], draft.purpose)),
+    h("label.check.small", h("input", { type: "checkbox", name: "private", checked: Boolean(draft.private) }), "Keep this answer private"),
     h(".row", h("button.primary", "Save and go on"), button("Skip", passOver(false)), button("Never ask about this", passOver(true), "quiet")));
 }
 

@@ -1,6 +1,6 @@
 // Drop in an export. The card is kept while its import runs, so that the owner can look at other views meanwhile.
 
-import { button, h, prose, put } from "./dom.js";
+import { button, h, prose, put, tell } from "./dom.js";
 import { counted, day, stored } from "./parts.js";
 import { STUDY } from "./portrait.js";
 import { get, send } from "./server.js";
@@ -11,6 +11,11 @@ const status = h(".stack", { role: "status" });
 let isBusy = false;
 let isUnseen = false;
 
+// A file that misses the target would otherwise be opened in place of the page.
+for (const name of ["dragover", "drop"]) {
+  window.addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+}
+
 export async function uploadCard() {
   const { limit, too_large: tooLarge } = await get("upload");
   if (!isBusy && !isUnseen) put(status);
@@ -18,7 +23,7 @@ export async function uploadCard() {
   const asPrivate = h("input", { type: "checkbox" });
 
   async function take(files) {
-    if (isBusy || !files.length) return;
+    if (isBusy) return tell("One import is still open. Drop this again when that is done.", { failed: true });
     isBusy = true;
     put(status);
     for (const file of files) {
@@ -56,7 +61,7 @@ export async function uploadCard() {
     h("input", { type: "file", multiple: true, onchange: chosen }));
   return h("section.card", h("h2", "Bring in what you have written"),
     h("p.muted", "It is read on this computer. The messages are stored in your twin, and no copy of the file is kept."),
-    zone, h("label.check.small", asPrivate, "Keep it private, so that no agent is told of it"), status);
+    zone, h("label.check.small", asPrivate, "Keep it private"), status);
 }
 
 // A question ends the request with nothing stored, and the file is sent again with the answer.
