@@ -18,6 +18,7 @@ NOT_READERS = {
         *("directive #mine", "directive #remember", "directive #approve", "directive #reject"),
         *("POST /api/v1/records", "POST /page/review", "POST /page/merge", "POST /page/decide", "POST /page/answer"),
         *("POST /page/retest", "POST /page/source-voice", "POST /page/finish-task", "POST /page/forget"),
+        "POST /page/reopen-task",
     ],
     "It changes a session's mode, and answers in fixed words or with a count.": [
         *("directive #interview", "directive #study", "directive #calibrate", "directive #disclosure"),

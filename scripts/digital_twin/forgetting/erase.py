@@ -10,8 +10,8 @@ from binascii import crc32
 from pathlib import Path
 from typing import Any
 
-from digital_twin.forgetting import select
-from digital_twin.forgetting.previews import ForgetPreview, describe
+from digital_twin.forgetting import itemised, select
+from digital_twin.forgetting.previews import ForgetPreview, describe, related
 from digital_twin.forgetting.selection import SESSION_SUMMARIES, Selection
 from digital_twin.learning import finalize, recording
 from digital_twin.learning.derived import refresh_derived
@@ -31,10 +31,29 @@ class ForgetReport(ForgetPreview):
     complete: bool
 
 
+class ItemisedPreview(ForgetPreview):
+    going: itemised.Itemised
+    staying: itemised.Itemised
+
+
 def preview(home: Home, kind: str, value: str) -> ForgetPreview:
     """Return what forgetting it would erase."""
     with connect(home) as db:
-        return describe(home, db, _choose(home, db, kind, value))
+        selection = _choose(home, db, kind, value)
+        return describe(home, db, selection, related(db, selection))
+
+
+def itemised_preview(home: Home, kind: str, value: str, offset: int) -> ItemisedPreview:
+    """Return the preview with a batch of each table's rows, from the offset on."""
+    phrase = value if kind == "text" else ""
+    with connect(home) as db:
+        selection = _choose(home, db, kind, value)
+        staying = related(db, selection)
+        return {
+            **describe(home, db, selection, staying),
+            "going": itemised.going(db, selection, phrase, offset),
+            "staying": itemised.staying(db, selection, staying, phrase, offset),
+        }
 
 
 def forget(home: Home, kind: str, value: str, *, rows_only: bool = False) -> ForgetReport:
@@ -46,7 +65,7 @@ def forget(home: Home, kind: str, value: str, *, rows_only: bool = False) -> For
     with _lock(home), connect(home) as db:
         _apply_journal(home, db, rows_only=rows_only)
         selection = _choose(home, db, kind, value)
-        report = describe(home, db, selection)
+        report = describe(home, db, selection, related(db, selection))
         _write_journal(home, selection, kind)
         return {**report, "complete": _apply_journal(home, db, rows_only=rows_only)}
 

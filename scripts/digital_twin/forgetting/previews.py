@@ -72,7 +72,7 @@ class ForgetPreview(TypedDict):
     not_reached: list[str]
 
 
-def describe(home: Home, db: sqlite3.Connection, selection: Selection) -> ForgetPreview:
+def describe(home: Home, db: sqlite3.Connection, selection: Selection, staying: Selection) -> ForgetPreview:
     is_banned = matching.whole_words(selection.banned_phrases)
 
     def mentions_it(text: str) -> bool:
@@ -82,44 +82,66 @@ def describe(home: Home, db: sqlite3.Connection, selection: Selection) -> Forget
         "erases": {table: len(selection[table]) for table in _COUNTED_TABLES},
         "samples": list(_going(db, selection)),
         "kept_copies": sorted(os.listdir(home.copies)) if os.path.isdir(home.copies) else [],
-        "stays": list(_staying(db, selection, is_banned)),
+        "stays": list(_staying(db, selection, staying)),
         "files": sorted({*_files_behind(home, db, selection), *_files_holding(home, selection, mentions_it)}),
         "not_reached": [*_NOT_REACHED, *_logs_of_models(db)],
     }
 
 
-def _going(db: sqlite3.Connection, selection: Selection) -> Iterator[str]:
-    for table in _ROW_LINES:
-        yield from _row_lines(db, table, selection[table])
+def entries(db: sqlite3.Connection, selection: Selection) -> Iterator[str]:
+    """Yield the questions, topics and settings that go."""
     for key, kind, text in db.execute("SELECT key, kind, text FROM gaps"):
         if key in selection["gaps"]:
             yield f"{'declined topic' if kind == 'topic' else 'gap'}: {clip(text or key, _LINE_CHARS)}"
     for place, line in _ENTRY_LINES.items():
         for entry in sorted(selection[place].intersection(text_columns.entries(db, place))):
             yield f"{line}: {clip(entry, _LINE_CHARS)}"
+
+
+def emptied_fields(db: sqlite3.Connection, selection: Selection) -> Iterator[tuple[str, str, list[int]]]:
+    """Yield each field that goes from rows that stay: what to call it, its table, and the ids of those rows."""
     for place, line in _FIELD_LINES.items():
         table, _, column = place.partition(".")
         if filled := [row["id"] for row in rows(db, table, selection[place] - selection[table]) if row[column]]:
-            yield f"{line} {_ranges(filled)}"
+            yield line, table, filled
 
 
-def _staying(db: sqlite3.Connection, selection: Selection, is_banned: Matcher) -> Iterator[str]:
-    """Yield what looks like the forgotten thing, what an erased claim quoted, and claims that lose only a quote."""
-    related = Selection()
+def related(db: sqlite3.Connection, selection: Selection) -> Selection:
+    """Return what stays: what looks like the forgotten thing, what an erased claim quoted, claims that lose a quote."""
+    near = Selection()
     if selection.is_related:
-        related.add_matches(db, selection.is_related)
+        near.add_matches(db, selection.is_related)
     for observation_id, message_id, kind in db.execute("SELECT observation_id, message_id, kind FROM evidence"):
         if kind != "measured" and (observation_id in selection["observations"] or message_id in selection["messages"]):
-            related["observations"].add(observation_id)
-            related["messages"].add(message_id)
+            near["observations"].add(observation_id)
+            near["messages"].add(message_id)
     for newer_id, older_id in db.execute("SELECT from_id, to_id FROM links WHERE kind = 'supersedes'"):
         if not selection["observations"].isdisjoint((newer_id, older_id)):
-            related["observations"].update((newer_id, older_id))
-    for table in ("messages", "observations", "tasks", "trials"):
-        yield from _row_lines(db, table, related[table] - selection[table])
+            near["observations"].update((newer_id, older_id))
+    return Selection(
+        {table: near[table] - selection[table] for table in ("messages", "observations", "tasks", "trials")}
+    )
+
+
+def lasting_settings(db: sqlite3.Connection, selection: Selection) -> Iterator[str]:
+    is_banned = matching.whole_words(selection.banned_phrases)
     for key, line in _LASTING_SETTINGS.items():
         if is_banned(text_columns.strings_in(compact([meta.get(db, key)]))):
             yield line
+
+
+def _going(db: sqlite3.Connection, selection: Selection) -> Iterator[str]:
+    for table in _ROW_LINES:
+        yield from _row_lines(db, table, selection[table])
+    yield from entries(db, selection)
+    for line, _, ids in emptied_fields(db, selection):
+        yield f"{line} {_ranges(ids)}"
+
+
+def _staying(db: sqlite3.Connection, selection: Selection, staying: Selection) -> Iterator[str]:
+    for table in _ROW_LINES:
+        yield from _row_lines(db, table, staying[table])
+    yield from lasting_settings(db, selection)
 
 
 def _row_lines(db: sqlite3.Connection, table: str, ids: set[int]) -> Iterator[str]:

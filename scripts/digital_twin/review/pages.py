@@ -8,13 +8,15 @@ from typing import TypedDict
 from digital_twin.errors import TwinError
 from digital_twin.persona import model, model_files, planner, wordings
 from digital_twin.persona.dimensions import DIMENSIONS
-from digital_twin.review import claim_views, verdicts
-from digital_twin.sessions import messages, session_table
+from digital_twin.review import audit_subjects, claim_views, verdicts
+from digital_twin.rules import scopes
+from digital_twin.sessions import browsing, messages, session_table
 from digital_twin.store import audit, clock, meta
 from digital_twin.store.audience import OWNER
 from digital_twin.store.database import connect, reading
 from digital_twin.store.home import Home
-from digital_twin.tasks import approval_text, approvals
+from digital_twin.store.kinds import TaskKind, TaskStatus
+from digital_twin.tasks import approval_text, rule_offers, task_table
 
 PAGE = 40
 VIEWS = ("current", "contradicted", "private", "history", "rejected")
@@ -64,11 +66,18 @@ class ObservationDetails(model.PlacedObservation):
     earlier_wordings: list[wordings.EarlierWording]
 
 
+class ConflictingRule(TypedDict):
+    id: int
+    text: str
+
+
 class AwaitingApproval(TypedDict):
     id: int
     kind: str
     heading: str
     text: str
+    holds: str | None  # where, of an offered rule
+    conflicts: list[ConflictingRule]
 
 
 class _Paging(TypedDict):
@@ -83,16 +92,21 @@ class ObservationsPage(_Paging):
 
 
 class SessionsPage(_Paging):
-    items: list[session_table.SessionDetails]
+    items: list[browsing.SessionDetails]
+    apps: list[str]
 
 
 class MessagesPage(_Paging):
     items: list[messages.StoredMessage]
-    session: session_table.SessionDetails
+    session: browsing.SessionDetails
 
 
 class AuditPage(_Paging):
     items: list[audit.AuditEntry]
+
+
+class NamedAuditPage(_Paging):
+    items: list[audit_subjects.NamedEntry]
 
 
 def overview(home: Home) -> Overview:
@@ -166,32 +180,37 @@ def observation(home: Home, observation_id: int) -> ObservationDetails:
 
 def awaiting_approval(home: Home) -> list[AwaitingApproval]:
     """Return the exact text of all that awaits approval, with escapes for whatever could hide or reorder it."""
-    return [
-        {
-            "id": each["id"],
-            "kind": each["kind"],
-            "heading": approvals.full_text(home, each["id"]).partition("\n")[0],
-            "text": approval_text.visible(each["text"]),
-        }
-        for each in approvals.list_pending(home)
-    ]
-
-
-def sessions(home: Home, offset: int = 0) -> SessionsPage:
-    """Return a page of sessions, newest first."""
     with connect(home) as db, reading(db):
-        return {"items": session_table.page(db, PAGE, offset), **_paging(session_table.count(db), offset)}
+        return [_awaiting(home, db, row) for row in task_table.find(db, TaskStatus.WAITING)]
 
 
-def session(home: Home, name: str, offset: int = 0) -> MessagesPage:
-    """Return a page of a session's messages, in the order in which they were stored."""
+def sessions(home: Home, offset: int, wanted: browsing.Wanted) -> SessionsPage:
+    """Return a page of sessions, the last active first."""
+    with connect(home) as db, reading(db):
+        ids = browsing.latest(db, wanted)
+        offset = _within(len(ids), offset)
+        items = [browsing.details(db, each) for each in ids[offset : offset + PAGE]]
+        return {"items": items, **_paging(len(ids), offset), "apps": browsing.apps(db)}
+
+
+def session(home: Home, name: str, offset: int = 0, message_id: int = 0) -> MessagesPage:
+    """Return a page of a session's messages, oldest first: the one with that message, or else that at the offset."""
     with connect(home) as db, reading(db):
         session_id = session_table.id_of(db, name)
         if session_id is None:
             raise TwinError(f"There is no session {name[:60]}. It may have been forgotten.")
-        details = session_table.details(db, session_id)
+        details = browsing.details(db, session_id)
+        before = browsing.count_before(db, session_id, message_id)
+        offset = _within(details["messages"], offset) if before is None else before // PAGE * PAGE
         page = messages.page_of_session(db, session_id, PAGE, offset)
     return {"items": page, **_paging(details["messages"], offset), "session": details}
+
+
+def named_audit_trail(home: Home, offset: int) -> NamedAuditPage:
+    """Return a page of the audit trail, in which each entry has the names of what it is about."""
+    with connect(home) as db, reading(db):
+        items = [audit_subjects.name(db, entry) for entry in audit.page(db, PAGE, offset)]
+        return {"items": items, **_paging(audit.count(db), offset)}
 
 
 def audit_trail(home: Home, offset: int = 0, limit: int | None = PAGE) -> AuditPage:
@@ -218,6 +237,25 @@ def _is_in(view: str, observation: model.Observation) -> bool:
     if view == "contradicted":
         return bool(observation.linked("contradicts"))
     return (observation.status == "active") == (view == "current")
+
+
+def _awaiting(home: Home, db: sqlite3.Connection, row: task_table.Task) -> AwaitingApproval:
+    is_rule = row.kind == TaskKind.OFFER
+    label = f"the rule “{approval_text.visible(row.title)}”" if is_rule else approval_text.label_without_ids(db, row)
+    opposed = rule_offers.conflicting(db, row, OWNER) if is_rule else []
+    return {
+        "id": row.id,
+        "kind": row.kind,
+        "heading": label[0].upper() + label[1:] + approval_text.replacing(home, row),
+        "text": approval_text.visible(row.body),
+        "holds": approval_text.visible(scopes.describe(row.detail("scope"))) if is_rule else None,
+        "conflicts": [{"id": rule_id, "text": approval_text.visible(text)} for rule_id, text in opposed],
+    }
+
+
+def _within(total: int, offset: int) -> int:
+    """Return the offset or, if that is past the end, the last page's."""
+    return offset if offset < total else max(total - 1, 0) // PAGE * PAGE
 
 
 def _paging(total: int, offset: int) -> _Paging:

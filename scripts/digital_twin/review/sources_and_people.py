@@ -30,14 +30,16 @@ def list_sources(home: Home) -> SourcesReport:
         return {"sources": sources.listing(db), "voice_exclusions": sources.voice_exclusions(db)}
 
 
-def set_voice(home: Home, source_id: int | None, since: str | None, until: str | None, *, on: bool) -> None:
+def set_voice(
+    home: Home, source_id: int | None, since: str | None, until: str | None, *, on: bool, exactly: bool = False
+) -> None:
     if not on and not (source_id or since or until):
         raise TwinError("Say what to keep out of your voice: a source's id, --since or --until.")
     with connect(home) as db:
         if source_id is not None:
             _source(db, source_id)
         with writing(db):
-            sources.set_voice(db, source_id, since, until, on)
+            sources.set_voice(db, source_id, since, until, on, exactly=exactly)
             audit.note(db, "owner", "voice on" if on else "voice off", source_id or "a period")
         refresh_derived(home, db)
 

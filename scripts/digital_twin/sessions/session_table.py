@@ -31,23 +31,8 @@ if TYPE_CHECKING:
         summary: str | None
         tags: list[str]
 
-    class SessionDetails(TypedDict):
-        """A session for the owner's page, with its summary even if that is private."""
 
-        name: str
-        kind: str
-        title: str | None
-        mode: str | None
-        status: str
-        started_at: str | None
-        messages: int
-        learned: str | None
-        summary: str | None
-        private: bool
-        tags: list[str]
-
-
-_IS_CONVERSATION = "key NOT GLOB 'knowledge:*'"
+IS_CONVERSATION = "key NOT GLOB 'knowledge:*'"
 
 
 def by_key(db: sqlite3.Connection, key: str) -> sqlite3.Row | None:
@@ -165,7 +150,7 @@ def last_finalized(db: sqlite3.Connection) -> LastSession | None:
 
 
 def count(db: sqlite3.Connection) -> int:
-    return int(db.execute(f"SELECT count(*) FROM sessions WHERE {_IS_CONVERSATION}").fetchone()[0])
+    return int(db.execute(f"SELECT count(*) FROM sessions WHERE {IS_CONVERSATION}").fetchone()[0])
 
 
 def listing(db: sqlite3.Connection) -> list[ListedSession]:
@@ -173,7 +158,7 @@ def listing(db: sqlite3.Connection) -> list[ListedSession]:
     rows = db.execute(
         "SELECT *, (SELECT count(*) FROM messages WHERE session_id = s.id) AS messages,"
         f" CASE WHEN {PUBLIC.summary_sql()} THEN agent_summary END AS public_summary"
-        f" FROM sessions AS s WHERE {_IS_CONVERSATION} ORDER BY started_at, s.id"
+        f" FROM sessions AS s WHERE {IS_CONVERSATION} ORDER BY started_at, s.id"
     )
     return [
         {
@@ -192,35 +177,6 @@ def listing(db: sqlite3.Connection) -> list[ListedSession]:
         }
         for row in rows
     ]
-
-
-def page(db: sqlite3.Connection, limit: int, offset: int) -> list[SessionDetails]:
-    """Return some of the sessions, newest first."""
-    rows = db.execute(
-        f"SELECT id FROM sessions WHERE {_IS_CONVERSATION} ORDER BY started_at DESC, id DESC LIMIT ? OFFSET ?",
-        (limit, offset),
-    )
-    return [details(db, session_id) for (session_id,) in rows.fetchall()]
-
-
-def details(db: sqlite3.Connection, session_id: int) -> SessionDetails:
-    row = db.execute(
-        "SELECT *, (SELECT count(*) FROM messages WHERE session_id = ?1) AS messages FROM sessions WHERE id = ?1",
-        (session_id,),
-    ).fetchone()
-    return {
-        "name": row["name"],
-        "kind": row["kind"],
-        "title": row["title"],
-        "mode": row["mode"],
-        "status": row["status"],
-        "started_at": row["started_at"],
-        "messages": row["messages"],
-        "learned": row["summary"],
-        "summary": row["agent_summary"],
-        "private": bool(row["agent_summary"] and row["agent_summary_private"]),
-        "tags": json.loads(row["tags"]),
-    }
 
 
 def _new_name(db: sqlite3.Connection, day: str) -> str:

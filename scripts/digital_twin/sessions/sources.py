@@ -197,13 +197,25 @@ def voice_exclusions(db: sqlite3.Connection) -> list[VoiceExclusion]:
     return exclusions
 
 
-def set_voice(db: sqlite3.Connection, source_id: int | None, since: str | None, until: str | None, on: bool) -> None:
-    """Keep a source or a period out of the voice, or with `on` lift the exclusions that agree with every part named."""
+def set_voice(
+    db: sqlite3.Connection,
+    source_id: int | None,
+    since: str | None,
+    until: str | None,
+    on: bool,
+    *,
+    exactly: bool = False,
+) -> None:
+    """Keep a source or a period out of the voice, or with `on` lift the exclusions that agree with every part named.
+
+    With `exactly`, no exclusion of another period is lifted.
+    """
     rule = {"source": source_id, "since": since, "until": until}
-    named = {key: value for key, value in rule.items() if value is not None or not on}
+    named = {key: value for key, value in rule.items() if value is not None or not on or exactly}
     others = [each for each in voice_exclusions(db) if not named.items() <= each.items()]
     if on and source_id and not since and not until:
-        others = [each for each in others if not _is_within(db, each["source"], source_id)]
+        periods = [each for each in others if exactly and (each["since"] or each["until"])]
+        others = [each for each in others if each in periods or not _is_within(db, each["source"], source_id)]
     meta.put(db, MetaKey.VOICE_EXCLUSIONS, others if on else [*others, rule])
     meta.count_up(db, MetaKey.REWRITES)
 

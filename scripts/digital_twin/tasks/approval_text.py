@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import sqlite3
 import unicodedata
 
 from digital_twin.rules import scopes
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import TaskKind
-from digital_twin.tasks import instruction_files
+from digital_twin.tasks import instruction_files, task_table
 from digital_twin.tasks.task_table import Task
 
 MAX_CHARS = 9000  # what a client shows of a notice
@@ -36,12 +37,25 @@ def label(row: Task) -> str:
     return named
 
 
+def label_without_ids(db: sqlite3.Connection, row: Task) -> str:
+    """Return the label for a reader who is shown no ids: a step has its place in its goal."""
+    if row.kind == TaskKind.GATE:
+        row = task_table.get(db, row.parent_id)
+    if row.kind == TaskKind.STEP:
+        return f"step {row.position} of “{visible(task_table.get(db, row.parent_id).title)}”"
+    return label(row)
+
+
+def replacing(home: Home, row: Task) -> str:
+    """Return a clause that names the file that approving would replace, if there is one."""
+    place = instruction_files.PLACES.get(row.kind, "").format(row.title)
+    return f", which would replace {place}" if place and os.path.exists(os.path.join(home.root, place)) else ""
+
+
 def quoted(home: Home, row: Task, text: str) -> str:
     """Return a heading and the text. The text has a margin, so that no line of it can pass for the twin's own."""
-    place = instruction_files.PLACES.get(row.kind, "").format(row.title)
-    replacing = f", which would replace {place}" if place and os.path.exists(os.path.join(home.root, place)) else ""
     lines = (f"  | {line}" for line in visible(text).split("\n"))
-    return "\n".join([f"#{row.id} awaits your approval: {label(row)}{replacing}", *lines])
+    return "\n".join([f"#{row.id} awaits your approval: {label(row)}{replacing(home, row)}", *lines])
 
 
 def notice(home: Home, row: Task, text: str) -> str:

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
+from typing import TypedDict
 
 from digital_twin.errors import TwinError
 from digital_twin.sessions.caller import Caller
@@ -21,6 +22,12 @@ from digital_twin.tasks.task_view import TaskView
 
 MAX_STEPS = 50
 _CARD_KINDS = (TaskKind.CARD, TaskKind.RECURRENCE)
+
+
+class Board(TypedDict):
+    tasks: list[TaskView]
+    finished: list[TaskView]  # goals, the newest first
+    unapproved: list[int]  # the gated steps that cannot be finished without a new approval
 
 
 class _Change:
@@ -169,6 +176,24 @@ def finish(by: Caller, row_id: int) -> TaskView:
     return _unless_gated(change, report)
 
 
+def reopen(home: Home, row_id: int) -> TaskView:
+    """Open a finished goal or step again, and put a gated step up for approval again. Only the owner's page does."""
+    with _changing(Caller.owner(home)) as change:
+        row = task_table.get(change.db, row_id)
+        if row.kind not in (TaskKind.GOAL, TaskKind.STEP):
+            raise TwinError("Only a goal or a step can be opened again.")
+        goal = task_table.get(change.db, row.parent_id or row_id)
+        if TaskStatus.DROPPED in (row.status, goal.status):
+            raise TwinError("That was given up. Add it again with `twin task`.")
+        for each in {row.id: row, goal.id: goal}.values():
+            if each.status == TaskStatus.DONE:
+                task_table.update(change.db, each.id, fingerprint=None)  # Its approval covered one run.
+                change.set_status(each, TaskStatus.OPEN)
+        if _is_unapproved(change.db, task_table.get(change.db, row_id)):
+            change.request_approval(row_id)
+        return change.report(row_id)
+
+
 def gate(by: Caller, row_id: int, *, remove: bool = False) -> TaskView:
     """Make a step need approval. Only the owner can `remove` that need."""
     with _changing(by) as change:
@@ -230,6 +255,19 @@ def list_all(home: Home, *, finished: bool = False) -> list[TaskView]:
         return [task_view.describe(db, row) for row in rows]
 
 
+def board(home: Home) -> Board:
+    """Return what is open and in force, with what the page needs to offer only those acts that can succeed."""
+    tasks = list_all(home)
+    with connect(home) as db, reading(db):
+        done = task_table.find(db, TaskStatus.DONE, kind=TaskKind.GOAL)
+        gated = task_table.find(db, TaskStatus.OPEN, TaskStatus.STARTED, kind=TaskKind.STEP, gated=True)
+        return {
+            "tasks": tasks,
+            "finished": [task_view.describe(db, row) for row in reversed(done)],
+            "unapproved": [step.id for step in gated if _is_unapproved(db, step)],
+        }
+
+
 def get(home: Home, row_id: int) -> TaskView:
     """Return one task. Of one that is not in force, only the id, kind and status are given."""
     with connect(home) as db, reading(db):
@@ -249,6 +287,12 @@ def due(home: Home) -> list[TaskView]:
 
 def _step_fingerprint(step: Task) -> str:
     return one_time_approvals.fingerprint(step.id, step.body)
+
+
+def _is_unapproved(db: sqlite3.Connection, step: Task) -> bool:
+    if not step.gated or step.fingerprint == _step_fingerprint(step):
+        return False
+    return not task_table.find(db, TaskStatus.APPROVED, kind=TaskKind.GATE, fingerprint=_step_fingerprint(step))
 
 
 def _unless_gated(change: _Change, report: TaskView) -> TaskView:

@@ -33,8 +33,12 @@ def add(db: sqlite3.Connection, name: str, text: str, scope: str | None) -> int:
 
 def opposed(db: sqlite3.Connection, offer: Task, audience: Audience = PUBLIC) -> list[str]:
     """Return the rules in force that it may conflict with, each with its id."""
+    return [f"#{rule_id} {wording}" for rule_id, wording in conflicting(db, offer, audience)]
+
+
+def conflicting(db: sqlite3.Connection, offer: Task, audience: Audience) -> list[tuple[int, str]]:
     found = conflicts.against(offer.body, offer.detail("scope"), claims.rules(db, audience))
-    return [f"#{rule.id} {scopes.worded(rule)}" for rule in found]
+    return [(rule.id, scopes.worded(rule)) for rule in found]
 
 
 def take(db: sqlite3.Connection, offer: Task) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypedDict
+from typing import TypedDict
 
 from digital_twin.calibration import rounds
 from digital_twin.context import search
@@ -11,22 +11,16 @@ from digital_twin.errors import TwinError
 from digital_twin.foreign_json import Json
 from digital_twin.forgetting import erase
 from digital_twin.interfaces import views
-from digital_twin.interfaces.web import portrait_routes
+from digital_twin.interfaces.web import list_routes, portrait_routes
 from digital_twin.interfaces.web.fields import flag, number, optional_text, text
-from digital_twin.knowledge import knowledge_base
 from digital_twin.persona import merge
-from digital_twin.review import claim_views, pages, sources_and_people, verdicts
-from digital_twin.sessions.caller import Caller
+from digital_twin.review import claim_views, pages, verdicts
 from digital_twin.store.audience import OWNER
 from digital_twin.store.home import Home
-from digital_twin.tasks import approvals, goals
+from digital_twin.tasks import approvals
 from digital_twin.voice import voice_check
 from digital_twin.voice.likeness import Likeness
 
-if TYPE_CHECKING:
-    from digital_twin.recall.search import Hit
-
-_HITS = 40
 _PAIRS = 10
 
 
@@ -59,10 +53,6 @@ class _Retest(TypedDict):
 
 class _Forgotten(erase.ForgetReport):
     warning: str | None
-
-
-class _Hits(TypedDict):
-    hits: list[Hit]
 
 
 def _overview(home: Home, given: Json) -> _Overview:
@@ -115,17 +105,6 @@ def _check_voice(home: Home, given: Json) -> Likeness:
     return voice_check.check(home, text(given, "text"), optional_text(given, "register"))
 
 
-def _search(home: Home, given: Json) -> _Hits:
-    chosen = {name: optional_text(given, name) for name in ("speaker", "since", "until", "kind")}
-    knowledge_base.sync(home)
-    return {"hits": search.recall(home, text(given, "query", ""), _HITS, search.filters(**chosen, audience=OWNER))}
-
-
-def _set_source_voice(home: Home, given: Json) -> _Done:
-    sources_and_people.set_voice(home, number(given, "id"), None, None, on=flag(given, "on"))
-    return {}
-
-
 def _forget(home: Home, given: Json) -> _Forgotten:
     report = erase.forget(home, text(given, "kind"), text(given, "value"))
     return {**report, "warning": None if report["complete"] else views.ERASURE_UNFINISHED}
@@ -148,16 +127,6 @@ ROUTES: dict[tuple[str, str], Callable[[Home, Json], object]] = {
     ("POST", "/page/retest"): _retest,
     ("GET", "/page/habits"): lambda home, given: voice_check.describe(home),
     ("POST", "/page/voice"): _check_voice,
-    ("POST", "/page/search"): _search,
-    ("GET", "/page/sessions"): lambda home, given: pages.sessions(home, number(given, "offset", 0)),
-    ("GET", "/page/session"): lambda home, given: pages.session(home, text(given, "name"), number(given, "offset", 0)),
-    ("GET", "/page/sources"): lambda home, given: sources_and_people.list_sources(home),
-    ("POST", "/page/source-voice"): _set_source_voice,
-    ("GET", "/page/tasks"): lambda home, given: {"tasks": goals.list_all(home)},
-    ("POST", "/page/finish-task"): lambda home, given: goals.finish(Caller.owner(home), number(given, "id")),
-    ("GET", "/page/audit"): lambda home, given: pages.audit_trail(home, number(given, "offset", 0)),
-    ("POST", "/page/forget-preview"): lambda home, given: erase.preview(
-        home, text(given, "kind"), text(given, "value")
-    ),
     ("POST", "/page/forget"): _forget,
+    **list_routes.ROUTES,
 }

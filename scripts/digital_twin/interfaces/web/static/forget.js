@@ -1,8 +1,11 @@
 // Forgetting always shows first what will go.
 
-import { button, h, refresh, tell } from "./dom.js";
-import { counted, stored } from "./parts.js";
+import { button, h, prose, put, refresh, tell } from "./dom.js";
+import { counted, marked, stored, when } from "./parts.js";
 import { post } from "./server.js";
+
+const NOUNS = { candidates: "proposed observation", gaps: "interview question", trials: "calibration question" };
+const noun = (table) => NOUNS[table] ?? table.slice(0, -1);
 
 export const forgetButton = (kind, value, afterwards) => button("Forget", () => forget(kind, value, afterwards), "danger");
 
@@ -24,20 +27,48 @@ export async function forget(kind, value, afterwards = refresh) {
   }
 
   const keep = button("Keep it", () => dialog.close());
-  const dialog = h("dialog", { "aria-labelledby": "forgetting", onclose: () => dialog.remove() },
-    h("h2", { id: "forgetting" }, `Forget this ${kind}?`),
-    h("p", going.length
-      ? `This erases ${going.map(([table, count]) => counted(count, table.slice(0, -1))).join(", ")}. It cannot be undone.`
+  // Only the middle scrolls, so that the warning and the buttons are always in sight.
+  const dialog = h("dialog.forgetting", { "aria-labelledby": "forgetting", onclose: () => dialog.remove() },
+    h("h2.clamped", { id: "forgetting" }, kind === "text" ? ["Forget “", stored(value), "” everywhere?"] : `Forget this ${kind}?`),
+    h("p.warning", going.length
+      ? [`This erases ${going.map(([table, count]) => counted(count, noun(table))).join(", ")}. `, h("strong", "It cannot be undone.")]
       : "No message or observation holds it now. Forgetting it also keeps it from being stored later."),
-    preview.samples.length && h("ul.samples", preview.samples.map((sample) => h("li", stored(sample)))),
-    preview.kept_copies.length && h("p", "The copies kept for migration or repair go too: ", stored(preview.kept_copies.join(", "))),
-    preview.stays.length && h("p", "These stay:"),
-    preview.stays.length && h("ul.samples", preview.stays.map((line) => h("li", stored(line)))),
-    preview.files.length && h("p", "These files stay, for you to edit or delete: ", stored(preview.files.join(", "))),
-    h("p.muted.small", `It does not reach: ${preview.not_reached.join("; ")}.`),
-    failure,
-    h(".row.end", keep, button("Forget for good", erase, "grave")));
+    h(".stack.particulars", { tabindex: 0 },
+      itemised("What goes", "going", preview, chosen),
+      itemised("What stays", "staying", preview, chosen),
+      preview.kept_copies.length && h("p", "The copies kept for migration or repair go too: ", stored(preview.kept_copies.join(", "))),
+      preview.files.length && h("p", "These files stay, for you to edit or delete: ", stored(preview.files.join(", "))),
+      h("p.muted.small", prose(`It does not reach: ${preview.not_reached.join("; ")}.`))),
+    h("", failure, h(".row.end", keep, button("Forget for good", erase, "grave"))));
   document.body.append(dialog);
   dialog.showModal();
   keep.focus();
 }
+
+function itemised(name, side, preview, chosen) {
+  const { groups, others } = preview[side];
+  const isShort = groups.length === 1 || groups.reduce((sum, { total }) => sum + total, 0) <= 8;
+  const batch = async (table, offset) =>
+    (await post("forget-preview", { ...chosen, offset }))[side].groups.find((each) => each.table === table)?.items ?? [];
+  return groups.length + others.length && h("section.stack", h("h3", name),
+    groups.map((each) => group(each, isShort || (side === "going" && each === groups[0]), batch)),
+    others.length && h("ul.samples", others.map((line) => h("li", stored(line.replace(/^gap:/, "interview question:"))))));
+}
+
+function group({ table, total, items }, open, batch) {
+  const list = h("ul.samples");
+  const rest = h("p.centre");
+
+  function add(more) {
+    list.append(...more.map(item));
+    const left = total - list.childElementCount;
+    put(rest, left > 0 && more.length &&
+      button(`Show more (${left.toLocaleString("en")} left)`, async () => add(await batch(table, list.childElementCount))));
+  }
+
+  add(items);
+  return h("details", { open }, h("summary", counted(total, noun(table))), list, rest);
+}
+
+const item = ({ speaker, time, pieces }) =>
+  h("li", (speaker || time) && h(".muted", speaker && stored(speaker), speaker && time && " · ", time && when(time)), marked(pieces));

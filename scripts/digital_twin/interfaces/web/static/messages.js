@@ -5,9 +5,13 @@ import { forgetButton } from "./forget.js";
 import { privacy, stored, when } from "./parts.js";
 import { get } from "./server.js";
 
-export const bubble = (message, { marked = false, afterForgetting } = {}) =>
-  h(`article.message${message.own ? ".own" : ""}${marked ? ".marked" : ""}`,
-    h(".row.small", h("strong", stored(message.speaker)), h("span.muted", when(message.time)), privacy(message),
+const SPEAKERS = new Map([["owner", "You"], ["assistant", "Assistant"], ["guest", "Guest"], ["unknown", "Someone"]]);
+
+export const speakerName = ({ speaker }) => SPEAKERS.get(speaker) ?? speaker;
+
+export const bubble = (message, { marked = false, arrive = false, afterForgetting } = {}) =>
+  h(`article.message${message.own ? ".own" : ""}${marked ? ".marked" : ""}`, { "data-arrive": arrive },
+    h(".row.small", h("strong", stored(speakerName(message))), h("span.muted", when(message.time)), privacy(message),
       forgetButton("message", message.id, afterForgetting)),
     h("p", stored(message.text)));
 
@@ -19,7 +23,7 @@ export function conversation(messageId, afterForgetting) {
     const { messages } = await get("conversation", { id: messageId });
     put(thread,
       messages.map((each) => bubble(each, { marked: each.id === messageId, afterForgetting })),
-      link("session", { name: messages[0].session }, "The whole session →"));
+      link("session", { name: messages[0].session, at: messageId }, "The whole session →"));
   });
   return h("details", { ontoggle: load }, h("summary", "Its conversation"), thread);
 }

@@ -1,35 +1,79 @@
-import { back, h, link } from "./dom.js";
+import { address, back, form, go, h, link, refresh } from "./dom.js";
 import { forgetButton } from "./forget.js";
 import { bubble } from "./messages.js";
-import { badge, counted, empty, heading, pager, privacy, stored, when } from "./parts.js";
+import { badge, counted, empty, field, heading, pager, privacy, select, stored, when } from "./parts.js";
+import { appName, isDocument, origin, sessionName } from "./places.js";
 import { get } from "./server.js";
 
-export async function sessions({ offset = 0 }) {
-  const found = await get("sessions", { offset });
+const MODES = { interview: "Interview", study: "Study", calibrate: "Calibration", impersonate: "Impersonation", review: "Your corrections" };
+
+let words = ""; // Like a search, they stay out of the address.
+
+export async function sessions({ offset = 0, app = "", source = 0 }) {
+  if (source) words = "";
+  const found = await get("sessions", { offset, app, source, words });
+  const lead = heading("Sessions", "Your conversations, live and imported. The last active comes first.");
+  if (!found.apps.length) {
+    return [lead, empty("No conversations yet", "Start one with `twin start`, or bring in old ones with `twin import PATH`.")];
+  }
+
+  function filter(given) {
+    words = given.words;
+    if (location.hash === address("sessions", { app: given.app })) refresh();
+    else go("sessions", { app: given.app });
+  }
+
+  const apps = select("app", [["", "Every app"], ...found.apps.map((each) => [each, appName(each)])], app);
+  apps.addEventListener("change", () => apps.form.requestSubmit());
   return [
-    heading("Sessions", "Your conversations, live and imported, newest first."),
-    found.items.length
-      ? h(".grid", found.items.map((each) =>
-        h("article.card.claim", h("h3", link("session", { name: each.name }, stored(each.title || each.name))), about(each))))
-      : empty("No conversations yet", "Start one with `twin start`, or bring in old ones with `twin import PATH`."),
-    pager("sessions", {}, found),
+    lead,
+    h("section.card.search", form(filter, h(".row.bottom",
+      field("Title, person or tag", h("input", { name: "words", type: "search", autocomplete: "off", value: words, "data-focus": Boolean(words) })),
+      field("App", apps), h("button.primary", "Filter")))),
+    h("p.muted.tally", counted(found.total, "session"), source && [" from one source. ", link("sessions", {}, "Show all")]),
+    found.items.length ? h(".grid", found.items.map(card)) : empty("No session matches", "Try other words. Search looks inside the messages."),
+    pager("sessions", { app, source }, found),
   ];
 }
 
-export async function session({ name, offset = 0 }) {
-  const found = await get("session", { name, offset });
+// A document opens at its start, and a conversation at its newest message.
+const card = (each) =>
+  h("article.card.claim",
+    h(".row.small", labels(each)),
+    h("h3", link("session", { name: each.name, end: !isDocument(each) && each.messages > 1 && "1" }, stored(sessionName(each)))),
+    each.summary && h("p.small.clamped", privacy(each), " ", stored(each.summary)),
+    h("p.muted.small.foot", particulars(each), ` · ${when(each.active_at)}`));
+
+export async function session({ name, offset = 0, at = 0, end }) {
+  const found = await get("session", { name, offset: end ? Number.MAX_SAFE_INTEGER : offset, at });
+  const about = found.session;
+  const arrival = end ? found.items.at(-1)?.id : Number(at);
+  const pages = () => pager("session", { name }, found, isDocument(about) ? undefined : ["Oldest", "Newest"]);
+  const span = [...new Set([about.started_at, about.active_at].map(when))].join(" to ");
   return [
-    h(".heading", h(".row.apart", h("h1.value", stored(found.session.title || found.session.name)),
-      forgetButton("session", name, () => back("sessions"))), about(found.session)),
-    h(".thread.card", found.items.length ? found.items.map((each) => bubble(each)) : h("p.muted", "No message is stored.")),
-    pager("session", { name }, found),
+    h(".heading",
+      h(".row.small", link("sessions", {}, "Sessions"), "›", labels(about)),
+      h(".row.apart", h("h1.value", stored(sessionName(about))), forgetButton("session", name, () => back("sessions"))),
+      h("p.muted.small", particulars(about), ` · ${span}`),
+      about.summary && h("p", privacy(about), " ", stored(about.summary)),
+      about.learned && h("p.small.muted", "Learned: ", stored(about.learned)),
+      about.tags.length && h(".row", about.tags.map((tag) => badge(stored(tag))))),
+    pages(),
+    h(".thread.card", found.items.length
+      ? found.items.map((each) => bubble(each, { marked: each.id === Number(at), arrive: each.id === arrival }))
+      : h("p.muted", "No message is stored.")),
+    pages(),
   ];
 }
 
-const about = (session) => [
-  h(".row.muted.small", `${when(session.started_at)} · ${counted(session.messages, "message")}`,
-    badge(session.kind === "live" ? session.mode ?? "live" : session.kind), session.status === "open" && badge("open", "good")),
-  session.summary && h("p.small", stored(session.summary), " ", privacy(session)),
-  session.learned && h("p.small.muted", stored(session.learned)),
-  session.tags.length && h(".row", session.tags.map((tag) => badge(stored(tag)))),
+const labels = (session) => [
+  origin(session),
+  MODES[session.mode] && badge(MODES[session.mode]),
+  session.status === "open" && session.mode !== "review" && badge("still open", "good"),
+  privacy({ private: session.all_private }),
+];
+
+const particulars = ({ title, people, messages, app }) => [
+  title && people.length && [stored(people.join(", ")), " · "],
+  counted(messages, isDocument({ app }) ? "passage" : "message"),
 ];
