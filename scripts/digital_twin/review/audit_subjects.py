@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 import re
 import sqlite3
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from digital_twin.sessions import session_table
 from digital_twin.store.audience import PUBLIC
-from digital_twin.store.audit import AuditEntry
 from digital_twin.store.kinds import PortraitStatus, TaskKind, TaskStatus
 from digital_twin.tasks import approval_text, suggestions, task_table
-from digital_twin.text import clip
+from digital_twin.text import clip, counted
 
 _NAME_CHARS = 120
 _TASK_KINDS = (TaskKind.GOAL, TaskKind.STEP, TaskKind.GATE, TaskKind.CALL, TaskKind.OFFER, *suggestions.FORMS)
@@ -32,8 +31,11 @@ class Named(_Name, total=False):
     query: dict[str, object]
 
 
-class NamedEntry(AuditEntry):
-    about: list[Named]
+if TYPE_CHECKING:
+    from digital_twin.store.audit import AuditEntry
+
+    class NamedEntry(AuditEntry):
+        about: list[Named]
 
 
 def name(db: sqlite3.Connection, entry: AuditEntry) -> NamedEntry:
@@ -53,7 +55,20 @@ def _about(db: sqlite3.Connection, action: str, subject: str) -> list[Named]:
         return [_session(db, subject)]
     if action in _ON_AN_ITEM_OF_TODAY:
         return [{"name": "an item of today’s list"}]
+    if action == "forget":
+        return [{"name": _forgotten(subject)}]
     return [{"name": subject}]
+
+
+def _forgotten(subject: str) -> str:
+    if subject == "lifted":
+        return "nothing: what was forgotten may be learned again"
+    match = re.fullmatch(rf"(\w+): {_ID} messages", subject)
+    if match is None:
+        return subject
+    kind, count = match[1], int(match[2])
+    named = "an observation" if kind == "observation" else f"a {kind}"
+    return named if count == 0 or (kind, count) == ("message", 1) else f"{named}, with {counted(count, 'message')}"
 
 
 def _observation(db: sqlite3.Connection, observation_id: int) -> Named:

@@ -1,6 +1,7 @@
 import { actions, claimTitle, isBeingEdited } from "./claims.js";
 import { contradiction } from "./contradictions.js";
 import { button, h, link, put, refresh, tell } from "./dom.js";
+import { ruleTerms } from "./offered_rule.js";
 import { badge, capitalised, counted, day, empty, heading, stored } from "./parts.js";
 import { get, post } from "./server.js";
 
@@ -58,12 +59,12 @@ function duplicates() {
   return section;
 }
 
-function approval({ id, heading: summary, text }) {
+function approval({ id, heading: summary, text, ...terms }) {
   const decide = (approve) => async () => {
     tell((await post("decide", { id, approve })).result);
     refresh();
   };
-  return h("article.card.approval", h("h3", stored(summary)), h("pre", text),
+  return h("article.card.approval", h("h3", stored(summary)), h("pre", text), ruleTerms(terms),
     h(".row", button("Approve exactly this", decide(true), "primary"), button("Reject", decide(false))));
 }
 
