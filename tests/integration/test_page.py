@@ -153,7 +153,7 @@ def test_review_in_the_inbox(page, twin):
     visit(page, "Audit")
     acts = [each["action"] for each in twin.report("audit")][-4:]
     assert acts == ["confirm", "reject", "private", "public"]
-    expect(page.locator("tbody tr").first).to_contain_text("public")
+    expect(page.locator("tbody tr").first).to_contain_text("Made visible")
     assert f"observation {kept}" in twin.cli("audit")
 
 

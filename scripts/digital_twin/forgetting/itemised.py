@@ -76,7 +76,7 @@ def _item(db: sqlite3.Connection, table: str, row: sqlite3.Row, phrase: str) -> 
         "pieces": split_at_matches(excerpt(text, phrase, _EXCERPT_CHARS), phrase),
     }
     if table == "messages":
-        item["speaker"] = (meta.owner_name(db) or "You") if row["speaker"] == OWNER else row["speaker"]
+        item["speaker"] = (meta.owner_name(db) or OWNER) if row["speaker"] == OWNER else row["speaker"]
         item["time"] = row["written_at"]
     elif table == "sessions":
         item["time"] = row["started_at"]

@@ -14,11 +14,13 @@ from digital_twin.store.audience import PUBLIC
 
 _OPENING_MESSAGES = 20  # in which to look for who takes part
 _MOST_PEOPLE = 4
+_NO_PERSON = (OWNER, ASSISTANT, "unknown", "forwarded", "pasted", "quoted")
 # An imported conversation's key begins with the format that it was read in.
 _APP = "CASE kind WHEN 'live' THEN 'live' ELSE substr(key, 1, instr(key, ':') - 1) END"
 _FILTERED_TEXT = (
     "printf('%s %s %s %s %s', name, title, agent_summary, tags,"
-    " (SELECT speaker || ' ' || coalesce(recipients, '') FROM messages WHERE session_id = s.id ORDER BY id LIMIT 1))"
+    " (SELECT group_concat(DISTINCT speaker || ' ' || coalesce(recipients, '')) FROM"
+    f" (SELECT speaker, recipients FROM messages WHERE session_id = s.id ORDER BY id LIMIT {_OPENING_MESSAGES})))"
 )
 
 
@@ -121,6 +123,6 @@ def _people(db: sqlite3.Connection, session_id: int) -> list[str]:
         "SELECT speaker, own, recipients FROM messages WHERE session_id = ? ORDER BY id LIMIT ?",
         (session_id, _OPENING_MESSAGES),
     ).fetchall()
-    speakers = [speaker for speaker, own, _ in opening if not own and speaker not in (OWNER, ASSISTANT)]
+    speakers = [speaker for speaker, own, _ in opening if not own and speaker not in _NO_PERSON]
     named = speakers or [name for _, _, recipients in opening for name in json.loads(recipients or "[]")]
     return list(dict.fromkeys(filter(None, named)))[:_MOST_PEOPLE]

@@ -9,6 +9,7 @@ import { takeKey } from "./key.js";
 import { observation, observations } from "./observations.js";
 import { overview } from "./overview.js";
 import { empty, title } from "./parts.js";
+import { placeNow, returnTo } from "./place.js";
 import { search } from "./search.js";
 import { session, sessions } from "./sessions.js";
 import { sources } from "./sources.js";
@@ -20,7 +21,7 @@ import { voice } from "./voice.js";
 const LISTED = { overview, teach, observations, inbox, calibrate, voice, search, sessions, sources, tasks, audit };
 const VIEWS = new Map(Object.entries({ ...LISTED, observation, session, subject }));
 const main = document.querySelector("main");
-const places = new Map(); // how far each address was scrolled when it was left
+const places = new Map(); // where each address was left
 let latest = 0;
 let shown, lastList;
 
@@ -29,7 +30,7 @@ async function show(event) {
   // An entry of the history is marked when it is first shown, so a mark means Back or Forward.
   const isReturn = Boolean(history.state?.seen);
   history.replaceState({ seen: true }, "");
-  if (shown) places.set(shown, window.scrollY);
+  if (shown) places.set(shown, placeNow());
   const turn = ++latest;
   const [path, query] = location.hash.slice(2).split("?");
   const name = VIEWS.has(path) ? path : "overview";
@@ -42,15 +43,15 @@ async function show(event) {
   if (turn !== latest) return;
 
   const place = [...main.querySelectorAll("article")].findIndex((each) => each.contains(document.activeElement));
-  const scrolled = location.hash === shown ? window.scrollY : isReturn ? places.get(location.hash) : undefined;
+  const former = location.hash === shown ? placeNow() : isReturn && places.get(location.hash);
   put(main, content);
   shown = location.hash;
   if (name in LISTED || name === "subject") lastList = shown;
   main.removeAttribute("aria-busy");
   main.dataset.view = name;
   document.title = `${title(name)} · Digital twin`;
-  window.scrollTo(0, scrolled ?? 0);
-  if (scrolled === undefined) main.querySelector("[data-arrive]")?.scrollIntoView({ block: "center" });
+  returnTo(former || { scrolled: 0 });
+  if (!former) main.querySelector("[data-arrive]")?.scrollIntoView({ block: "center" });
   // After an act, the keyboard goes on from the card that took the place of the last one.
   const next = event?.type === "refresh" && main.querySelectorAll("article")[place];
   if (next) next.tabIndex = -1;

@@ -1,6 +1,7 @@
 // Forgetting always shows first what will go.
 
 import { button, h, prose, put, refresh, tell } from "./dom.js";
+import { speakerName } from "./origins.js";
 import { counted, marked, stored, when } from "./parts.js";
 import { post } from "./server.js";
 
@@ -71,4 +72,4 @@ function group({ table, total, items }, open, batch) {
 }
 
 const item = ({ speaker, time, pieces }) =>
-  h("li", (speaker || time) && h(".muted", speaker && stored(speaker), speaker && time && " · ", time && when(time)), marked(pieces));
+  h("li", (speaker || time) && h(".muted", speaker && stored(speakerName({ speaker })), speaker && time && " · ", time && when(time)), marked(pieces));

@@ -2,12 +2,9 @@
 
 import { attempt, h, link, put } from "./dom.js";
 import { forgetButton } from "./forget.js";
+import { speakerName } from "./origins.js";
 import { privacy, stored, when } from "./parts.js";
 import { get } from "./server.js";
-
-const SPEAKERS = new Map([["owner", "You"], ["assistant", "Assistant"], ["guest", "Guest"], ["unknown", "Someone"]]);
-
-export const speakerName = ({ speaker }) => SPEAKERS.get(speaker) ?? speaker;
 
 export const bubble = (message, { marked = false, arrive = false, afterForgetting } = {}) =>
   h(`article.message${message.own ? ".own" : ""}${marked ? ".marked" : ""}`, { "data-arrive": arrive },

@@ -1,8 +1,8 @@
 import { button, form, h, link, put } from "./dom.js";
 import { forget, forgetButton } from "./forget.js";
-import { conversation, speakerName } from "./messages.js";
+import { conversation } from "./messages.js";
 import { badge, counted, empty, field, heading, marked, privacy, select, stored, when } from "./parts.js";
-import { origin, sessionName } from "./places.js";
+import { origin, sessionName, speakerName } from "./origins.js";
 import { post } from "./server.js";
 
 const BATCH = 40;

@@ -2,7 +2,7 @@ import { address, back, form, go, h, link, refresh } from "./dom.js";
 import { forgetButton } from "./forget.js";
 import { bubble } from "./messages.js";
 import { badge, counted, empty, field, heading, pager, privacy, select, stored, when } from "./parts.js";
-import { appName, isDocument, origin, sessionName } from "./places.js";
+import { appName, isDocument, origin, sessionName } from "./origins.js";
 import { get } from "./server.js";
 
 const MODES = { interview: "Interview", study: "Study", calibrate: "Calibration", impersonate: "Impersonation", review: "Your corrections" };
@@ -42,7 +42,8 @@ const card = (each) =>
     h(".row.small", labels(each)),
     h("h3", link("session", { name: each.name, end: !isDocument(each) && each.messages > 1 && "1" }, stored(sessionName(each)))),
     each.summary && h("p.small.clamped", privacy(each), " ", stored(each.summary)),
-    h("p.muted.small.foot", particulars(each), ` · ${when(each.active_at)}`));
+    others(each),
+    h("p.muted.small.foot", `${size(each)} · ${when(each.active_at)}`));
 
 export async function session({ name, offset = 0, at = 0, end }) {
   const found = await get("session", { name, offset: end ? Number.MAX_SAFE_INTEGER : offset, at });
@@ -54,7 +55,8 @@ export async function session({ name, offset = 0, at = 0, end }) {
     h(".heading",
       h(".row.small", link("sessions", {}, "Sessions"), "›", labels(about)),
       h(".row.apart", h("h1.value", stored(sessionName(about))), forgetButton("session", name, () => back("sessions"))),
-      h("p.muted.small", particulars(about), ` · ${span}`),
+      others(about),
+      h("p.muted.small", `${size(about)} · ${span}`),
       about.summary && h("p", privacy(about), " ", stored(about.summary)),
       about.learned && h("p.small.muted", "Learned: ", stored(about.learned)),
       about.tags.length && h(".row", about.tags.map((tag) => badge(stored(tag))))),
@@ -73,7 +75,6 @@ const labels = (session) => [
   privacy({ private: session.all_private }),
 ];
 
-const particulars = ({ title, people, messages, app }) => [
-  title && people.length && [stored(people.join(", ")), " · "],
-  counted(messages, isDocument({ app }) ? "passage" : "message"),
-];
+const others = ({ title, people }) => title && people.length && h("p.small", "With ", stored(people.join(", ")));
+
+const size = (session) => counted(session.messages, isDocument(session) ? "passage" : "message");

@@ -1,7 +1,7 @@
 import { button, form, h, link, refresh, tell } from "./dom.js";
 import { forgetButton } from "./forget.js";
 import { badge, counted, empty, field, heading, stored, when } from "./parts.js";
-import { appName, fileName } from "./places.js";
+import { appName, fileName } from "./origins.js";
 import { get, post } from "./server.js";
 
 export async function sources({ at }) {

@@ -57,7 +57,7 @@ function task({ id, kind, status, title, text, every, due, steps = [] }, unappro
 
 // Only what can succeed is offered.
 function stepAct(step, steps, unapproved) {
-  if (step.status === "done") return [badge("done", "good"), button("Not done", () => reopen(step.id), "quiet")];
+  if (step.status === "done") return [badge("done", "good"), button("Open again", () => reopen(step.id), "quiet")];
   if (step.approval?.status === "waiting") return link("inbox", {}, "Needs your approval");
   if (unapproved.includes(step.id)) return [badge("not approved", "bad"), button("Reconsider", () => reopen(step.id))];
   const first = steps.findIndex((each) => each.gated && isLeft(each));
