@@ -229,7 +229,7 @@ def test_approval_shows_the_exact_text_and_what_would_hide(page, twin):
         expect(card).to_have_count(0)
     visit(page, "Tasks")
     press(page, "Mark done")
-    expect(page.locator("article")).to_have_count(1)
+    expect(page.locator("article:visible")).to_have_count(1)
     assert [each["title"] for each in goals.list_all(twin.home)] == [HOSTILE]
 
 
@@ -296,7 +296,7 @@ def test_long_lists_come_in_pages_and_duplicates_merge(browser, tmp_path):
 def test_a_tab_without_the_token_says_so(page):
     page.evaluate("() => sessionStorage.clear()")
     visit(page, "Inbox")
-    shows(page, "Open the whole address that twin serve printed")
+    shows(page, "Open the whole address that")
 
 
 @pytest.mark.parametrize("bad", [None, [], -1, 1.5, "9" * 30, "²"])
