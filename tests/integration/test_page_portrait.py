@@ -92,7 +92,7 @@ def test_an_empty_twin_takes_an_export_and_shows_a_command_that_runs(page, twin)
     shows(page, "Which of these is you?")
     visit(page, "Teach")
     press(page, "Mo")
-    expect(page.locator(".tally > *")).to_have_text(["2", "yours", "1", "other people’s, kept as context"])
+    expect(page.locator(".counts > *")).to_have_text(["2", "yours", "1", "other people’s, kept as context"])
     shows(page, f"the tenmoku {HOSTILE}")
 
     *program, command = shlex.split(page.locator(".next code").last.text_content())
@@ -159,6 +159,8 @@ def test_a_contradiction_is_settled_either_way(browser, twin):
     twin.learn("I work best at home", value="Likes home", action="contradict", observation_id=old)
     with opened(browser, twin) as page:
         page.get_by_role("link", name="Settle 1 contradiction").click()
+        press(page, "Confirm all")
+        shows(page, "0 observations accepted")
         home = page.locator(".dispute .claim", has_text="Likes home")
         press(home, "Only this is true")
         expect(page.locator(".dispute")).to_have_count(0)

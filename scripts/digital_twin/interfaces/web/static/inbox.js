@@ -33,8 +33,11 @@ function newlyLearned(claims, total) {
 
 // Only what is on the screen is sent, so that nothing which arrived meanwhile is confirmed unread.
 const accept = (claims, confirm) => async () => {
-  const { count } = await post("review-all", { ids: claims.map((each) => each.id).filter((id) => !isBeingEdited(id)), confirm });
-  tell(`${counted(count, "observation")} ${confirm ? "accepted" : "marked as seen"}.`);
+  const isDisputed = (claim) => confirm && claim.links.some((each) => each.kind === "contradicts");
+  const ids = claims.filter((each) => !isBeingEdited(each.id) && !isDisputed(each)).map((each) => each.id);
+  const { count } = await post("review-all", { ids, confirm });
+  tell(`${counted(count, "observation")} ${confirm ? "accepted" : "marked as seen"}.` +
+    (ids.length < claims.length ? " What is contradicted or being edited stays." : ""));
   refresh();
 };
 

@@ -99,7 +99,7 @@ function reportOn(report, isPrivate) {
   const problems = report.problems.filter(({ cause }) => !cause.startsWith("Which speaker is you?"));
   return [
     !rows.length && h("p.failed", "Nothing was imported."),
-    h("dl.tally", [...rows, ...skipped].map(([count, label]) => [h("dt", count.toLocaleString("en")), h("dd", label)])),
+    h("dl.counts", [...rows, ...skipped].map(([count, label]) => [h("dt", count.toLocaleString("en")), h("dd", label)])),
     problems.map(({ path, cause }) => h("p.failed.small", stored(`${path.replace(/^uploaded:/, "")}: ${cause}`))),
     report.unlisted_problems && h("p.failed.small", `${counted(report.unlisted_problems, "more file")} could not be read.`),
     report.samples.length && [
