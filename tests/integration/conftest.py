@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.integration.homes import TwinAt, commit_work_tree, fresh_clone
+from tests.integration.homes import SECRET, TO_TOMAS, TwinAt, commit_work_tree, fresh_clone
 from tests.integration.rig import VERSION, Claude
 from tests.integration.sandbox import Sandbox
-from tests.support import OWNER, ProcessTwin
+from tests.support import OWNER, ProcessTwin, whatsapp
 
 _INSTALL = f"""
     npm install --prefix DIR @anthropic-ai/claude-code@{VERSION}
@@ -54,3 +54,23 @@ def clone(repository: Path, tmp_path: Path) -> TwinAt:
 def cloned_twin(clone: TwinAt) -> TwinAt:
     clone.cli("init", "--name", OWNER)
     return clone
+
+
+@pytest.fixture
+def owner(tmp_path: Path) -> TwinAt:
+    """A twin that has read a personal chat and one about work."""
+    plain = ProcessTwin(tmp_path)
+    twin = TwinAt(tmp_path, plain.path, *plain.command("twin"))
+    twin.cli("init", "--name", OWNER)
+    for name, said in (("Ada Okafor", SECRET), ("Tomas Reyes", TO_TOMAS)):
+        chat = twin.file(f"WhatsApp Chat with {name}.txt", whatsapp(f"{name}: Any news?", f"{OWNER}: {said}"))
+        twin.cli("import", chat, "--me", OWNER)
+    twin.learn(SECRET, facet="stress_responses", trait="health", value="Fears a biopsy result")
+    twin.learn(f"Keep it short, {SECRET}", "s2", facet="preferences", trait="brevity", value="Prefers short answers")
+    return twin
+
+
+@pytest.fixture
+def project(tmp_path: Path) -> Path:
+    (tmp_path / "shop").mkdir()
+    return tmp_path / "shop"

@@ -11,6 +11,8 @@ from pathlib import Path
 from digital_twin.store.home import Home
 from tests.support import ROOT, ProcessTwin
 
+SECRET = "the biopsy came back and I am frightened"
+TO_TOMAS = "cheers Tomas, the kiln quote looks fine to me"
 _GIT_ENV = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
 
 

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import json
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -60,6 +61,13 @@ class Claude:
     def version(self) -> str:
         client = self._sandbox.start(self._client, "--version", env=self._env, cwd=self.home)
         return client.communicate(timeout=TIMEOUT)[0].partition(" ")[0]
+
+    def run(self, *argv: str | Path, env: dict[str, str] | None = None) -> str:
+        """Run a command in the user's terminal, where `claude` is this client. It must succeed."""
+        child = self._sandbox.start(*argv, env=self._env | (env or {}), cwd=self.home, stderr=subprocess.STDOUT)
+        output = child.communicate(timeout=TIMEOUT)[0]
+        assert child.returncode == 0, output
+        return output
 
     def converse(
         self, project: Path, turns: Sequence[Json], *client_args: str, env: dict[str, str] | None = None

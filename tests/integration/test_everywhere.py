@@ -9,35 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.integration.homes import TwinAt
+from tests.integration.homes import SECRET, TO_TOMAS
 from tests.integration.sandbox import SYSTEM_PATH, Sandbox
 from tests.integration.turns import call, turn
-from tests.support import OWNER, ProcessTwin, fact, whatsapp
+from tests.support import fact
 
 CODEX_VERSION = "0.177.3"
 GEMINI_VERSION = "0.72.0"
-SECRET = "the biopsy came back and I am frightened"
-TO_TOMAS = "cheers Tomas, the kiln quote looks fine to me"
-
-
-@pytest.fixture
-def owner(tmp_path):
-    """A twin that has read a personal chat and one about work."""
-    plain = ProcessTwin(tmp_path)
-    twin = TwinAt(tmp_path, plain.path, *plain.command("twin"))
-    twin.cli("init", "--name", OWNER)
-    for name, said in (("Ada Okafor", SECRET), ("Tomas Reyes", TO_TOMAS)):
-        chat = twin.file(f"WhatsApp Chat with {name}.txt", whatsapp(f"{name}: Any news?", f"{OWNER}: {said}"))
-        twin.cli("import", chat, "--me", OWNER)
-    twin.learn(SECRET, facet="stress_responses", trait="health", value="Fears a biopsy result")
-    twin.learn(f"Keep it short, {SECRET}", "s2", facet="preferences", trait="brevity", value="Prefers short answers")
-    return twin
-
-
-@pytest.fixture
-def project(tmp_path):
-    (tmp_path / "shop").mkdir()
-    return tmp_path / "shop"
 
 
 def isolated(*argv, env, cwd):
@@ -145,7 +123,7 @@ def test_a_captured_project_and_the_home_are_each_recorded_once(claude, owner, p
         before = owner.said()
         run = claude.converse(folder, [turn(f"I am in {folder.name}.", "So you are.")])
         assert owner.said() == [*before, ("typed", f"I am in {folder.name}."), ("reply", "So you are.")]
-        assert json.dumps(run.requests[0]).count("Prefers short answers") == 1
+        assert json.dumps(run.requests[0]).count(r"{\"twin_brief") == 1
         assert ("mcp__twin__twin_calibrate" in tools_of(run)) == (folder == owner.path)
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from digital_twin.foreign_json import Json
 from digital_twin.store import files, meta
 from digital_twin.store.database import writing
-from digital_twin.store.home import PACKAGE, Home, checkout
+from digital_twin.store.home import PACKAGE, Home, checkout, is_plugin
 from digital_twin.store.kinds import MetaKey
 
 _SETTINGS = ".claude/settings.json"
@@ -32,6 +32,16 @@ SKILLS = (
     "decision",
 )
 READER = ".claude/agents/twin-reader.md"
+COMMAND = "twin.py"
+_COMMAND_TEXT = """\
+\"\"\"The `twin` command for this home. The plugin rewrites this file when it is updated.\"\"\"
+
+import os
+import runpy
+
+os.environ["TWIN_HOME"] = os.path.dirname(os.path.abspath(__file__))
+runpy.run_path({program!r}, run_name="__main__")
+"""
 _SHIPPED = (
     "CLAUDE.md",
     _MCP,
@@ -101,6 +111,8 @@ def _render() -> dict[str, bytes]:
     point_here(settings)
     python, *arguments = launcher("cli")
     mcp["mcpServers"]["twin"].update(command=python, args=[*arguments, "mcp", "--home", "."])
+    if is_plugin():  # It puts no `twin` on the PATH of the owner's terminal, and its own folder changes.
+        rendered[COMMAND] = _COMMAND_TEXT.format(program=str(source / "bin" / "twin")).encode()
     return {**rendered, _SETTINGS: _as_json(settings), _MCP: _as_json(mcp)}
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from digital_twin.clients import entries, json_config, toml_config
 from digital_twin.clients.config_file import ConfigFile
-from digital_twin.clients.known import SERVER, Client
+from digital_twin.clients.known import CLIENTS, SERVER, Client
 from digital_twin.errors import TwinError
 from digital_twin.foreign_json import Json
 from digital_twin.store.home import Home
@@ -75,17 +75,19 @@ class Servers:
 
 
 class Hooks:
-    """Claude Code's settings: hooks and permission rules."""
+    """The file that holds a client's hooks, and Claude Code's permission rules."""
 
     def __init__(self, home: Home, client: Client) -> None:
         self._home = home
-        self.file = ConfigFile(client.folder() / "settings.json", client.folder())
+        self._client = client
+        self._wanted_rules = entries.rules(home) if client is CLIENTS["claude"] else {}
+        self.file = ConfigFile(client.folder() / client.hooks_file, client.folder())
         with self.file.parsing() as text:
             self._present = [hook for hook in json_config.hooks(text) if _is_ours(home, hook)]
-        self._rules = self.file.receipt.get("rules", entries.rules(home) if self._present else {})
+        self._rules = self.file.receipt.get("rules", self._wanted_rules if self._present else {})
 
     def connecting(self, scope: str) -> Change | None:
-        groups, rules = entries.hooks(self._home, scope), entries.rules(self._home)
+        groups, rules = entries.hooks(self._home, self._client, scope), self._wanted_rules
         with self.file.parsing() as text:
             if json_config.has_hooks(text, groups, rules):
                 return None
@@ -99,7 +101,8 @@ class Hooks:
         if self.file.edited(self._remove) == (self.file.found or b""):
             return None
         undone = self.file.undone(self._remove)
-        return Change(self.file, ["remove the twin's hooks and permission rules"], undone, undone, {})
+        line = "remove the twin's hooks" + (" and permission rules" if self._wanted_rules else "")
+        return Change(self.file, [line], undone, undone, {})
 
     def _remove(self, text: str) -> str:
         return json_config.without_hooks(text, self._rules)

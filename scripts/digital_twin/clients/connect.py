@@ -113,7 +113,7 @@ def survey(home: Home) -> list[ClientStatus]:
 
 
 def _parts(home: Home, client: Client) -> list[Servers | Hooks]:
-    return [Servers(home, client), Hooks(home, client)] if client.has_hooks else [Servers(home, client)]
+    return [Servers(home, client), Hooks(home, client)] if client.hooks_file else [Servers(home, client)]
 
 
 def _checked(planned: list[Change | None]) -> list[Change]:

@@ -4,32 +4,38 @@ from __future__ import annotations
 
 import json
 import re
+import shlex
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from digital_twin.clients.agent_files import launcher, shipped
-from digital_twin.clients.known import Client
+from digital_twin.clients.known import CLIENTS, Client
 from digital_twin.foreign_json import Json
 from digital_twin.store.home import Home
 
 _BACKSLASH = "\\" * 4  # The client unescapes a rule twice: as a rule, and then as a pattern.
+_CODEX_CONTEXT_TOKENS = 9000  # Codex cuts what is longer. This fits the largest brief in any script.
 
 
 def server(home: Home, client: Client, scope: str) -> Json:
     """Return the entry for the client's list of MCP servers."""
     python, *arguments = launcher("cli")
     arguments += ["mcp", "--home", home.root, "--scope", scope]
-    if not client.has_hooks:
+    if client is not CLIENTS["claude"]:  # Codex runs no hook until the owner trusts it.
         arguments.append("--brief")
     return {"command": python, "args": arguments, **client.extras}
 
 
-def hooks(home: Home, scope: str) -> dict[str, Json]:
+def hooks(home: Home, client: Client, scope: str) -> dict[str, Json]:
+    command = [*launcher("hooks"), "--home", home.root, "--scope", scope]
+    return claude_hooks(command) if client is CLIENTS["claude"] else codex_hooks(shlex.join(command))
+
+
+def claude_hooks(command: list[str]) -> dict[str, Json]:
     """Return a home's own hooks, less MessageDisplay, which would start a process for every piece of a reply."""
-    python, *arguments = launcher("hooks")
-    launch = {"command": python, "args": [*arguments, "--home", home.root, "--scope", scope]}
     return {
-        event: {**group, "hooks": [{**hook, **launch}]}
+        event: {**group, "hooks": [{**hook, "command": command[0], "args": command[1:]}]}
         for event, groups in _shipped()["hooks"].items()
         for group in groups
         for hook in group["hooks"]
@@ -37,23 +43,42 @@ def hooks(home: Home, scope: str) -> dict[str, Json]:
     }
 
 
+def codex_hooks(command: str) -> dict[str, Json]:
+    """Codex drops a hook's `args`, so the command is one line for a shell."""
+    hook = {"type": "command", "command": f"{command} --client codex"}
+    telling = {"hooks": [{**hook, "additionalContextLimit": _CODEX_CONTEXT_TOKENS}]}
+    return {"SessionStart": telling, "UserPromptSubmit": telling, "SessionEnd": {"hooks": [hook]}}
+
+
+def home_rules() -> list[str]:
+    """Return what the client asks about inside a home."""
+    return list(_shipped()["permissions"]["ask"])
+
+
 def rules(home: Home) -> dict[str, list[str]]:
-    ask = [_from_anywhere(rule, home) for rule in _shipped()["permissions"]["ask"] if _BACKSLASH not in rule]
+    ask = [_from_anywhere(rule, home) for rule in home_rules() if _BACKSLASH not in rule]
     ask += [rule.replace("/", _BACKSLASH) for rule in ask if rule.startswith("PowerShell(") and "/" in rule]
     return {"allow": ["mcp__twin"], "ask": ask}
 
 
 def option(entry: Any, name: str) -> str | None:
     """Return an option of a server or hook that `connect` wrote, or None for anybody else's."""
-    if not _runs_twin(entry) or "--scope" not in entry["args"]:
-        return None
-    words = [str(word) for word in entry["args"]]
-    return dict(zip(words, words[1:])).get(name)
+    words = _words(entry)
+    return dict(zip(words, words[1:])).get(name) if _runs_twin(entry) and "--scope" in words else None
 
 
 def _runs_twin(entry: Any) -> bool:
-    arguments = entry.get("args") if isinstance(entry, dict) else None
-    return isinstance(arguments, list) and any("from digital_twin.interfaces." in str(each) for each in arguments)
+    return any("from digital_twin.interfaces." in word for word in _words(entry))
+
+
+def _words(entry: Any) -> list[str]:
+    if not isinstance(entry, dict):
+        return []
+    if isinstance(entry.get("args"), list):
+        return [str(word) for word in entry["args"]]
+    with suppress(ValueError):
+        return shlex.split(str(entry.get("command")))
+    return []
 
 
 def _shipped() -> Any:

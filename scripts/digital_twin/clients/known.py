@@ -20,7 +20,7 @@ class Client(NamedTuple):
     file: str  # holds its MCP servers
     extras: Json  # what a server's entry has besides its command
     add: Callable[[Json], list[str]] | None = None  # its own command for adding that entry
-    has_hooks: bool = False
+    hooks_file: str = ""  # holds its hooks, if the twin has any for it
 
     def servers_path(self) -> Path:
         beside_folder = self.file == ".claude.json" and not os.environ.get("CLAUDE_CONFIG_DIR")
@@ -50,7 +50,7 @@ CLIENTS = {
         ".claude.json",
         {"type": "stdio", "alwaysLoad": True},
         lambda entry: ["claude", "mcp", "add-json", "--scope", "user", SERVER, json.dumps(entry)],
-        has_hooks=True,
+        hooks_file="settings.json",
     ),
     "claude-desktop": Client("Claude Desktop", _desktop_folder, "claude_desktop_config.json", {}),
     "codex": Client(
@@ -59,6 +59,7 @@ CLIENTS = {
         "config.toml",
         {},
         lambda entry: ["codex", "mcp", "add", SERVER, "--", entry["command"], *entry["args"]],
+        hooks_file="hooks.json",
     ),
     "gemini": Client(
         "Gemini CLI",

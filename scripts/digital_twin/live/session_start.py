@@ -19,12 +19,12 @@ _CLEARING_SECONDS = 60  # The client does not say which session was cleared, but
 _GUEST_LEVEL = "This follows an impersonation, so the agent is told only what a guest may know. #interview lifts that."
 
 
-def register_outside_session(home: Home, key: str, project: str, scope: str) -> None:
+def register_outside_session(home: Home, key: str, project: str, scope: str, *, may_capture: bool = True) -> None:
     """Mark a session as outside the home: off the record, unless the owner turned capture on for its project."""
     from digital_twin.clients import capture
     from digital_twin.rules import projects
 
-    captured = capture.is_on(home, project)
+    captured = may_capture and capture.is_on(home, project)
     with Editing(home, key) as state:
         state.working_only, state.places = scope == "working", projects.marks(project)
         if not state.away:

@@ -12,7 +12,7 @@ from digital_twin.tasks import held_tools
 def check(home: Home, key: str, tool: str, tool_input: object, *, away: bool = False) -> Outcome:
     """Decide on one call. The outcome's refusal is for the agent, and is empty if the call may go ahead."""
     session = state.load_for_gate(home, key)
-    reason = refusal(session, tool.removeprefix(held_tools.TWIN_TOOLS) if is_twin_tool(tool) else None)
+    reason = refusal(session, held_tools.twin_tool(tool))
     # Nobody impersonates away from the home, so there a state that a full disk spoiled hides no guest.
     if reason and not (away and session.paused == "damaged"):
         return Outcome(refusal=reason)
@@ -24,4 +24,4 @@ def check(home: Home, key: str, tool: str, tool_input: object, *, away: bool = F
 
 
 def is_twin_tool(tool: str) -> bool:
-    return tool.startswith(held_tools.TWIN_TOOLS)
+    return held_tools.twin_tool(tool) is not None

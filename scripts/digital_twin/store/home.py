@@ -10,6 +10,7 @@ import os
 from digital_twin.errors import NoTwin, StoreUnavailable
 
 SILENCE = "TWIN_HOOKS_OFF"  # Set for a model that the twin itself runs: its prompt is not the owner speaking.
+PLUGIN = "TWIN_PLUGIN"  # Set by whatever starts the program as the plugin.
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 # What only a twin that has been in use leaves behind, besides its database and transcripts.
@@ -66,5 +67,22 @@ def checkout() -> str | None:
     return None
 
 
+def is_plugin() -> bool:
+    return bool(os.environ.get(PLUGIN)) or is_clients_copy()
+
+
+def is_clients_copy() -> bool:
+    """Whether this code is in a client's store of plugins, which an update or an uninstall deletes."""
+    return any(os.path.join("", "plugins", store, "") in PACKAGE for store in ("cache", "marketplaces"))
+
+
 def locate(named: str | None = None) -> Home:
-    return Home(named or os.environ.get("TWIN_HOME") or checkout() or "~/digital-twin")
+    return Home(named or os.environ.get("TWIN_HOME") or _checkout_as_home() or "~/digital-twin")
+
+
+def _checkout_as_home() -> str | None:
+    """A clone is its own home. The plugin makes none there, but uses a twin that lives in the clone it came from."""
+    source = checkout()
+    if source and is_plugin() and (is_clients_copy() or not Home(source).initialised):
+        return None
+    return source

@@ -10,6 +10,12 @@ from digital_twin.store.files import write_atomically
 from digital_twin.store.home import Home
 
 TWIN_TOOLS = "mcp__twin__"
+PLUGIN_TOOLS = "mcp__plugin_twin_twin__"
+
+
+def twin_tool(tool: str) -> str | None:
+    """Return the server's own name for one of the twin's tools, or None for anybody else's."""
+    return next((tool[len(prefix) :] for prefix in (TWIN_TOOLS, PLUGIN_TOOLS) if tool.startswith(prefix)), None)
 
 
 def path(home: Home) -> str:
@@ -45,10 +51,12 @@ def is_held(home: Home, tool: str) -> bool:
     try:
         listed = entries(home)
     except TwinError:
-        return not tool.startswith(TWIN_TOOLS)
+        return twin_tool(tool) is None
     # A server's name may itself hold two underscores, so every reading of the bare name is tried.
     parts = tool.split("__") if tool.startswith("mcp__") else []
     names = [tool, *("__".join(parts[at:]) for at in range(2, len(parts)))]
+    if own := twin_tool(tool):
+        names.append(TWIN_TOOLS + own)
     return any(_matches(entry.lower(), name.lower()) for entry in listed for name in names)
 
 

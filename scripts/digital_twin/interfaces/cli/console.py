@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from digital_twin.errors import TwinError
 from digital_twin.interfaces.views import Style, safe
-from digital_twin.store.home import Home, checkout, locate
+from digital_twin.store.home import Home, checkout, is_plugin, locate
 from digital_twin.store.kinds import MessageKind
 from digital_twin.text import whole_number
 
@@ -120,6 +120,9 @@ def twin_command() -> str:
     if source is None:
         return "twin"
     script = os.path.join(source, "scripts", "twin.py")
+    if is_plugin():
+        lasting = os.path.join(locate().root, "twin.py")
+        script = lasting if os.path.exists(lasting) else os.path.join(source, "bin", "twin")
     return f"python3 {shlex.quote(script.removeprefix(os.getcwd() + os.sep))}"
 
 

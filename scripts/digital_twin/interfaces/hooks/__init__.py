@@ -1,4 +1,4 @@
-"""Claude Code's hooks. One payload comes on stdin, and whatever goes wrong, the owner's prompt goes through."""
+"""The clients' hooks. One payload comes on stdin, and whatever goes wrong, the owner's prompt goes through."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import sys
 
 from digital_twin.errors import TwinError, describe_os_error
 from digital_twin.store.files import is_within
-from digital_twin.store.home import SILENCE, Home, locate
+from digital_twin.store.home import PLUGIN, SILENCE, Home, locate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from digital_twin.interfaces.hooks.answer import Answer
 
 MAX_PAYLOAD_BYTES = 32 * 2**20
+_USAGE = """usage: hook.py [--home DIR] [--scope working|full] [--client claude|codex] [--plugin] [--status-line]
+
+example: hook.py < payload.json"""
 
 
 def main() -> int:
@@ -32,9 +35,11 @@ def _run() -> int:
     """argparse is avoided: it is slow, and its exit 2 would block a prompt."""
     arguments = sys.argv[1:]
     if "--help" in arguments:
-        print("usage: hook.py [--home DIR] [--scope working|full] [--status-line]\n\nexample: hook.py < payload.json")
+        print(_USAGE)
         return 0
     options = dict(zip(arguments, arguments[1:]))
+    if as_plugin := "--plugin" in arguments:
+        os.environ[PLUGIN] = "1"
     home = locate(options.get("--home"))
     data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
     scope = options.get("--scope", "home")
@@ -42,7 +47,7 @@ def _run() -> int:
         return 0
     if "--status-line" in arguments:
         sys.stdout.buffer.write(_status_line(home, data).encode() + b"\n")
-    elif answer := _answer(home, data, scope):
+    elif answer := _answer(home, data, scope, options.get("--client", "claude"), as_plugin=as_plugin):
         print(json.dumps(answer))
     return 0
 
@@ -60,14 +65,24 @@ def _expects_twin(home: Home, data: bytes, scope: str, *, is_named: bool) -> boo
     return is_named or (isinstance(project, str) and is_within(project, home.root))
 
 
-def _answer(home: Home, data: bytes, scope: str) -> Answer:
+def _answer(home: Home, data: bytes, scope: str, client: str, *, as_plugin: bool) -> Answer:
     from digital_twin.interfaces.hooks import events
 
     event = None
     try:
         payload = _parse(data)
         event = payload.get("hook_event_name")
-        answer = events.handle(home, payload, scope)
+        handle = events.handle
+        if client == "codex":
+            from digital_twin.interfaces.hooks import codex
+
+            handle = codex.handle
+        if as_plugin:
+            from digital_twin.interfaces.hooks import plugin
+
+            answer = plugin.handle(home, payload, client, lambda: handle(home, payload, scope))
+        else:
+            answer = handle(home, payload, scope)
         if not data.isascii() and data.decode(errors="replace").encode() != data:
             answer.setdefault("systemMessage", "Some bytes were not UTF-8; the twin read them as \ufffd.")
         return answer

@@ -23,7 +23,7 @@ _SCHEDULING_TOOLS = ("CronCreate", "ScheduleWakeup")
 
 def handle(home: Home, payload: Json, scope: str) -> Answer:
     """Answer one event. `scope` is home, or working or full for a client that is connected in every project."""
-    event = _text(payload, "hook_event_name")
+    event = text_in(payload, "hook_event_name")
     if event not in _HANDLERS and event != "SessionStart":
         return {}
     key = keys.checked(payload.get("session_id"))
@@ -44,7 +44,7 @@ def handle(home: Home, payload: Json, scope: str) -> Answer:
     if event == "SessionStart":
         from digital_twin.live.session_start import start
 
-        return _passing_on(event, start(home, key, str(payload.get("source")), scope))
+        return passing_on(event, start(home, key, str(payload.get("source")), scope))
     return _HANDLERS[event](home, key, payload)
 
 
@@ -73,7 +73,7 @@ def _register_outside(home: Home, key: str, project: str, event: str, scope: str
 
 
 def _prompt(home: Home, key: str, payload: Json) -> Answer:
-    text, turn = _text(payload, "prompt"), _turn(payload)
+    text, turn = text_in(payload, "prompt"), _turn(payload)
     _keep_interrupted_reply(home, key, payload, running=turn)
     outcome = conversation.receive_prompt(home, key, text, turn=turn, attended=_is_attended())
     if outcome.refusal:
@@ -82,7 +82,7 @@ def _prompt(home: Home, key: str, payload: Json) -> Answer:
     if outcome.report:
         # A block would put the prompt back into the input box, in front of whatever is typed next.
         return {"continue": False, "stopReason": _rendered(outcome.report)}
-    return _passing_on("UserPromptSubmit", outcome)
+    return passing_on("UserPromptSubmit", outcome)
 
 
 def _stop(home: Home, key: str, payload: Json) -> Answer:
@@ -95,7 +95,7 @@ def _stop(home: Home, key: str, payload: Json) -> Answer:
     text = "\n\n".join([*(each for each in earlier if each.strip() not in last), last]).strip()
     crons = payload.get("session_crons")
     scheduled = [str(_object(cron).get("prompt")) for cron in crons] if isinstance(crons, list) else []
-    return _passing_on("Stop", conversation.receive_reply(home, key, text, turn=turn, scheduled=scheduled))
+    return passing_on("Stop", conversation.receive_reply(home, key, text, turn=turn, scheduled=scheduled))
 
 
 def _stop_failure(home: Home, key: str, payload: Json) -> Answer:
@@ -106,10 +106,10 @@ def _stop_failure(home: Home, key: str, payload: Json) -> Answer:
 def _before_tool(home: Home, key: str, payload: Json, *, away: bool = False) -> Answer:
     from digital_twin.live import tool_gate
 
-    tool, tool_input = _text(payload, "tool_name"), payload.get("tool_input")
+    tool, tool_input = text_in(payload, "tool_name"), payload.get("tool_input")
     outcome = tool_gate.check(home, key, tool, tool_input, away=away)
     if outcome.refusal:
-        return {**_passing_on("PreToolUse", outcome), **_denial(outcome.refusal)}
+        return {**passing_on("PreToolUse", outcome), **_denial(outcome.refusal)}
     if not tool_gate.is_twin_tool(tool):
         return {}
     # The MCP server's own idea of the session goes stale after /clear, so each call is told.
@@ -123,12 +123,12 @@ def _before_tool(home: Home, key: str, payload: Json, *, away: bool = False) -> 
 
 def _display(home: Home, key: str, payload: Json) -> Answer:
     turn = str(payload.get("turn_id") or payload.get("message_id"))[:100]
-    shown = conversation.displayed(home, key, _text(payload, "delta"), turn)
+    shown = conversation.displayed(home, key, text_in(payload, "delta"), turn)
     return {} if shown is None else _for_event("MessageDisplay", {"displayContent": shown})
 
 
 def _after_tool(home: Home, key: str, payload: Json) -> Answer:
-    tool, outcome = _text(payload, "tool_name"), Outcome()
+    tool, outcome = text_in(payload, "tool_name"), Outcome()
     if tool in _SCHEDULING_TOOLS:
         conversation.expect_scheduled(home, key, str(_object(payload.get("tool_input")).get("prompt")))
     elif tool == "AskUserQuestion":
@@ -138,7 +138,7 @@ def _after_tool(home: Home, key: str, payload: Json) -> Answer:
             received = conversation.receive_answer(home, key, question, chosen=chosen, typed=typed)
             outcome.notices += received.notices
             outcome.context += received.context
-    return _passing_on("PostToolUse", outcome)
+    return passing_on("PostToolUse", outcome)
 
 
 def _session_end(home: Home, key: str, payload: Json) -> Answer:
@@ -164,7 +164,7 @@ def _is_attended() -> bool:
     return os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "cli" if attended is None else attended == "1"
 
 
-def _passing_on(event: str, outcome: Outcome) -> Answer:
+def passing_on(event: str, outcome: Outcome) -> Answer:
     answer: Answer = {}
     if outcome.context:
         answer = _for_event(event, {"additionalContext": "\n".join(outcome.context)})
@@ -193,14 +193,14 @@ def _object(value: object) -> Json:
 
 
 def _project(payload: Json) -> str:
-    return os.environ.get("CLAUDE_PROJECT_DIR") or _text(payload, "cwd")
+    return os.environ.get("CLAUDE_PROJECT_DIR") or text_in(payload, "cwd")
 
 
 def _turn(payload: Json) -> str:
     return str(payload.get("prompt_id") or "")[:100]
 
 
-def _text(payload: Json, field: str) -> str:
+def text_in(payload: Json, field: str) -> str:
     value = payload.get(field)
     if not isinstance(value, str):
         raise TwinError(f"The hook's input has no text in `{field}`. If this recurs, run `twin doctor`.")

@@ -12,15 +12,18 @@ from digital_twin import __version__
 from digital_twin.clients import capture
 from digital_twin.context import brief
 from digital_twin.errors import TwinError, describe_os_error
+from digital_twin.foreign_json import Json
 from digital_twin.interfaces.mcp import schema
 from digital_twin.interfaces.mcp.tools import INSTRUCTIONS, offered
 from digital_twin.learning.finalize import finalize
+from digital_twin.sessions import state
 from digital_twin.sessions.caller import Caller
 from digital_twin.store.home import Home
 from digital_twin.text import compact
 
 PROTOCOL_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 MAX_LINE_BYTES = 4 * 2**20
+_HIDE_INSTRUCTIONS = ("codex-mcp-client", "claude-ai")  # as Codex and Claude Desktop name themselves
 _PARSE_ERROR = -32700
 _INVALID_REQUEST = -32600
 _NO_SUCH_METHOD = -32601
@@ -47,9 +50,11 @@ class _Handshake(TypedDict):
 
 
 class Server:
-    def __init__(self, home: Home, scope: str, *, with_brief: bool) -> None:
+    def __init__(self, home: Home, scope: str, *, with_brief: bool, idle: bool = False) -> None:
         self._home, self._scope, self._with_brief = home, scope, with_brief
-        self._tools = offered(scope, captured=scope != "home" and home.initialised and capture.is_on(home, os.getcwd()))
+        captured = scope != "home" and home.initialised and capture.is_on(home, os.getcwd())
+        self._tools = {} if idle else offered(scope, captured=captured)
+        self._owes_brief = False
         self._adopted_session_keys: set[str] = set()
 
     def serve(self, requests: BinaryIO, replies: BinaryIO) -> None:
@@ -85,6 +90,7 @@ class Server:
         if not isinstance(method, str) or not isinstance(params, dict):
             return _error(request_id, _INVALID_REQUEST, "A request has a method, and its params are an object.")
         if method == "initialize":
+            self._owes_brief = self._with_brief and _field(params, "clientInfo", "name") in _HIDE_INSTRUCTIONS
             result: object = _handshake(params.get("protocolVersion"), self._instructions())
         elif method == "ping":
             result = {}
@@ -95,15 +101,31 @@ class Server:
         elif str(params.get("name")) not in self._tools:
             return _error(request_id, _INVALID_PARAMS, f"No such tool. The tools are {', '.join(self._tools)}.")
         else:
-            result = self._call(params["name"], params.get("arguments") or {})
+            reply = self._call(params["name"], params.get("arguments") or {})
+            reply["content"] += self._brief_if_owed(_field(params, "_meta", "sessionId"))
+            result = reply
         return {"jsonrpc": "2.0", "id": request_id, "result": result}
 
     def _instructions(self) -> str:
         """A client that runs no hooks can get its brief no other way."""
+        if not self._tools:
+            return ""
         with suppress(TwinError, OSError):
-            if self._with_brief:
-                return f"{INSTRUCTIONS} {brief.without_session(self._home, self._scope, self._folder())}"
+            if self._with_brief and not self._owes_brief:
+                return f"{INSTRUCTIONS} {self._brief()}"
         return INSTRUCTIONS
+
+    def _brief_if_owed(self, session: str) -> list[dict[str, str]]:
+        """The first reply carries the brief, apart from the tool's own text, unless a hook has briefed the session."""
+        with suppress(TwinError, OSError):
+            if self._owes_brief and not (session and state.exists(self._home, session)):
+                text = f"{INSTRUCTIONS} Their brief, sent once: {self._brief()}"
+                self._owes_brief = False
+                return [{"type": "text", "text": text}]
+        return []
+
+    def _brief(self) -> str:
+        return brief.without_session(self._home, self._scope, self._folder())
 
     def _folder(self) -> str:
         """A client starts its servers in the project. Where a hook runs, it names the project too."""
@@ -131,6 +153,11 @@ class Server:
         except Exception as error:
             traceback.print_exc()
             return _text(f"The twin hit an unexpected {type(error).__name__}. Tell the owner.", failed=True)
+
+
+def _field(params: Json, part: str, name: str) -> str:
+    found = params.get(part)
+    return str(found.get(name) or "") if isinstance(found, dict) else ""
 
 
 def _handshake(asked: object, instructions: str) -> _Handshake:

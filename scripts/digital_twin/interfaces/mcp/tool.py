@@ -26,9 +26,10 @@ class Tool(NamedTuple):
         schema = record(**self.parameters)
         if self.required:
             schema["required"] = list(self.required)
+        effect = {"readOnlyHint": True} if self.read_only else {"destructiveHint": False}
         return {
             "name": name,
             "description": self.description,
             "inputSchema": schema,
-            "annotations": {"readOnlyHint": True} if self.read_only else {"destructiveHint": False},
+            "annotations": {**effect, "openWorldHint": False},
         }

@@ -10,7 +10,7 @@ import sys
 import sysconfig
 
 from digital_twin.clients.agent_files import launcher
-from digital_twin.store.home import Home, checkout, locate
+from digital_twin.store.home import Home, checkout, is_plugin, locate
 
 
 def for_home(home: Home) -> str:
@@ -23,6 +23,6 @@ def for_home(home: Home) -> str:
 def _program() -> list[str]:
     """Return whole paths, since another terminal may not have this one's PATH or virtual environment."""
     if source := checkout():
-        return [sys.executable, os.path.join(source, "scripts", "twin.py")]
+        return [sys.executable, os.path.join(source, *(("bin", "twin") if is_plugin() else ("scripts", "twin.py")))]
     installed = shutil.which("twin", path=sysconfig.get_path("scripts"))
     return [installed] if installed else launcher("cli")

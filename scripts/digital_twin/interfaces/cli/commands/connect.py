@@ -29,12 +29,13 @@ def run(home: Home, options: argparse.Namespace) -> None:
         _list(home, options)
         return
     title, scope = CLIENTS[options.client].title, "full" if options.full else "working"
+    then = ", and trust the twin's hooks when it asks" if options.client == "codex" else ""
     connections.carry_out(
         lambda dry_run: connect.connect(home, options.client, full=options.full, dry_run=dry_run),
         options,
         warning=f"In every project, {title} and its model's provider can then read {_GIVEN[scope]}.",
         question=f"Connect {title}?",
-        done=f"Connected. Restart {title}. To undo it: {console.twin_command()} disconnect {options.client}",
+        done=f"Connected. Restart {title}{then}. To undo it: {console.twin_command()} disconnect {options.client}",
         needless=f"{title} is already connected, with the {scope} scope.",
     )
 
