@@ -18,7 +18,7 @@ from digital_twin.interfaces.mcp.tools import INSTRUCTIONS, offered
 from digital_twin.learning.finalize import finalize
 from digital_twin.sessions import state
 from digital_twin.sessions.caller import Caller
-from digital_twin.store.home import Home
+from digital_twin.store.home import Home, is_plugin
 from digital_twin.text import compact
 
 PROTOCOL_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
@@ -128,8 +128,9 @@ class Server:
         return brief.without_session(self._home, self._scope, self._folder())
 
     def _folder(self) -> str:
-        """A client starts its servers in the project. Where a hook runs, it names the project too."""
-        return "" if self._scope == "home" else os.path.abspath(os.curdir)
+        """A client starts its servers in the project, but Codex starts a plugin's in the plugin's own folder."""
+        here = os.path.abspath(os.curdir)
+        return "" if self._scope == "home" or (is_plugin() and Home(here).is_checkout) else here
 
     def _call(self, name: str, arguments: object) -> _ToolResult:
         tool = self._tools[name]
