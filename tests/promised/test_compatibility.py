@@ -66,6 +66,18 @@ def test_the_readmes_commands_work(twin):
     assert twin.texts() == ["good luck"]
 
 
+def test_the_readmes_portrait_is_the_demos(blank):
+    blank.cli("demo", "--keep", blank.path)
+    sample = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    steps = re.findall(r"^\$ twin (.*)\n((?: .*\n)+)", sample, re.MULTILINE)
+    assert len(steps) > 1
+    for command, shown in steps:
+        printed = " ".join(blank.cli(*command.split()).split())
+        # The demo's dates follow the day on which it runs.
+        for line in re.sub(r"\d{4}-\d\d-\d\d", "", shown).splitlines():
+            assert " ".join(line.split()) in printed
+
+
 def test_the_manuals_links_lead_somewhere():
     for page in [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *(ROOT / "docs").rglob("*.md")]:
         prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
