@@ -15,7 +15,7 @@ from pathlib import Path
 
 from tests.integration.conversation import Conversation
 from tests.integration.mock_model import Json
-from tests.integration.run import TIMEOUT
+from tests.integration.run import TIMEOUT, Run
 from tests.integration.sandbox import SYSTEM_PATH, Sandbox
 from tests.integration.terminal import Terminal
 
@@ -64,7 +64,9 @@ class Claude:
 
     def run(self, *argv: str | Path, env: dict[str, str] | None = None) -> str:
         """Run a command in the user's terminal, where `claude` is this client. It must succeed."""
-        child = self._sandbox.start(*argv, env=self._env | (env or {}), cwd=self.home, stderr=subprocess.STDOUT)
+        # Without a mock model to turn to, the client would wait for its maker's servers.
+        run = Run(self._sandbox, self._new_folder(), self.home, [], self._env | (env or {}))
+        child = run.start(*argv, stderr=subprocess.STDOUT)
         output = child.communicate(timeout=TIMEOUT)[0]
         assert child.returncode == 0, output
         return output
