@@ -8,9 +8,9 @@ import { post } from "./server.js";
 const NOUNS = { candidates: "proposed observation", gaps: "interview question", trials: "calibration question" };
 const noun = (table) => NOUNS[table] ?? table.slice(0, -1);
 
-export const forgetButton = (kind, value, afterwards) => button("Forget", () => forget(kind, value, afterwards), "danger");
+export const forgetButton = (kind, value, afterwards, name) => button("Forget", () => forget(kind, value, afterwards, name), "danger");
 
-export async function forget(kind, value, afterwards = refresh) {
+export async function forget(kind, value, afterwards = refresh, name = null) {
   const chosen = { kind, value: String(value) };
   const preview = await post("forget-preview", chosen);
   const going = Object.entries(preview.erases).filter(([, count]) => count);
@@ -30,7 +30,7 @@ export async function forget(kind, value, afterwards = refresh) {
   const keep = button("Keep it", () => dialog.close());
   // Only the middle scrolls, so that the warning and the buttons are always in sight.
   const dialog = h("dialog.forgetting", { "aria-labelledby": "forgetting", onclose: () => dialog.remove() },
-    h("h2.clamped", { id: "forgetting" }, kind === "text" ? ["Forget “", stored(value), "” everywhere?"] : `Forget this ${kind}?`),
+    h("h2.clamped", { id: "forgetting" }, question(kind, value, name)),
     h("p.warning", going.length
       ? [`This erases ${going.map(([table, count]) => counted(count, noun(table))).join(", ")}. `, h("strong", "It cannot be undone.")]
       : "No message or observation holds it now. Forgetting it also keeps it from being stored later."),
@@ -44,6 +44,11 @@ export async function forget(kind, value, afterwards = refresh) {
   document.body.append(dialog);
   dialog.showModal();
   keep.focus();
+}
+
+function question(kind, value, name) {
+  if (kind === "text") return ["Forget “", stored(value), "” everywhere?"];
+  return name ? [`Forget the ${kind} “`, stored(name), "”?"] : `Forget this ${kind}?`;
 }
 
 function itemised(name, side, preview, chosen) {

@@ -34,7 +34,7 @@ export const marked = (pieces) => stored(pieces.map((piece, place) => (place % 2
 export const badge = (text, look = "plain") => h(`span.badge.${look}`, text);
 export const privacy = (item) => item.private && badge("private", "private");
 export const heading = (name, lead) => h(".heading", h("h1", name), lead && h("p.muted", prose(lead)));
-export const empty = (name, advice) => h(".empty", h("h2", name), h("p", prose(advice)));
+export const empty = (name, advice, ...way) => h(".empty", h("h2", name), h("p", prose(advice)), way);
 export const field = (label, control) => h("label.field", h("span", label), control);
 export const meter = (share) => h("span.meter", { "aria-hidden": "true" }, h("span", { style: { width: percent(share) } }));
 

@@ -14,7 +14,8 @@ export async function sessions({ offset = 0, app = "", source = 0 }) {
   const found = await get("sessions", { offset, app, source, words });
   const lead = heading("Sessions", "Your conversations, live and imported. The last active comes first.");
   if (!found.apps.length) {
-    return [lead, empty("No conversations yet", "Start one with `twin start`, or bring in old ones with `twin import PATH`.")];
+    return [lead, empty("No conversations yet", "What you say to your agent is listed here, and so are the chats and mail that you import.",
+      link("teach", {}, "Bring in an export →"))];
   }
 
   function filter(given) {
@@ -30,17 +31,17 @@ export async function sessions({ offset = 0, app = "", source = 0 }) {
     h("section.card.search", form(filter, h(".row.bottom",
       field("Title, person or tag", h("input", { name: "words", type: "search", autocomplete: "off", value: words, "data-focus": Boolean(words) })),
       field("App", apps), h("button.primary", "Filter")))),
-    h("p.muted.tally", counted(found.total, "session"), source && [" from one source. ", link("sessions", {}, "Show all")]),
+    h("p.muted.total", counted(found.total, "session"), source && [" from one source. ", link("sessions", {}, "Show all")]),
     found.items.length ? h(".grid", found.items.map(card)) : empty("No session matches", "Try other words. Search looks inside the messages."),
     pager("sessions", { app, source }, found),
   ];
 }
 
-// A document opens at its start, and a conversation at its newest message.
+// A document opens at its start, and a conversation of several pages at its newest message.
 const card = (each) =>
   h("article.card.claim",
     h(".row.small", labels(each)),
-    h("h3", link("session", { name: each.name, end: !isDocument(each) && each.messages > 1 && "1" }, stored(sessionName(each)))),
+    h("h3", link("session", { name: each.name, end: !isDocument(each) && "1" }, stored(sessionName(each)))),
     each.summary && h("p.small.clamped", privacy(each), " ", stored(each.summary)),
     others(each),
     h("p.muted.small.foot", `${size(each)} · ${when(each.active_at)}`));
@@ -48,17 +49,17 @@ const card = (each) =>
 export async function session({ name, offset = 0, at = 0, end }) {
   const found = await get("session", { name, offset: end ? Number.MAX_SAFE_INTEGER : offset, at });
   const about = found.session;
-  const arrival = end ? found.items.at(-1)?.id : Number(at);
+  const arrival = end && found.offset ? found.items.at(-1)?.id : Number(at);
   const pages = () => pager("session", { name }, found, isDocument(about) ? undefined : ["Oldest", "Newest"]);
   const span = [...new Set([about.started_at, about.active_at].map(when))].join(" to ");
   return [
     h(".heading",
       h(".row.small", link("sessions", {}, "Sessions"), "›", labels(about)),
-      h(".row.apart", h("h1.value", stored(sessionName(about))), forgetButton("session", name, () => back("sessions"))),
+      h(".row.apart", h("h1.value", stored(sessionName(about))), forgetButton("session", name, () => back("sessions"), sessionName(about))),
       others(about),
       h("p.muted.small", `${size(about)} · ${span}`),
       about.summary && h("p", privacy(about), " ", stored(about.summary)),
-      about.learned && h("p.small.muted", "Learned: ", stored(about.learned)),
+      about.learned && h("p.small.muted", "Observations: ", stored(about.learned.split(":")[0].toLowerCase())), // The rest is keys.
       about.tags.length && h(".row", about.tags.map((tag) => badge(stored(tag))))),
     pages(),
     h(".thread.card", found.items.length

@@ -12,7 +12,7 @@ export async function sources({ at }) {
     of(null).length && h("section.card.claim.everywhere", h("h2", "In every source and session"), of(null).map(exclusion)),
     listed.length
       ? h(".grid.wide.ragged", listed.map((each) => source(each, of(each.id), each.id === Number(at))))
-      : empty("Nothing imported yet", "Chats, mail, posts and notes all work: `twin import PATH`."),
+      : empty("Nothing imported yet", "Chats, mail, posts and notes all work.", link("teach", {}, "Bring in an export →")),
   ];
 }
 
@@ -47,7 +47,8 @@ function source({ id, path, format, read_at: readAt, messages, own, in_voice: in
       `: ${own.toLocaleString("en")} yours, ${inVoice.toLocaleString("en")} in your voice`),
     exclusions.map(exclusion),
     !isExcluded && periodForm(id),
-    h(".row.foot", !isExcluded && button("Keep out of my voice", () => switchVoice({ source: id }, false)), forgetButton("source", id)));
+    h(".row.foot", !isExcluded && button("Keep out of my voice", () => switchVoice({ source: id }, false)),
+      forgetButton("source", id, refresh, fileName(path))));
 }
 
 function periodForm(id) {
