@@ -99,6 +99,8 @@ def test_an_empty_twin_takes_an_export_and_shows_a_command_that_runs(page, twin)
     assert command == "start"
     elsewhere = {"cwd": twin.scratch, "env": {"HOME": twin.env["HOME"]}}
     assert b"uploaded:chat with Tomas.txt" in subprocess.check_output([*program, "sources"], **elsewhere)
+    visit(page, "Sources")
+    expect(page.locator("article h3")).to_have_text("chat with Tomas.txt")
 
 
 def test_an_upload_shows_its_progress_and_a_file_over_the_limit_is_not_sent(page):

@@ -18,7 +18,7 @@ const DOCUMENTS = ["day_one", "docx", "evernote", "fhir", "html", "keep", "knowl
 export const appName = (app) => APPS[app] ?? app.charAt(0).toUpperCase() + app.slice(1).replaceAll("_", " ");
 export const speakerName = ({ speaker }) => SPEAKERS.get(speaker) ?? speaker;
 export const isDocument = ({ app }) => DOCUMENTS.includes(app);
-export const fileName = (path) => path.split(/[\\/]/).findLast(Boolean) ?? path;
+export const fileName = (path) => path.replace(/^uploaded:/, "").split(/[\\/]/).findLast(Boolean) ?? path;
 
 export function sessionName({ title, name, app, people, file }) {
   if (title) return title;

@@ -42,7 +42,7 @@ function source({ id, path, format, read_at: readAt, messages, own, in_voice: in
     h(".row", [...apps].map((app) => badge(app)), isPublic && badge("published"),
       h("span.muted.small", readAt ? `read ${when(readAt)}` : "not read to the end")),
     h("h3", stored(fileName(path))),
-    h("p.muted.small", stored(path)),
+    h("p.muted.small", path.startsWith("uploaded:") ? "Dropped on this page. No copy of the file is kept." : stored(path)),
     h("p", link("sessions", { source: id }, counted(messages, "message")),
       `: ${own.toLocaleString("en")} yours, ${inVoice.toLocaleString("en")} in your voice`),
     exclusions.map(exclusion),
