@@ -7,6 +7,7 @@ import re
 import sqlite3
 from typing import TYPE_CHECKING, TypedDict
 
+from digital_twin.persona import claims
 from digital_twin.sessions import session_table
 from digital_twin.store.audience import PUBLIC
 from digital_twin.store.kinds import PortraitStatus, TaskKind, TaskStatus
@@ -72,12 +73,13 @@ def _forgotten(subject: str) -> str:
 
 
 def _observation(db: sqlite3.Connection, observation_id: int) -> Named:
-    row = db.execute("SELECT value, status, private FROM observations WHERE id = ?", (observation_id,)).fetchone()
+    row = db.execute("SELECT value, status FROM observations WHERE id = ?", (observation_id,)).fetchone()
     if row is None:
         return {"name": "an observation that is gone"}
     if row["status"] in (PortraitStatus.LINE, PortraitStatus.STRUCK):
         return {"name": "a line of your portrait", "view": "overview", "query": {}}
-    value = clip(row["value"], _NAME_CHARS) if PUBLIC.allows(row["private"]) else "a private observation"
+    is_open = claims.read_rows(db, PUBLIC, claims.Claim, f"id = {observation_id}", few=True)
+    value = clip(row["value"], _NAME_CHARS) if is_open else "a private observation"
     if row["status"] == "rejected":
         return {"name": value, "view": "observations", "query": {"view": "rejected"}}
     return {"name": value, "view": "observation", "query": {"id": observation_id}}
