@@ -253,7 +253,7 @@ READERS = [
     route("GET /page/habits", shows=every(Habit), entitles=never_private),
     route("POST /page/voice", {"text": UNLIKE_THE_HABIT}, shows=every(Habit), entitles=never_private),
     route("GET /page/tasks", shows=every(Goal)),
-    route("GET /page/audit", entitles=never_private),
+    route("GET /page/audit", entitles=never_private, tolerates=RECORD),
     *(route(f"GET /page/{name}") for name in ("inbox", "duplicates", "calibration", "sessions", "sources")),
     # Exports and files
     export("markdown", shows=every(Claim)),
