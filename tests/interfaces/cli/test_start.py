@@ -67,6 +67,26 @@ def test_an_export_without_the_owner_says_how_to_name_them(newcomer):
     assert ("--me NAME" in said, INTERVIEW in said) == (True, True)
 
 
+def test_a_pick_that_held_nothing_of_the_owners_can_be_followed_by_another(newcomer):
+    said = start(newcomer, "y", "2", "", "1", "Mimi", model(newcomer))
+    assert "pick something else" in said
+    assert "She has a beagle." in said
+
+
+def test_the_samples_are_long_enough_to_recognise(newcomer):
+    texts = ["k", "The kiln cracked again on Tuesday, so the bowls will be a week late", "my beagle Pepper snores"]
+    chat = newcomer.file("long.txt", whatsapp("Tomas: news?", *(f"Mimi: {text}" for text in texts)))
+    said = start(newcomer, "y", chat, "Mimi")
+    assert 'Taken as yours: "The kiln cracked' in said
+    assert 'Taken as yours: "my beagle Pepper snores"' in said
+
+
+def test_the_first_portrait_says_what_to_type_for_twin(newcomer):
+    said = start(newcomer, "y", "1", "Mimi", model(newcomer))
+    assert "Wherever you read `twin`, type: python3 " in said
+    assert "failed the checks" not in said
+
+
 def test_a_script_is_asked_nothing(blank):
     blank.env["PATH"] = str(blank.scratch)
     assert "Look now?" not in start(blank)

@@ -57,7 +57,8 @@ def _lines(report: Report, dry_run: bool) -> Iterator[str]:
         for sample in samples:
             yield views.safe(f"  {(sample['time'] or 'undated')[:10]:10}  {sample['text']}")
     if report.own and not dry_run:
-        yield "Next: type #study all in Claude Code to have them read, or search them with `twin recall`."
+        yield "Next: have them studied, with #study all in Claude Code or `twin study --all --with COMMAND`."
+        yield "`twin recall` searches them already."
 
 
 def _mending_lines(report: Report, dry_run: bool) -> Iterator[str]:

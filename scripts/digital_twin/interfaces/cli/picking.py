@@ -36,8 +36,11 @@ def offer(home: Home) -> None:
     found = survey.look(home)
     print()
     console.print_lines(_listing(found))
-    for each in _ask_which(found.finds):
-        _read(home, each)
+    while picks := _ask_which(found.finds):
+        were_yours = [_read(home, each) for each in picks]
+        if any(were_yours):
+            return
+        print("\nNothing of yours was read. You can pick something else.")
 
 
 def chosen(answer: str, finds: Sequence[Find]) -> list[Find]:
@@ -94,16 +97,18 @@ def _listing(found: survey.Survey) -> Iterator[str]:
     yield ""
 
 
-def _read(home: Home, find: Find) -> None:
+def _read(home: Home, find: Find) -> bool:
+    """Import one pick, and say whether it held anything of the owner's."""
     print(console.style()(f"\nReading {_shown(find.path)}", "bold"))
     report = ingest(home, [find.path], Settings(), importing.AtTerminal())
     again = views.safe(console.command_for(home, "import", find.path))
     if report.skipped[OWNER_NOT_FOUND] and not report.own:
         print(f"  You were not found in it, so nothing there counts as yours. If you are in it:\n  {again} --me NAME")
-        return
+        return False
     console.print_lines(console.wrap(line, "    ", first="  ") for line in _summary(report))
     if report.problems or not report.found:
         print(f"  For the whole report, or to try again: {again}")
+    return bool(report.own or report.facts or report.known)
 
 
 def _summary(report: Report) -> Iterator[str]:
@@ -114,7 +119,9 @@ def _summary(report: Report) -> Iterator[str]:
     else:
         reasons = "; ".join(reason for reason, _ in report.skipped.most_common(_SHOWN))
         yield "Nothing was stored." + (f" Skipped: {reasons}." if reasons else "")
-    yield from (f'Taken as yours: "{clip(each["text"], 58)}"' for each in report.samples.chosen()[:_SHOWN])
+    # Nobody can tell whether an "ok" is theirs.
+    samples = sorted((each["text"] for each in report.samples.chosen()), key=len, reverse=True)
+    yield from (f'Taken as yours: "{clip(text, 58)}"' for text in samples[:_SHOWN])
     yield from (f"{_shown(each['path'])}: {clip(each['cause'], 200)}" for each in report.problems[:_SHOWN])
     if more := len(report.problems[_SHOWN:]) + report.unlisted_problems:
         yield f"{counted(more, 'more file')} could not be read."

@@ -54,8 +54,8 @@ def print_overview(home: Home) -> None:
 
 def _overview(report: about.Overview, style: views.Style) -> Iterator[str]:
     if not report["subjects"] and not report["portrait"]:
-        yield f"Nothing here yet. `{console.twin_command()} start` begins an interview."
-        yield "There, #study all reads what you imported."
+        yield f"Nothing here yet. `{console.twin_command()} start` has your writing studied, or interviews you."
+        yield "In Claude Code, #study all reads what you imported."
         return
     yield style(views.safe(report["owner"] or "You"), "bold")
     yield ""
@@ -71,6 +71,7 @@ def _overview(report: about.Overview, style: views.Style) -> Iterator[str]:
     yield ""
     yield style("`twin about SUBJECT` opens a page.", "dim")
     if ids:
+        yield style("`twin why ID` shows what a line rests on.", "dim")
         yield style("`twin review ID --edit TEXT` rewords a line, and --reject strikes it.", "dim")
     else:
         yield style("This portrait is made from the pages. An interview or a study writes a better one.", "dim")

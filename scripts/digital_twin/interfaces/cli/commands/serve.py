@@ -30,7 +30,7 @@ def run(home: Home, options: argparse.Namespace) -> None:
     with _listen(home, options.port) as server, suppress(KeyboardInterrupt):
         print(server.page_url, flush=True)
         console.warn(
-            "That address is the key to your page until you stop this with Ctrl-C.\n"
+            "Open that address in a browser, and share it with nobody: it is the key to your twin. Ctrl-C stops.\n"
             f"Scripts use {server.origin}/api/v1/ with the token in {api.token_path(home)}"
         )
         if not options.no_open and console.is_interactive():

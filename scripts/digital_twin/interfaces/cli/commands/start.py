@@ -98,11 +98,14 @@ def _choose_model(home: Home, options: argparse.Namespace) -> OutsideModel | Non
 def _study_here(home: Home, model: OutsideModel, study: FirstStudy) -> None:
     batches.begin(home, None, PUBLIC, study.limit)
     report = with_model.run(home, model)
-    print(f"Read {counted(report['read'], 'message')}; {counted(report['refused'], 'claim')} failed the checks.\n")
+    refused = f" Left out {counted(report['refused'], 'claim')} that failed the checks." if report["refused"] else ""
+    print(f"Read {counted(report['read'], 'message')}.{refused}\n\nYour portrait:\n")
     about.print_overview(home)
     if study.limit:
         print(f"\nTo have the rest read: {console.command_for(home, 'study', '--all', '--with', model.name)}")
     print(f"To see it all in a browser: {console.command_for(home, 'serve')}")
+    if (command := console.twin_command()) != "twin":
+        print(f"Wherever you read `twin`, type: {command}")
 
 
 def _open(home: Home, client: str, first_prompt: str) -> int:
