@@ -5,6 +5,7 @@ import pytest
 
 from digital_twin.text import size
 from tests.recall.seeding import apart, chat, message
+from tests.support import OWNER, mail
 
 
 def texts(listed):
@@ -88,3 +89,9 @@ def test_what_guests_said_takes_no_place_among_the_agents_hits(twin):
     apart(twin, "my old kayak is in the shed", *(message(f"kayak {n}", kind="guest") for n in range(5)))
     assert texts(twin.tool("twin_recall", query="kayak", k=2)["hits"]) == ["my old kayak is in the shed"]
     assert len(twin.tool("twin_recall", query="kayak", kind="guest")["hits"]) == 5
+
+
+def test_a_mail_found_by_its_subject_shows_that_subject(twin):
+    mailbox = twin.file("sent.mbox", mail(f"{OWNER} <mira@pots.example>", "See you at ten.", "a", Subject="Kayak trip"))
+    twin.cli("import", mailbox, "--me", "mira@pots.example")
+    assert "Subject: Kayak trip\n       See you at ten." in twin.cli("recall", "kayak")

@@ -140,3 +140,9 @@ def test_the_agent_is_asked_for_a_portrait_until_it_writes_one(twin):
     assert "first portrait" in twin.window().tool("twin_next_questions")["note"]
     write(twin, "Likes islands.", *known)
     assert "note" not in twin.window().tool("twin_next_questions")
+
+
+def test_a_quote_from_a_wrapped_mail_is_shown_on_one_line(twin):
+    [claim] = twin.know(fact("we did some cenote\ndives", "travel", "Dived in cenotes"))
+    assert '"we did some cenote dives"' in twin.cli("why", claim)
+    assert '"we did some cenote dives"' in twin.cli("review")

@@ -13,7 +13,7 @@ from digital_twin.knowledge import knowledge_base
 from digital_twin.recall import index, search
 from digital_twin.recall.excerpts import excerpt
 from digital_twin.recall.filters import OBSERVATION, Filters
-from digital_twin.sessions import sources
+from digital_twin.sessions import messages, sources
 from digital_twin.sessions.caller import Caller
 from digital_twin.store.audience import PUBLIC, Audience
 from digital_twin.store.database import connect, reading
@@ -90,6 +90,12 @@ def recall(home: Home, query: str, k: int, wanted: Filters, also: str = "") -> l
         raise TwinError(f"k must be from 1 to {MOST_HITS}.")
     with connect(home) as db:
         return search.search(db, query, k, wanted, also=also)
+
+
+def mail_subjects(home: Home, hits: Sequence[search.Hit]) -> list[str | None]:
+    """Return each hit's subject line if it is a mail, which may have been found by that alone."""
+    with connect(home) as db:
+        return [messages.heading_of(db, hit["id"]) if hit["kind"] == MessageKind.MAIL else None for hit in hits]
 
 
 def expand(home: Home, message_id: int, audience: Audience) -> search.Surroundings:

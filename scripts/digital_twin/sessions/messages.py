@@ -34,6 +34,11 @@ if TYPE_CHECKING:
 _WITH_SESSION = "SELECT m.*, s.name AS session FROM messages AS m JOIN sessions AS s ON s.id = m.session_id"
 
 
+def heading_of(db: sqlite3.Connection, message_id: int) -> str | None:
+    row = db.execute("SELECT heading FROM messages WHERE id = ?", (message_id,)).fetchone()
+    return None if row is None else row[0]
+
+
 def id_of(db: sqlite3.Connection, uuid: str) -> int | None:
     row = db.execute("SELECT id FROM messages WHERE uuid = ?", (uuid,)).fetchone()
     return None if row is None else int(row[0])

@@ -14,10 +14,12 @@ from digital_twin.recall.excerpts import excerpt
 from digital_twin.recall.filters import OBSERVATION
 from digital_twin.store.audience import with_private
 from digital_twin.store.home import Home
+from digital_twin.text import clip
 
 EXAMPLE = 'twin recall "the flat in Lisbon" --speaker me --since 2023-01-01'
 
 _EXCERPT_CHARS = 400
+_SUBJECT_CHARS = 100
 _PROGRESS_SECONDS = 3
 
 
@@ -53,8 +55,10 @@ def run(home: Home, options: argparse.Namespace) -> None:
     if options.json:
         console.print_json_list(hits)
         return
-    for hit in hits:
-        console.print_message(hit, excerpt(hit["text"], query, _EXCERPT_CHARS))
+    subjects = search.mail_subjects(home, hits)
+    for hit, subject in zip(hits, subjects):
+        text = excerpt(hit["text"], query, _EXCERPT_CHARS)
+        console.print_message(hit, f"Subject: {clip(subject, _SUBJECT_CHARS)}\n{text}" if subject else text)
     if not hits:
         print("Nothing found." + ("" if options.private else " Private items, such as health records, need --private."))
         if options.speaker:

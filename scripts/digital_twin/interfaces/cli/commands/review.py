@@ -12,6 +12,7 @@ from digital_twin.review import verdicts
 from digital_twin.rules import scopes
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import Share
+from digital_twin.text import squeeze
 
 EXAMPLE = 'twin review 12 --edit "Prefers remote work, except for workshops"'
 _ACTS = {
@@ -64,5 +65,5 @@ def _print_inbox(inbox: verdicts.Inbox, *, as_json: bool) -> None:
         return
     for each in inbox["observations"]:
         label = f"#{each['id']}"
-        print(console.wrap(f'{each["value"]}\n"{each["quotes"][0]}"', " " * 8, first=f"{label:>6}  "))
+        print(console.wrap(f'{each["value"]}\n"{squeeze(each["quotes"][0])}"', " " * 8, first=f"{label:>6}  "))
     print(f"{inbox['total']:,} new. `twin review ID --confirm`, --edit or --reject settles one.")

@@ -13,7 +13,7 @@ from digital_twin.review.portrait_lines import LineExplanation
 from digital_twin.rules import scopes
 from digital_twin.store.audience import with_private
 from digital_twin.store.home import Home
-from digital_twin.text import counted
+from digital_twin.text import counted, squeeze
 
 EXAMPLE = "twin why 12"
 
@@ -42,6 +42,8 @@ def _of_portrait_line(report: LineExplanation, style: views.Style) -> Iterator[s
     for each in report["rests_on"]:
         text = f"#{each['id']}  {each['value']} ({each['subject']}, {each['basis']}, {each['last_seen']})"
         yield console.wrap(text, "    ", first="  ")
+    yield ""
+    yield style("`twin why ID` on one of these shows your own words.", "dim")
 
 
 def _lines(report: reports.Explanation, style: views.Style) -> Iterator[str]:
@@ -55,7 +57,8 @@ def _lines(report: reports.Explanation, style: views.Style) -> Iterator[str]:
     yield style(console.wrap("; ".join(filing)), "dim")
     yield ""
     for each in report["evidence"]:
-        yield console.wrap(f'"{each["quote"]}" (message {each["message_id"]})', " " * 14, first=f"  {each['date']}  ")
+        receipt = f'"{squeeze(each["quote"])}" (message {each["message_id"]})'
+        yield console.wrap(receipt, " " * 14, first=f"  {each['date']}  ")
     if report["vouched_on"]:
         yield f"  {report['vouched_on']}  You vouched for this wording."
     for earlier in reversed(report["earlier_wordings"]):
