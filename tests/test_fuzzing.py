@@ -98,7 +98,7 @@ def test_hook_payloads(twin):
     ]
     for _ in range(ROUNDS * 2):
         payload = {"hook_event_name": chance.choice(events), **sound, chance.choice(fields): chance.choice(AWKWARD)}
-        answer = hooks._answer(twin.home, json.dumps(payload).encode(), "home")
+        answer = hooks._answer(twin.home, json.dumps(payload).encode(), "home", "claude", as_plugin=False)
         assert "unexpected" not in str(answer), payload
 
 

@@ -106,3 +106,8 @@ def test_an_import_that_prunes_claims_leaves_the_portrait(twin, ids):
     twin.import_rows([{"speaker": OWNER, "text": "the kiln is lit"}])
     twin.cli("refresh")
     assert json.dumps(portrait(twin)) == json.dumps([AT_HOME, AT_WORK])
+
+
+def test_a_line_outlasts_the_merging_of_two_claims_that_it_cites(twin, ids):
+    twin.cli("merge", ids[0], ids[1])
+    assert portrait(twin) == [AT_HOME, AT_WORK]

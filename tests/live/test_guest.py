@@ -132,3 +132,17 @@ def test_a_correspondent_whose_name_is_a_word_hides_no_counted_habit(twin):
     told = {each["value"] for part in parts for each in part["observations"]}
     assert told
     assert told == habits
+
+
+def test_a_habits_example_is_no_way_to_a_quote_that_the_owner_marked_sensitive(twin):
+    said = "honestly the walrus sleeps here lol"
+    twin.import_rows({"speaker": OWNER, "text": f"honestly bowl {number} is done lol"} for number in range(60))
+    twin.import_rows([{"speaker": OWNER, "text": said}], name="later.jsonl")
+    [claim] = twin.know(fact(said, "pets", "Keeps a large animal"))
+    twin.sql("UPDATE evidence SET quote = ? WHERE kind = 'measured'", said)
+    window = twin.window()
+    window.exchange("#impersonate")
+    twin.cli("review", claim, "--share", "sensitive")
+    told = window.tool("twin_model")
+    assert "habit_" in json.dumps(told)
+    assert "walrus" not in json.dumps(told)

@@ -228,7 +228,7 @@ def _review(life, claims, *verdict):
 
 @act(times=1)
 def merge(life):
-    inferred = [each for each in life.model.standing(Claim) if not isinstance(each, (Rule, Habit))]
+    inferred = [each for each in life.model.standing(Claim) if not isinstance(each, Rule) and each.trait != "habit"]
     pairs = [(one, other) for one in inferred for other in inferred if one is not other]
     kept, absorbed = life.pick([(a, b) for a, b in pairs if (a.sensitive, a.subject) == (b.sensitive, b.subject)])
     life.twin.cli("merge", life.observation_id(kept), life.observation_id(absorbed))

@@ -4,6 +4,7 @@ No reader may tell of a text that the model objects to for that audience. A line
 its reader; `asking.Reader` explains the fields.
 """
 
+import json
 from dataclasses import replace
 
 from tests.privacy.asking import (
@@ -69,6 +70,11 @@ def found(*kinds):
 
 def on_a_page(text):
     return isinstance(text, Line) or (type(text) is Claim and text.trait != "habit")
+
+
+def remembered(text):
+    """A counted habit is no memory, even once the owner has reworded it."""
+    return found(Claim)(text) and text.trait != "habit"
 
 
 def own_words_and_claims(text):
@@ -144,6 +150,15 @@ def each_observation(asker):
     return [asker.life.request("GET", "/page/observation", id=each) for each in asker.observation_ids]
 
 
+def each_subject(asker):
+    subjects = json.loads(asker.life.request("GET", "/page/portrait"))["subjects"]
+    return [asker.life.request("GET", "/page/subject", key=each["key"]) for each in subjects]
+
+
+def cited_claims(asker):
+    return asker.life.request("POST", "/page/claims", ids=asker.observation_ids)
+
+
 def each_conversation(asker):
     return [asker.life.request("GET", "/page/conversation", id=each) for each in asker.message_by_session.values()]
 
@@ -170,7 +185,7 @@ READERS = [
     hook("SessionStart", brief, shows=every(Claim, Line, Goal), entitles=never_private),
     Reader("hook SessionStart", brief_after_clear, (GUEST,), every(Claim, Line)),
     hook("SessionStart", lambda asker: asker.new_window().started, entitles=before_any_directive),
-    hook("UserPromptSubmit", prompt, shows=found(Claim), at_least=1),
+    hook("UserPromptSubmit", prompt, shows=remembered, at_least=1),
     hook("Stop", lambda asker: asker.window.reply("Go on.")),
     Reader("status line", lambda asker: asker.window.status_line(), AGENTS),
     Reader("twin mcp", brief_without_hooks, (AT_WORK, FULL), every(Claim, Line, Goal)),
@@ -191,7 +206,7 @@ READERS = [
     tool(
         "twin_prepare",
         {"request": f"What would I decide on {SEARCHED}?"},
-        shows=found(Claim),
+        shows=remembered,
         to=NOT_GUESTS,
         at_least=1,
     ),
@@ -243,6 +258,10 @@ READERS = [
     route("GET /api/v1/recall", {**SEARCH, "k": 100}, shows=found(Message, Claim, Note)),
     route("POST /api/v1/recall", {**SEARCH, "k": 100}, shows=found(Message, Claim, Note)),
     route("GET /page/overview", entitles=never_private),
+    route("GET /page/portrait", shows=every(Line), entitles=never_private),
+    Reader("GET /page/subject", each_subject, (OWNER,)),
+    Reader("POST /page/claims", cited_claims, (OWNER,), tolerates=HISTORY),
+    *(route(f"GET /page/{name}") for name in ("today", "contradictions", "interview")),
     route("GET /page/observations", shows=every(Claim)),
     route("GET /page/observations", {"view": "history"}, tolerates=RECORD),
     Reader("GET /page/observation", each_observation, (OWNER,), every(Claim), tolerates=RECORD),

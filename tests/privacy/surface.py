@@ -18,7 +18,9 @@ NOT_READERS = {
         *("directive #mine", "directive #remember", "directive #approve", "directive #reject"),
         *("POST /api/v1/records", "POST /page/review", "POST /page/merge", "POST /page/decide", "POST /page/answer"),
         *("POST /page/retest", "POST /page/source-voice", "POST /page/finish-task", "POST /page/forget"),
-        "POST /page/reopen-task",
+        *("POST /page/reopen-task", "POST /page/dismiss", "POST /page/review-all", "POST /page/back-to-inbox"),
+        *("POST /page/explain", "POST /page/interview", "POST /page/pass-over"),
+        *("POST /page/upload", "GET /page/upload"),
     ],
     "It changes a session's mode, and answers in fixed words or with a count.": [
         *("directive #interview", "directive #study", "directive #calibrate", "directive #disclosure"),
@@ -29,7 +31,7 @@ NOT_READERS = {
         "GET /page/key",
     ],
     "It sets up a home or a client, and prints paths.": [
-        *("twin init", "twin start", "twin connect", "twin disconnect", "twin capture"),
+        *("twin init", "twin start", "twin connect", "twin disconnect", "twin capture", "GET /page/command"),
     ],
     "It moves a whole home. As an act, it is followed by every reader.": ["twin backup", "twin restore"],
     "Its routes, or its formats, are listed one by one.": ["twin serve", "twin export"],

@@ -73,8 +73,8 @@ def _adds_a_name(line: portrait.Line, known: dict[int, Claim], others: Names) ->
 
 
 def _harmless_quote(claim: Claim, others: Names) -> str:
-    """Return the newest quote that may be passed on. Those of a counted habit are scraps of any message."""
-    if claim.is_habit:
+    """Return the newest quote that may be passed on."""
+    if claim.is_habit or claim.share == Share.SENSITIVE:
         return ""
     open_ones = (each.quote for each in claim.evidence if not sensitivity.is_confided(each.message_start))
     return next((each for each in open_ones if not sensitivity.is_sensitive(each) and not others.are_in(each)), "")

@@ -176,7 +176,8 @@ class Model:
             each.links = tuple((kind, kept[other.id]) for kind, other in each.links if other.id in kept)
             if not audience.reads_messages:
                 each.evidence = [
-                    one if audience.allows_quote(one.quote) else _without_quotes(one) for one in each.evidence
+                    one if audience.allows_quote(one.quote, is_example=each.is_habit) else _without_quotes(one)
+                    for one in each.evidence
                 ]
         facets = {
             name: facet._replace(observations=[kept[each.id] for each in facet.observations if each.id in kept])

@@ -204,8 +204,9 @@ def absorb(db: sqlite3.Connection, observation_id: int, duplicate_id: int) -> No
             contradict(db, observation_id, other_id)
     duplicate = db.execute("SELECT * FROM observations WHERE id = ?", (duplicate_id,)).fetchone()
     enrich(db, observation_id, ObservationFields.from_row(duplicate))
+    # A line may cite both. REPLACE then drops one link without the trigger that would take the line along.
     db.execute(
-        "UPDATE OR IGNORE links SET to_id = ? WHERE to_id = ? AND kind = 'cites'", (observation_id, duplicate_id)
+        "UPDATE OR REPLACE links SET to_id = ? WHERE to_id = ? AND kind = 'cites'", (observation_id, duplicate_id)
     )
     supersede(db, observation_id, duplicate_id)
 

@@ -114,9 +114,11 @@ class Audience:
             return place_mark(name) in self.places
         return not self.working_only or kind == "writing" or self.drafting
 
-    def allows_quote(self, quote: str) -> bool:
-        """Whether it may read this quote of a claim that it may know."""
-        return not self.working_only and (self.cleared is None or _is_cleared(quote, self.cleared))
+    def allows_quote(self, quote: str, *, is_example: bool) -> bool:
+        """Whether it may read this quote of a claim that it may know. A habit's examples are scraps of any message."""
+        if self.cleared is None:
+            return not self.working_only
+        return not is_example and _is_cleared(quote, self.cleared)
 
     @property
     def reads_messages(self) -> bool:
