@@ -10,8 +10,8 @@ from digital_twin.store.home import PACKAGE, Home, is_clients_copy
 
 # For each client: the variable that moves its folder, that folder, and the file in which `connect` puts hooks.
 _SETTINGS = {
-    "claude": ("CLAUDE_CONFIG_DIR", "~/.claude", "settings.json"),
-    "codex": ("CODEX_HOME", "~/.codex", "hooks.json"),
+    "claude": ("CLAUDE_CONFIG_DIR", ".claude", "settings.json"),
+    "codex": ("CODEX_HOME", ".codex", "hooks.json"),
 }
 
 
@@ -56,7 +56,7 @@ def copied_homes(client: str) -> list[str]:
 
 def _folder(client: str) -> str:
     variable, default, _ = _SETTINGS[client]
-    return os.environ.get(variable) or os.path.expanduser(default)
+    return os.environ.get(variable) or os.path.join(os.path.expanduser("~"), default)
 
 
 def _versions(scripts: str) -> str:
