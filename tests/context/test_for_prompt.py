@@ -120,7 +120,8 @@ def test_it_stays_within_its_size(twin):
 
 def test_prepare_and_ask_get_the_same_pages(known):
     assert known.report("prepare", "a card from my dog")["pages"][0]["subject"] == "pets"
-    assert "Goes out with her" in known.cli("ask", "Do you have a dog?", "--with", "cat").partition("Memories")[2]
+    echo = known.program("repeat", "print(open(0, encoding='utf-8').read())")
+    assert "Goes out with her" in known.cli("ask", "Do you have a dog?", "--with", echo).partition("Memories")[2]
 
 
 def test_a_correspondents_words_come_only_when_the_prompt_names_them(twin):
