@@ -115,3 +115,8 @@ def test_forgetting_a_search_word_leaves_its_claim_and_forgetting_a_subject_does
     twin.cli("forget", "--text", "animal", "--yes")
     twin.cli("forget", "--text", "cats", "--yes")
     assert {key: each["also"] for key, each in by_id(twin).items()} == {dog: []}
+
+
+def test_a_sessions_summary_names_the_subjects_that_it_learned_of(twin):
+    twin.know(fact("my beagle Pepper snores", "pets", "Has a beagle"), fact("our cat hates him", "pets", "Has a cat"))
+    assert twin.report("sessions")[0]["learned"] == "2 new: pets"

@@ -103,7 +103,7 @@ def session_end(report: FinalizeResult, style: Style) -> list[str]:
         style(f"Session {report['session']} is saved. ", "bold") + ("Learned:" if rows else "Nothing new was learned."),
         *table(rows[:_SHOWN_LEARNED], "  "),
         *more,
-        f"Readiness {bar(report['readiness'], style)} {report['readiness']:.2f}",
+        f"Readiness {bar(report['readiness'], style)} {report['readiness']:.2f}: how much evidence there is so far",
     ]
 
 
@@ -137,7 +137,7 @@ def _what_stays(report: ForgetPreview) -> list[str]:
         lines += ["These stay, and can be forgotten by their ids:", *(f"  {safe(each)}" for each in report["stays"])]
     if report["files"]:
         lines += ["These files stay, for you to edit or delete:", *(f"  {safe(each)}" for each in report["files"])]
-    return [*lines, f"Out of reach: {'; '.join(report['not_reached'])}."]
+    return [*lines, "Out of reach:", *(f"  {each}" for each in report["not_reached"])]
 
 
 def whose(owner: str | None) -> str:

@@ -89,8 +89,12 @@ def summary_of(db: sqlite3.Connection, session_id: int) -> str:
     if not learned:
         return "Nothing new."
     counts = Counter(_PAST_TENSE[each["action"]] for each in learned)
-    traits = dict.fromkeys(each["trait"].replace("_", " ") for each in learned)
-    return clip(f"{', '.join(f'{count} {verb}' for verb, count in counts.items())}: {', '.join(traits)}", 400)
+    query = (
+        "SELECT id, subject FROM observations WHERE id IN (SELECT observation_id FROM candidates WHERE session_id = ?)"
+    )
+    subjects = dict(db.execute(query, (session_id,)).fetchall())
+    topics = dict.fromkeys(subjects.get(each["observation_id"]) or each["trait"].replace("_", " ") for each in learned)
+    return clip(f"{', '.join(f'{count} {verb}' for verb, count in counts.items())}: {', '.join(topics)}", 400)
 
 
 def _finalize_one(home: Home, db: sqlite3.Connection, key: str, claim_timeout: float) -> FinalizeResult:

@@ -56,7 +56,9 @@ class Home:
             raise StoreUnavailable(
                 f"The database {self.database} is missing. Put it back, or run `twin doctor --repair`."
             )
-        raise NoTwin(f"There is no twin in {self.root} yet. Run `twin init`, or name another folder with --home.")
+        raise NoTwin(
+            f"There is no twin in {self.root} yet. Run `twin start` or `twin init`, or name another folder with --home."
+        )
 
 
 def checkout() -> str | None:

@@ -16,6 +16,7 @@ from digital_twin.store.home import Home
 from digital_twin.text import counted, squeeze
 
 EXAMPLE = "twin why 12"
+_FACTOR_NAMES = {"sigmoid": "evidence"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -78,6 +79,6 @@ def _lines(report: reports.Explanation, style: views.Style) -> Iterator[str]:
         "consistency": counted(sum(link["kind"] == "contradicts" for link in report["links"]), "contradiction"),
         "depth": report["specificity"],
     }
-    rows = [(name, f"{value:.4f}", reasons[name]) for name, value in report["factors"].items()]
+    rows = [(_FACTOR_NAMES.get(name, name), f"{value:.4f}", reasons[name]) for name, value in report["factors"].items()]
     yield ""
     yield from views.table([*rows, ("confidence", f"{report['confidence']:.4f}", "the four multiplied")], "  ")
