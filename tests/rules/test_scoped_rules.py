@@ -153,6 +153,28 @@ def test_forgetting_a_rule_or_its_project_leaves_no_copy(twin, shop, what):
     assert twin.files_holding("pnpm") == twin.files_holding(str(shop)) == []
 
 
+def test_forgetting_a_person_takes_the_rules_and_offers_that_are_for_them_alone(twin, shop):
+    for name in ("Tomas Reyes", "Ada Reyes"):
+        chat = whatsapp(f"{name}: It is {name}", f"{OWNER}: hello, {name}")
+        twin.cli("import", twin.file(f"WhatsApp Chat with {name}.txt", chat), "--me", OWNER)
+    window = window_in(twin, shop)
+    take(window, "Call him maestro", "person:Tomas")
+    take(window, "Be brief", "person:Reyes")
+    offer(window, "Ask after the ocelot", "person:Tomas")
+    twin.cli("forget", "--person", "Tomas Reyes", "--yes")
+    assert twin.files_holding("maestro") == twin.files_holding("ocelot") == twin.files_holding("Tomas") == []
+    assert [rule["scope"] for rule in rules(twin)] == ["person:Reyes"]
+
+
+@pytest.mark.parametrize(
+    ("scope", "text", "left"), [("mail", "mail", 1), ("project", "project", 1), ("project", "shop", 0)]
+)
+def test_an_offer_is_forgotten_by_what_its_scope_names_and_not_by_its_kind(twin, shop, scope, text, left):
+    offer(window_in(twin, shop), PNPM, scope)
+    twin.cli("forget", "--text", text, "--yes")
+    assert len(twin.report("approve")) == left
+
+
 def import_sessions(twin, *said):
     for number, (folder, prompt) in enumerate(said):
         time = f"2025-03-{number + 1:02}T10:00:00Z"

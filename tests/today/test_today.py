@@ -203,6 +203,22 @@ def test_forgetting_a_message_takes_its_items(twin):
     assert twin.files_holding("price list") == []
 
 
+@pytest.mark.parametrize("what", [("--source", "1"), ("--person", "Tomas Reyes"), ("--text", "Tomas Reyes")])
+def test_the_brief_does_not_count_new_messages_in_place_of_forgotten_ones(twin, what):
+    open_chat(twin)
+    twin.cli("forget", *what, "--yes")
+    window = twin.window()
+    window.exchange("The kiln is cooling.")
+    assert "today" not in twin.window().brief
+
+
+def test_the_brief_still_counts_what_was_not_forgotten(twin):
+    chat_lately(twin, f"{OWNER}: hello", f"{OWNER}: I will send the price list", f"Tomas Reyes: {QUESTION}")
+    twin.propose([PROMISE])
+    twin.cli("forget", "--text", "price list", "--yes")
+    assert twin.window().brief["today"].startswith("1 waiting on the owner, by")
+
+
 def test_a_promise_needs_a_receipt_is_filed_once_and_lapses(twin):
     import_mail(twin, mail(ME, "Yes, I will send the price list on Friday.", "a", day=13))
     wrong = [{**PROMISE, "quote": "I shall post it"}, {**PROMISE, "due": "soon"}, {**PROMISE, "due": "2020-01-01"}]

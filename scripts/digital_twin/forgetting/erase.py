@@ -23,6 +23,7 @@ from digital_twin.store.database import connect, reading, writing
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import MetaKey
 from digital_twin.store.ledger import Ledger
+from digital_twin.today.report import refresh_tally
 
 _READER_WAIT_MS = 3000
 
@@ -148,6 +149,7 @@ def _apply_journal(home: Home, db: sqlite3.Connection, *, rows_only: bool = Fals
     index.discard(home)
     shutil.rmtree(home.copies, ignore_errors=True)
     refresh_derived(home, db)
+    refresh_tally(home)
     try:
         for folder in (home.db, home.model, home.transcripts):
             files.remove_abandoned(folder, older_than_seconds=0)
@@ -171,6 +173,7 @@ def _erase_rows(db: sqlite3.Connection, kind: str, places: dict[str, list[Any]])
         for session_id in session_ids:
             session_table.rewrite(db, session_id, finalize.summary_of(db, session_id))
         session_tags.store(db, session_tags.of_sessions(db, session_ids))
+        meta.put(db, MetaKey.TODAY, {})  # It holds the ids of messages, which new ones may be given.
         meta.count_up(db, MetaKey.REWRITES)
         meta.touch_model(db)
         audit.note(db, "owner", "forget", f"{kind}: {len(places.get('messages', []))} messages")

@@ -12,11 +12,13 @@ from digital_twin.errors import TwinError
 from digital_twin.forgetting import dependants, matching
 from digital_twin.forgetting.selection import LIVE_REPLIES, Selection, rows
 from digital_twin.persona import observations, rejection
+from digital_twin.rules import scopes
 from digital_twin.sessions import people, session_table
 from digital_twin.store import text_columns
 from digital_twin.store.audience import OWNER
 from digital_twin.store.kinds import Origin, TaskKind
 from digital_twin.store.ledger import Ledger, person_item
+from digital_twin.tasks import task_table
 from digital_twin.text import whole_number
 
 KINDS = ("text", "message", "observation", "session", "source", "person")
@@ -167,7 +169,8 @@ def _source(db: sqlite3.Connection, id_or_path: str) -> Selection:
     """Select one imported source, with its messages."""
     source = _row_by_id(db, "sources", id_or_path)
     if source is None:
-        source = db.execute("SELECT * FROM sources WHERE path = ?", (os.path.abspath(id_or_path),)).fetchone()
+        paths = (id_or_path, os.path.abspath(id_or_path))  # An uploaded or pushed source has a name, and no path.
+        source = db.execute("SELECT * FROM sources WHERE path IN (?, ?)", paths).fetchone()
     if source is None:
         raise TwinError(f"There is no source {id_or_path[:60]}. `twin sources` lists their ids.")
     selection = Selection(banned_items=[("source", source["path"])])
@@ -193,7 +196,23 @@ def _person(db: sqlite3.Connection, name: str) -> Selection:
     has_full_name = matching.whole_words(selection.banned_phrases)
     selection.add_matches(db, lambda text: text not in namesakes and has_full_name(text))
     _add_correspondence(db, selection, labels)
+    _add_rules_for(db, selection, labels)
     return selection
+
+
+def _add_rules_for(db: sqlite3.Connection, selection: Selection, labels: set[str]) -> None:
+    """Add the rules and offers for this person alone. Left behind, they would pass to the next of that first name."""
+    everyone = people.correspondents(db, OWNER)
+
+    def is_for_them(scope: str | None) -> bool:
+        kind, name = scopes.parts(scope)
+        meant = correspondence.matching(db, everyone, name, shortened=False) if kind == scopes.PERSON else []
+        return len(meant) == 1 and labels.issuperset(meant[0].labels)
+
+    scoped = db.execute("SELECT id, scope FROM observations WHERE scope IS NOT NULL").fetchall()
+    selection["observations"].update(rule_id for rule_id, scope in scoped if is_for_them(scope))
+    offers = task_table.find(db, kind=TaskKind.OFFER)
+    selection["tasks"].update(offer.id for offer in offers if is_for_them(offer.detail("scope")))
 
 
 def _add_correspondence(db: sqlite3.Connection, selection: Selection, labels: set[str]) -> None:

@@ -180,6 +180,8 @@ def _matching(db: sqlite3.Connection, table: str, columns: tuple[str, ...], matc
 
 
 def _value_matches(column: str, value: str, matches: Matcher) -> bool:
+    if column == "details" and value.startswith('{"scope": '):  # of an offered rule
+        return any(_value_matches("scope", scope, matches) for scope in _each_string(value))
     if column in _JSON_COLUMNS:
         return any(map(matches, _each_string(value)))
     if column == "subject" and _AUDITED_ID.fullmatch(value):

@@ -107,3 +107,9 @@ def test_an_upload_is_guarded_like_any_route(in_process, twin):
     assert in_process.request("POST", address, CHAT, in_process.api_token).status == 401
     assert in_process.request("POST", address, CHAT, in_process.page_token, Origin="null").status == 403
     assert twin.files_holding("tenmoku") == []
+
+
+def test_an_upload_is_forgotten_by_the_name_that_is_listed_for_it(in_process, twin):
+    drop(in_process, CHAT, "ocelot.txt", **AS_MO)
+    twin.cli("forget", "--source", "uploaded:ocelot.txt", "--yes")
+    assert twin.files_holding("ocelot") == twin.files_holding("tenmoku") == []
