@@ -205,3 +205,17 @@ def test_a_forgotten_word_in_a_rows_id_does_not_keep_the_row_out(twin):
     forget(twin, "--text", "walrus")
     twin.import_rows([{"id": "walrus-1", "speaker": OWNER, "text": "the kiln is lit"}], "--me", OWNER)
     assert twin.texts() == ["the kiln is lit"]
+
+
+def test_publishing_one_file_with_a_forgotten_name_publishes_no_other(twin):
+    twin.cli("forget", "--text", "zorblax", "--yes")
+    twin.cli(
+        "import", twin.file("zorblax diary.md", "# Notes\n\nThe glaze that I keep to myself is tenmoku."), "--mine"
+    )
+    twin.cli(
+        "import", twin.file("zorblax post.md", "# Shop\n\nThe glaze that I sell most is celadon."), "--mine", "--public"
+    )
+    told = str(twin.tool("twin_recall", ("--scope", "working"), query="glaze"))
+    assert "celadon" in told
+    assert "tenmoku" not in told
+    assert twin.files_holding("zorblax") == []

@@ -348,7 +348,9 @@ class _Job:
         # --mine vouches for what is in the inbox now, not for what a refresh will find there.
         settings = replace(self.settings, mine=False) if self.is_delivered else self.settings
         with self.guard.writing():
-            path = "(forgotten)" if self.ledger.mentions(self.path) else whole_characters(self.path)
+            # Files with a forgotten name share a source, and a source is published as a whole.
+            nameless = "(forgotten, published)" if settings.public else "(forgotten)"
+            path = nameless if self.ledger.mentions(self.path) else whole_characters(self.path)
             source_id = sources.remember(self.db, path, ", ".join(read), asdict(settings))
             people.add_owner_aliases(self.db, aliases)
             meta.put(self.db, MetaKey.SIGNATURES, signatures.learned())
