@@ -3,10 +3,8 @@
 import json
 import os
 
-from tests.integration.test_everywhere import in_terminal, owner, project
+from tests.integration.test_everywhere import in_terminal
 from tests.integration.turns import call, turn
-
-__all__ = ["owner", "project"]
 
 RULE = "Squash merge every pull request"
 
