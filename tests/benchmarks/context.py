@@ -91,12 +91,8 @@ def hooks(twin, prompts):
         assert askers[name].answered > ROUNDS // 2, f"Pages came {name} with only {askers[name].answered} prompts."
         yield timing.Comparison(f"prompt hook with context, {name}", seconds[name], seconds["bare"], 2)
 
-    def without_index():
-        index.discard(twin.home)
-        with FileLock(index_file.lock_path(twin.home)):  # as while another process builds it
-            return askers["at home"].prompt()
-
-    seconds = timing.in_turns({"bare": askers["bare"].prompt, "twin": without_index}, ROUNDS)
+    with FileLock(index_file.lock_path(twin.home)):  # as while another process builds the index
+        seconds = timing.in_turns({"bare": askers["bare"].prompt, "twin": askers["at home"].prompt}, ROUNDS)
     yield timing.Comparison("prompt hook while the index is being built", seconds["twin"], seconds["bare"], 2)
 
 
