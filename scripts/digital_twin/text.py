@@ -7,7 +7,7 @@ import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
     from typing import TypeVar
 
     _Item = TypeVar("_Item")
@@ -97,8 +97,11 @@ def compact(value: object) -> str:
 
 
 def size(value: object) -> int:
+    return client_length(compact(value))
+
+
+def client_length(text: str) -> int:
     """In UTF-16 units, which is how the client counts characters."""
-    text = compact(value)
     return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
 
 
@@ -109,12 +112,14 @@ def letters_and_digits(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text)
 
 
-def take_within(budget: int, items: Iterable[_Item]) -> list[_Item]:
+def take_within(
+    budget: int, items: Iterable[_Item], length: Callable[[str], int] = client_length, *, at_least: int = 0
+) -> list[_Item]:
     """Return the leading items whose JSON fits the budget."""
-    kept = []
+    kept: list[_Item] = []
     for item in items:
-        budget -= size(item) + 1
-        if budget < 0:
+        budget -= length(compact(item)) + 1
+        if budget < 0 and len(kept) >= at_least:
             break
         kept.append(item)
     return kept

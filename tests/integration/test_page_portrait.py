@@ -15,6 +15,7 @@ from digital_twin.setup.init import initialise
 from tests.benchmarks.seeding import twin_with_observations
 from tests.integration.test_page import HOSTILE, opened, press, shows, visit
 from tests.integration.test_page import browser as browser
+from tests.integration.test_page import page as page
 from tests.support import OWNER, Twin, fact, whatsapp
 
 FACTS = [
@@ -29,12 +30,6 @@ def twin(tmp_path):
     twin = Twin(tmp_path)
     initialise(twin.home, OWNER)
     return twin
-
-
-@pytest.fixture
-def page(browser, twin):
-    with opened(browser, twin) as page:
-        yield page
 
 
 def card(page, text):

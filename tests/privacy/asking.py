@@ -59,8 +59,9 @@ class Asker:
 
     @cached_property
     def message_by_session(self):
-        """The id of one marked message in each conversation that has any."""
-        return {row["session"]: row["id"] for row in self.twin.report("messages") if SEARCHED in row["text"]}
+        """The id of one marked message in each conversation that has any: one that is not private, if it can be."""
+        private_first = sorted(self.twin.report("messages"), key=lambda row: not row["private"])
+        return {row["session"]: row["id"] for row in private_first if SEARCHED in row["text"]}
 
     @cached_property
     def observation_ids(self):

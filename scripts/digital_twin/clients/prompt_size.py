@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from digital_twin.text import compact
+from digital_twin.text import compact, take_within
 
 _Item = TypeVar("_Item")
 
@@ -17,14 +17,7 @@ def length(text: str) -> int:
 
 def leading(items: Iterable[_Item], room: int, *, at_least: int = 0) -> list[_Item]:
     """Return the first items, as many as fit the room as a JSON array."""
-    kept: list[_Item] = []
-    room -= 1
-    for item in items:
-        room -= length(compact(item)) + 1
-        if room < 0 and len(kept) >= at_least:
-            break
-        kept.append(item)
-    return kept
+    return take_within(room - 1, items, length, at_least=at_least)
 
 
 def thinned(groups: Mapping[str, Sequence[_Item]], room: int) -> dict[str, list[_Item]]:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from typing import NamedTuple, TypedDict
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from digital_twin import spelling
-from digital_twin.sessions import order
+from digital_twin.sessions import order, session_table
 from digital_twin.sessions.live_message import ASSISTANT, OWNER
-from digital_twin.sessions.session_table import IS_CONVERSATION
 from digital_twin.store.audience import PUBLIC
 
 _OPENING_MESSAGES = 20  # in which to look for who takes part
@@ -40,25 +39,18 @@ class Whereabouts(TypedDict):
     people: list[str]  # other than the owner
 
 
-class SessionDetails(Whereabouts):
-    kind: str
-    mode: str | None
-    status: str
-    started_at: str | None
-    active_at: str | None
-    messages: int
-    learned: str | None
-    summary: str | None
-    private: bool  # of the summary
-    all_private: bool  # of the messages
-    tags: list[str]
+if TYPE_CHECKING:
+
+    class SessionDetails(Whereabouts, session_table.Facts):
+        private: bool  # of the summary
+        all_private: bool  # of the messages
 
 
 def latest(db: sqlite3.Connection, wanted: Wanted) -> list[int]:
     """Return the ids of the conversations that are wanted, the last active first."""
     text = _FILTERED_TEXT if (words := spelling.fold(wanted.words).split()) else "''"
     rows = db.execute(
-        f"SELECT id, {text} FROM sessions AS s WHERE {IS_CONVERSATION} AND (?1 = '' OR ?1 = {_APP})"
+        f"SELECT id, {text} FROM sessions AS s WHERE {session_table.IS_CONVERSATION} AND (?1 = '' OR ?1 = {_APP})"
         " AND (?2 = 0 OR id IN (SELECT session_id FROM messages WHERE source_id = ?2))"
         " ORDER BY active_at DESC, id DESC",
         (wanted.app, wanted.source_id),
@@ -69,7 +61,12 @@ def latest(db: sqlite3.Connection, wanted: Wanted) -> list[int]:
 
 
 def apps(db: sqlite3.Connection) -> list[str]:
-    return [app for (app,) in db.execute(f"SELECT DISTINCT {_APP} FROM sessions WHERE {IS_CONVERSATION} ORDER BY 1")]
+    return [
+        app
+        for (app,) in db.execute(
+            f"SELECT DISTINCT {_APP} FROM sessions WHERE {session_table.IS_CONVERSATION} ORDER BY 1"
+        )
+    ]
 
 
 def whereabouts(db: sqlite3.Connection, session_id: int) -> Whereabouts:
@@ -91,17 +88,9 @@ def details(db: sqlite3.Connection, session_id: int) -> SessionDetails:
     ).fetchone()
     return {
         **whereabouts(db, session_id),
-        "kind": row["kind"],
-        "mode": row["mode"],
-        "status": row["status"],
-        "started_at": row["started_at"],
-        "active_at": row["active_at"],
-        "messages": row["messages"],
-        "learned": row["summary"],
-        "summary": row["agent_summary"],
+        **session_table.facts(row, row["agent_summary"]),
         "private": bool(row["agent_summary"] and row["agent_summary_private"]),
         "all_private": bool(row["messages"] and not row["has_public"]),
-        "tags": json.loads(row["tags"]),
     }
 
 

@@ -17,9 +17,7 @@ if TYPE_CHECKING:
         learned: str | None
         summary: str | None
 
-    class ListedSession(TypedDict):
-        id: str
-        client_id: str
+    class Facts(TypedDict):
         kind: str
         title: str | None
         mode: str | None
@@ -30,6 +28,10 @@ if TYPE_CHECKING:
         learned: str | None
         summary: str | None
         tags: list[str]
+
+    class ListedSession(Facts):
+        id: str
+        client_id: str
 
 
 IS_CONVERSATION = "key NOT GLOB 'knowledge:*'"
@@ -160,23 +162,23 @@ def listing(db: sqlite3.Connection) -> list[ListedSession]:
         f" CASE WHEN {PUBLIC.summary_sql()} THEN agent_summary END AS public_summary"
         f" FROM sessions AS s WHERE {IS_CONVERSATION} ORDER BY started_at, s.id"
     )
-    return [
-        {
-            "id": row["name"],
-            "client_id": row["key"],
-            "kind": row["kind"],
-            "title": row["title"],
-            "mode": row["mode"],
-            "status": row["status"],
-            "started_at": row["started_at"],
-            "active_at": row["active_at"],
-            "messages": row["messages"],
-            "learned": row["summary"],
-            "summary": row["public_summary"],
-            "tags": json.loads(row["tags"]),
-        }
-        for row in rows
-    ]
+    return [{"id": row["name"], "client_id": row["key"], **facts(row, row["public_summary"])} for row in rows]
+
+
+def facts(row: sqlite3.Row, summary: str | None) -> Facts:
+    """Return what every list says of a session, from its row with a count of its `messages`."""
+    return {
+        "kind": row["kind"],
+        "title": row["title"],
+        "mode": row["mode"],
+        "status": row["status"],
+        "started_at": row["started_at"],
+        "active_at": row["active_at"],
+        "messages": row["messages"],
+        "learned": row["summary"],
+        "summary": summary,
+        "tags": json.loads(row["tags"]),
+    }
 
 
 def _new_name(db: sqlite3.Connection, day: str) -> str:

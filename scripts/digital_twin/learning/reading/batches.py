@@ -110,7 +110,7 @@ def take(
         _acknowledge(caller, db, finished)
     with reading(db):
         unread = episodes.unread(db, audience)  # It reads every message, so it holds no lock.
-        known = _within(room // _SUBJECTS_SHARE, subjects.in_use(db, audience), length)
+        known = take_within(room // _SUBJECTS_SHARE, subjects.in_use(db, audience), length)
     with writing(db):
         progress, is_first = _progress(caller, db, unread)
         text_room = room - sum(length(each) + 3 for each in known)
@@ -130,7 +130,7 @@ def take(
         batch.update({"batch": number, "subjects": known})
         if is_first:
             batch["plan"] = describe_plan(unread, None)
-        if filed := _within(room // _FILED_SHARE, _filed_from(db, sheet.ids, audience), length):
+        if filed := take_within(room // _FILED_SHARE, _filed_from(db, sheet.ids, audience), length):
             batch["already_filed"] = filed
         _tag(db, sheet.ids)
     elif with_others:
@@ -222,16 +222,6 @@ def describe_plan(unread: Sequence[Episode], limit: int | None) -> str:
         f"about {tokens:,} tokens in {batches:,} or more batches, and up to as many tokens "
         "again to file the facts. It can be stopped at any time, and the next goes on from there."
     )
-
-
-def _within(room: int, texts: Sequence[str], length: Callable[[str], int]) -> list[str]:
-    kept = []
-    for text in texts:
-        room -= length(text) + 3
-        if room < 0:
-            break
-        kept.append(text)
-    return kept
 
 
 def _length_for_an_agent(text: str) -> int:
