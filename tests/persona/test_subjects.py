@@ -120,3 +120,21 @@ def test_forgetting_a_search_word_leaves_its_claim_and_forgetting_a_subject_does
 def test_a_sessions_summary_names_the_subjects_that_it_learned_of(twin):
     twin.know(fact("my beagle Pepper snores", "pets", "Has a beagle"), fact("our cat hates him", "pets", "Has a cat"))
     assert twin.report("sessions")[0]["learned"] == "2 new: pets"
+
+
+@pytest.mark.parametrize(
+    ("said", "is_sensitive"),
+    [
+        ("We never share a session between users", False),
+        ("My mother was a secretary", False),
+        ("There is a Secret Santa at the studio", False),
+        ("I report results in confidence intervals", False),
+        ("Between us, I am leaving the studio", True),
+        ("I am leaving, but don't tell anybody", True),
+        ("My Secret Santa is a secret", True),
+        ("我要辞职了别告诉别人", True),
+    ],
+)
+def test_a_cue_to_confidence_is_whole_words_in_their_own_sense(twin, said, is_sensitive):
+    twin.know(fact(said, "studio", "Has news"))
+    assert ("Has news" in twin.cli("about", "--sensitive")) == is_sensitive
