@@ -61,6 +61,21 @@ def test_doctor_names_broken_wiring_and_its_mend(twin):
     assert twin.report("doctor")["healthy"]
 
 
+def test_doctor_says_that_an_upgraded_home_needs_init(twin):
+    def notes():
+        return [each["detail"] for each in twin.report("doctor")["checks"] if each["check"] == "agent files"]
+
+    (twin.path / ".claude" / "rules" / "logging.md").write_text("the owner's own")
+    assert notes() == []
+    (twin.path / "CLAUDE.md").write_text("from an older release")
+    with connect(twin.home) as db:
+        older = {"CLAUDE.md": hashlib.sha256(b"from an older release").hexdigest()}
+        meta.put(db, "agent_files", {**meta.get(db, "agent_files"), **older})
+    assert notes() == ["Missing, or from another version: CLAUDE.md. Run `twin init` to bring them up to date."]
+    twin.cli("init")
+    assert notes() == []
+
+
 def test_a_renamed_column_is_found_by_doctor_and_loses_no_message(twin):
     twin.sql("ALTER TABLE messages RENAME COLUMN uuid TO uuie")
     assert twin.log("still kept")["stored"]

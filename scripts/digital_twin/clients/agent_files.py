@@ -9,12 +9,15 @@ import shlex
 import sqlite3
 import sys
 from pathlib import Path
+from typing import Literal
 
 from digital_twin.foreign_json import Json
 from digital_twin.store import files, meta
 from digital_twin.store.database import writing
 from digital_twin.store.home import PACKAGE, Home, checkout, is_plugin
 from digital_twin.store.kinds import MetaKey
+
+_Plan = Literal["current", "written", "kept", "removed"]
 
 _SETTINGS = ".claude/settings.json"
 _MCP = ".mcp.json"
@@ -60,21 +63,25 @@ def install(home: Home, db: sqlite3.Connection) -> dict[str, list[str]]:
     ours = meta.get(db, MetaKey.AGENT_FILES, {})
     report: dict[str, list[str]] = {"written": [], "kept": []}
     for name, wanted in _render().items():
-        path = Path(home.root, name)
-        present = _fingerprint(path.read_bytes()) if path.exists() else None
-        if present is None and name in ours and name.startswith(".claude/skills/"):
-            continue  # Removing its folder is how the owner removes a skill.
-        if present not in (None, ours.get(name), _fingerprint(wanted)):
-            report["kept"].append(name)
-            files.write_atomically(f"{path}.new", wanted)
-            continue
-        if present != _fingerprint(wanted):
-            report["written"].append(name)
-            files.write_atomically(str(path), wanted)
-        ours[name] = _fingerprint(wanted)
+        path, plan = os.path.join(home.root, name), _plan(home, name, wanted, ours)
+        if plan in report:
+            report[plan].append(name)
+            files.write_atomically(f"{path}.new" if plan == "kept" else path, wanted)
+        if plan in ("written", "current"):
+            ours[name] = _fingerprint(wanted)
     with writing(db):
         meta.put(db, MetaKey.AGENT_FILES, ours)
     return report
+
+
+def outdated(home: Home, db: sqlite3.Connection) -> list[str]:
+    """Return the instructions that `install` would write. Settings are left out, as they vary with the Python."""
+    ours = meta.get(db, MetaKey.AGENT_FILES, {})
+    return [
+        name
+        for name, wanted in _render().items()
+        if name.endswith(".md") and _plan(home, name, wanted, ours) == "written"
+    ]
 
 
 def launcher(interface: str) -> list[str]:
@@ -100,6 +107,18 @@ def point_here(settings: Json) -> None:
 def shipped() -> Path:
     """Return the folder that holds the originals."""
     return Path(checkout() or os.path.join(PACKAGE, "agent_files"))
+
+
+def _plan(home: Home, name: str, wanted: bytes, ours: dict[str, str]) -> _Plan:
+    """Decide what becomes of one file. `ours` has the fingerprint of each as it was last installed."""
+    path = Path(home.root, name)
+    if not path.exists():
+        # Removing its folder is how the owner removes a skill.
+        return "removed" if name in ours and name.startswith(".claude/skills/") else "written"
+    present = _fingerprint(path.read_bytes())
+    if present == _fingerprint(wanted):
+        return "current"
+    return "written" if present == ours.get(name) else "kept"
 
 
 def _render() -> dict[str, bytes]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from digital_twin.backup import integrity, scratch, settings, synced_folders
-from digital_twin.clients import claude_version
+from digital_twin.clients import agent_files, claude_version
 from digital_twin.errors import StoreUnavailable, TwinError
 from digital_twin.sessions import transcript, unfinished
 from digital_twin.store import ledger
@@ -87,6 +87,9 @@ def _database(home: Home) -> Iterator[Finding]:
             yield Finding("database", OK, "intact")
             if waiting := unfinished.stale(home, db):
                 yield Finding("sessions", NOTE, f"{counted(len(waiting), 'session')} to finalize at the next start")
+            if not home.is_checkout and (outdated := agent_files.outdated(home, db)):
+                mend = "Run `twin init` to bring them up to date."
+                yield Finding("agent files", NOTE, f"Missing, or from another version: {', '.join(outdated)}. {mend}")
     except StoreUnavailable as error:
         if "is damaged" in str(error):
             yield Finding("database", FAULT, f"It is damaged. {_WAY_BACK}")
