@@ -169,7 +169,8 @@ def test_the_later_quote_supersedes_whichever_is_filed_first(twin, step):
     twin.import_rows([row("I live in Lyon", "2021-05-02"), row("I moved to Porto")])
     first, second = [("I live in Lyon", "home", "In Lyon"), ("I moved to Porto", "home", "In Porto")][::step]
     [filed] = twin.propose([fact(*first)])
-    twin.propose([fact(*second, action="supersede", observation_id=filed["observation_id"])])
+    [verdict] = twin.propose([fact(*second, action="supersede", observation_id=filed["observation_id"])])
+    assert ("filed as history" in verdict.get("note", "")) == (step == -1)
     twin.finalize()
     assert dict(twin.sql("SELECT value, status FROM observations")) == {"In Lyon": "superseded", "In Porto": "active"}
 

@@ -225,6 +225,7 @@ def test_a_promise_needs_a_receipt_is_filed_once_and_lapses(twin):
     results = twin.propose([PROMISE, PROMISE, *wrong, {"kept": "p99", "quote": "Here it is"}])
     assert [each["accepted"] for each in results] == [True, True, False, False, False, False]
     [item] = on(twin, 14)["promised"]
+    assert [each["promise_id"] for each in results[:2]] == [item["id"]] * 2
     assert (item["promise"], item["person"], item["due"]) == ("Send the price list", "Tomas Reyes", "2024-03-15")
     later = on(twin, 31)
     assert (later["promised"], later["lapsed_promises"]) == ([], 1)

@@ -38,6 +38,8 @@ class Verdict(TypedDict, total=False):
     action: str
     observation_id: int | None
     confirms: str
+    promise_id: str
+    note: str
 
 
 class Tidied(TypedDict, total=False):
@@ -147,12 +149,12 @@ def _spell_subjects_alike(db: sqlite3.Connection, caller: Caller, parsed: Sequen
 
 def _consider_promise(caller: Caller, db: sqlite3.Connection, sent: Any) -> Verdict:
     try:
-        action = promise_filing.file(caller, db, sent, leases.message_ids(db, caller.key, caller.agent))
+        action, promise_id = promise_filing.file(caller, db, sent, leases.message_ids(db, caller.key, caller.agent))
     except StoreUnavailable:
         raise
     except TwinError as refusal:
         return {"accepted": False, "faults": [str(refusal)]}
-    return {"accepted": True, "action": action, "observation_id": None}
+    return {"accepted": True, "action": action, "observation_id": None, "promise_id": f"p{promise_id}"}
 
 
 def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: proposals.Proposal) -> Verdict:
@@ -188,4 +190,6 @@ def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: 
     verdict: Verdict = {"accepted": True, "action": queued["action"], "observation_id": queued["observation_id"]}
     if "confirms" in queued:
         verdict["confirms"] = queued["confirms"]
+    if queued["action"] == resolution.PRECEDE:
+        verdict["note"] = "Its quote is older than the claim that it was to supersede, so it is filed as history."
     return verdict

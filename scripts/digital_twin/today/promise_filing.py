@@ -45,8 +45,11 @@ def is_one(candidate: object) -> bool:
     return isinstance(candidate, dict) and bool(candidate.get("promise") or candidate.get("kept"))
 
 
-def file(caller: Caller, db: sqlite3.Connection, sent: Mapping[str, object], batch: Sequence[int]) -> str:
-    """Store a promise, or the receipt that one was kept, and return which it was. Call it outside a transaction."""
+def file(caller: Caller, db: sqlite3.Connection, sent: Mapping[str, object], batch: Sequence[int]) -> tuple[str, int]:
+    """Store a promise, or the receipt that one was kept. Call it outside a transaction.
+
+    Return which of the two it was, and the promise's id.
+    """
     if not caller.audience.reads_messages:
         raise TwinError("Promises are filed only in the twin's home.")
     caller.require_can_store()
@@ -55,10 +58,8 @@ def file(caller: Caller, db: sqlite3.Connection, sent: Mapping[str, object], bat
     if not isinstance(quote, str) or not 0 < len(quote.strip()) <= QUOTE_CHARS:
         raise TwinError(f"quote is needed: a few words copied exactly, of at most {QUOTE_CHARS} characters.")
     if sent.get("kept"):
-        _close(db, caller.audience, str(sent["kept"]), quote)
-        return TaskKind.KEPT
-    _add(db, caller.audience, sent, quote, batch)
-    return TaskKind.PROMISE
+        return TaskKind.KEPT, _close(db, caller.audience, str(sent["kept"]), quote)
+    return TaskKind.PROMISE, _add(db, caller.audience, sent, quote, batch)
 
 
 def unsettled(db: sqlite3.Connection, audience: Audience) -> Iterator[Unsettled]:
@@ -81,7 +82,7 @@ def unsettled(db: sqlite3.Connection, audience: Audience) -> Iterator[Unsettled]
 
 def _add(
     db: sqlite3.Connection, audience: Audience, sent: Mapping[str, object], quote: str, batch: Sequence[int]
-) -> None:
+) -> int:
     what = sent["promise"]
     if not isinstance(what, str) or not 0 < len(squeeze(what)) <= _WHAT_CHARS:
         raise TwinError(f"promise says what is to be done, in at most {_WHAT_CHARS} characters.")
@@ -99,8 +100,8 @@ def _add(
         # A batch may be read twice, and quoted a little differently.
         for other in task_table.find(db, kind=TaskKind.PROMISE, fingerprint=message.uuid):
             if other.title == what or quote in other.body or other.body in quote:
-                return
-        task_table.add(db, TaskKind.PROMISE, TaskStatus.OPEN, what, quote, fingerprint=message.uuid, due_at=due)
+                return other.id
+        return task_table.add(db, TaskKind.PROMISE, TaskStatus.OPEN, what, quote, fingerprint=message.uuid, due_at=due)
 
 
 def _due(sent: object, message: Message) -> str | None:
@@ -119,7 +120,7 @@ def _due(sent: object, message: Message) -> str | None:
     return day.isoformat()
 
 
-def _close(db: sqlite3.Connection, audience: Audience, promise_id: str, quote: str) -> None:
+def _close(db: sqlite3.Connection, audience: Audience, promise_id: str, quote: str) -> int:
     number = whole_number(promise_id.removeprefix("p"))
     promise = next((each for each in _open(db, audience) if each.id == number), None)
     if promise is None:
@@ -130,7 +131,7 @@ def _close(db: sqlite3.Connection, audience: Audience, promise_id: str, quote: s
                 task_table.add(
                     db, TaskKind.KEPT, TaskStatus.DONE, "", found, parent_id=promise.id, fingerprint=message.uuid
                 )
-            return
+            return promise.id
     raise TwinError("quote is not in a later message with the same people: copy its words exactly.")
 
 

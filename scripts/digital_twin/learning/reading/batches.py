@@ -219,8 +219,9 @@ def describe_plan(unread: Sequence[Episode], limit: int | None) -> str:
     part = f"{planned:,} of " if planned < available else ""
     return (
         f"This study reads {part}your {counted(available, 'unread message')}, with what was said around them: "
-        f"about {tokens:,} tokens in {batches:,} or more batches, and up to as many tokens "
-        "again to file the facts. It can be stopped at any time, and the next goes on from there."
+        f"about {tokens:,} tokens in about {batches:,} {'batch' if batches == 1 else 'batches'}, "
+        "and up to as many tokens again to file the facts. "
+        "It can be stopped at any time, and the next goes on from there."
     )
 
 

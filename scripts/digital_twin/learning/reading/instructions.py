@@ -45,7 +45,8 @@ PORTRAIT = (
 
 TO_FINISH = (
     'Now read twin_model with part "pages", to its end. With twin_propose, send subjects: [{"subject":"kept name",'
-    '"merge":["same thing"]}], adding "changed":[both ids] only where a later claim makes an earlier one untrue. '
+    '"merge":["same thing"]}], adding "changed":[both ids, in any order] only where a later claim makes an earlier one '
+    "untrue. "
     f"In a second call, send portrait. {PORTRAIT} Last, show the owner the portrait, and say what else you learned."
 )
 
