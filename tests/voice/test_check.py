@@ -142,6 +142,11 @@ def test_links_code_and_file_names_are_no_evidence_of_a_habit(name):
     assert habits.count(f"see {name}, then ask me") == habits.count("see 7, then ask me")
 
 
+@pytest.mark.parametrize("mark", ["[image: A kiln, with Bowls]", "[cid:image001.png@01D9.5F3A]"])
+def test_the_mark_for_a_picture_is_not_the_owners_writing(mark):
+    assert habits.body(f"look at this {mark}") == "look at this"
+
+
 def test_a_block_of_code_changes_nothing(twin):
     chat(twin)
     draft = "ok so i think we can bring the bowls on friday lol"

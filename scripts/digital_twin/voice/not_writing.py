@@ -1,4 +1,4 @@
-"""Links, code and file names, whose spelling a writer does not choose."""
+"""Links, code, file names and the marks for pictures, whose spelling a writer does not choose."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ _FILE_TYPES = (
     "|csv|pdf|docx?|xlsx?|pptx?|zip|gz|png|jpe?g|gif|svg|mp[34]|exe|com|org|net|edu|gov|io|dev"
 )
 _BLOCK = re.compile(r"```.*?(?:```|\Z)|<[^<>\n]{1,30}>", re.DOTALL)
+# Plain text has these where a picture was: Gmail's "[image: a kiln]", Outlook's "[cid:image001.png]".
+_PICTURE = re.compile(r" ?\[(?:image|cid):[^\[\]]{0,300}\]", re.IGNORECASE)
 _CODE_LINE = re.compile(
     r"^(?:[ \t]*(?:\$ |>>> ).*|(?: {4}|\t)(?=.*[=({]).*[;{}):]|[ \t]*[{}][;)]*)[ \t]*$", re.MULTILINE
 )
@@ -28,7 +30,7 @@ _OPENING, _CLOSING = "([\"'", ".,;:!?)]\"'"
 
 def without_code(text: str) -> str:
     """Return the text without blocks of code, and with a neutral sign for each link, path or name from code."""
-    text = _SPAN.sub(_STAND_IN, _CODE_LINE.sub("", _BLOCK.sub("", text)))
+    text = _SPAN.sub(_STAND_IN, _CODE_LINE.sub("", _BLOCK.sub("", _PICTURE.sub("", text))))
     lines = (_TOKEN.sub(_neutral, line) for line in text.split("\n"))
     return "\n".join(line for line in lines if line.strip() != _STAND_IN)
 
