@@ -60,6 +60,13 @@ def test_the_recent_month_goes_first_and_a_later_study_reads_only_what_is_new(tw
     assert (notes(*batches), batches[0]["planned"]) == ([300], 1)
 
 
+def test_a_short_conversation_is_not_divided_between_readers(twin):
+    twin.import_rows([row(f"It was note{each}x {FILLER}", conversation=f"c{each // 30}") for each in range(300)])
+    batches = read_on(twin)
+    assert notes(*batches) == list(range(300))
+    assert [len(notes(each)) for each in batches] == [60, 90, 90, 60, 0]
+
+
 def test_the_directive_states_the_cost_and_its_limit_holds(twin):
     long_chat(twin)
     window = twin.window()
@@ -154,7 +161,8 @@ def test_a_batch_read_twice_doubles_nothing(twin):
         ids = [each["observation_id"] for each in window.tool("twin_propose", candidates=facts)["results"]]
         if not attempt:
             assert "both ids" in str(window.tool("twin_propose", subjects=[{"subject": "home", "changed": ids[:1]}]))
-            window.tool("twin_propose", subjects=[{"subject": "home", "changed": ids[::-1]}])
+            filed = window.tool("twin_propose", subjects=[{"subject": "home", "changed": ids[::-1]}])
+            assert filed["now_history"] == ids[:1]
         window.end()
     assert batch["subjects"] == ["home"]
     assert twin.sql("SELECT value, status FROM observations") == [

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from digital_twin.errors import TwinError
 from digital_twin.persona import claims, observations, pages, proposals, resolution, subjects
@@ -14,15 +15,21 @@ from digital_twin.text import clip, whole_number
 MAX_ENTRIES = 200
 
 
-def file(db: sqlite3.Connection, sent: Sequence[object]) -> int:
-    """Apply every entry or, at the first fault, raise. Return how many claims were filed."""
+class Filed(NamedTuple):
+    claims: int
+    now_history: list[int]
+
+
+def file(db: sqlite3.Connection, sent: Sequence[object]) -> Filed:
+    """Apply every entry or, at the first fault, raise."""
     if len(sent) > MAX_ENTRIES:
         raise TwinError(f"Send at most {MAX_ENTRIES} subjects at a time.")
     known = {key: each for key, each in claims.read(db, PUBLIC).items() if pages.is_on_a_page(each)}
-    return sum(_file_one(db, entry, known) for entry in sent)
+    filed = [_file_one(db, entry, known) for entry in sent]
+    return Filed(sum(each.claims for each in filed), [key for each in filed for key in each.now_history])
 
 
-def _file_one(db: sqlite3.Connection, entry: object, known: Mapping[int, Claim]) -> int:
+def _file_one(db: sqlite3.Connection, entry: object, known: Mapping[int, Claim]) -> Filed:
     given = entry if isinstance(entry, dict) else {}
     faults: list[str] = []
     name, also = proposals.subject_of(given, faults), proposals.other_words(given, faults)
@@ -37,7 +44,7 @@ def _file_one(db: sqlite3.Connection, entry: object, known: Mapping[int, Claim])
             raise TwinError(f"Nothing was filed: there is no subject {clip(page, 60)!r}. twin_model lists them.")
         moved += [each for each in known.values() if each.page == page]
     states = [_claim(known, each) for each in _listed(given.get("changed"))]
-    _put_in_order(db, states)
+    now_history = _put_in_order(db, states)
     moved += [each for each in states if each not in moved]
     if not moved:  # Then it only gives the page more words to be found by.
         moved = [each for each in known.values() if each.page == name]
@@ -46,11 +53,11 @@ def _file_one(db: sqlite3.Connection, entry: object, known: Mapping[int, Claim])
     subjects.file_under(db, [each.id for each in moved], name, also)
     for each in moved:
         each.subject = name
-    return len(moved)
+    return Filed(len(moved), now_history)
 
 
-def _put_in_order(db: sqlite3.Connection, states: Sequence[Claim]) -> None:
-    """Have each of these states of one thing supersede the one before it, by the times of their quotes."""
+def _put_in_order(db: sqlite3.Connection, states: Sequence[Claim]) -> list[int]:
+    """Have each state of one thing supersede the one before it, by the times of their quotes. Return the replaced."""
     if len(states) == 1:
         raise TwinError("Nothing was filed: `changed` needs both ids, of the earlier claim and of the later one.")
     by_time = {resolution.last_said(db, each.id): each for each in states}
@@ -61,6 +68,7 @@ def _put_in_order(db: sqlite3.Connection, states: Sequence[Claim]) -> None:
         if earlier.vouched_on:
             raise TwinError(f"Nothing was filed: the owner confirmed #{earlier.id}. Ask them whether it still holds.")
         observations.supersede(db, later.id, earlier.id)
+    return [each.id for each in in_order[:-1]]
 
 
 def _claim(known: Mapping[int, Claim], given: object) -> Claim:

@@ -44,6 +44,7 @@ class Verdict(TypedDict, total=False):
 
 class Tidied(TypedDict, total=False):
     claims_moved: int
+    now_history: list[int]
     portrait_lines: int
 
 
@@ -80,7 +81,9 @@ def tidy(caller: Caller, subjects: Sequence[object] | None, portrait: Sequence[o
         apply_waiting(db)  # Both may name claims that were only just proposed.
         with writing(db):
             if subjects is not None:
-                reply["claims_moved"] = filing.file(db, subjects)
+                reply["claims_moved"], now_history = filing.file(db, subjects)
+                if now_history:
+                    reply["now_history"] = now_history
             if portrait is not None:
                 reply["portrait_lines"] = portrait_writing.replace(db, portrait, Ledger(caller.home))
         publish.refresh(caller.home, db)

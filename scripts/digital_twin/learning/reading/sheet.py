@@ -48,6 +48,7 @@ class Sheet:
     def add(self, title: str | None, messages: Sequence[Message], read_up_to: Mapping[str, int]) -> bool:
         """Add an episode's messages for as long as they fit, and return whether all did."""
         marks, own, first = _Marks(title), self.own, len(self._entries)
+        is_nearly_full = self._room < self._size // 3
         for message in messages:
             if own >= self._most_own and (message.own or message is messages[0]):
                 return False
@@ -55,7 +56,9 @@ class Sheet:
             lead = marks.before(message) + ("…" if start else "")
             entry = _entry(lead, message.text[start:])
             if self._length(entry) > self._room:
-                if self._room < self._size // 2:
+                if is_nearly_full:  # The next batch may go to another reader, who should have the episode's start too.
+                    del self._entries[first:]
+                elif self._room < self._size // 2:
                     self._hold_back_question(first)
                 else:
                     self._add_part(message, lead, start)
