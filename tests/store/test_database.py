@@ -7,7 +7,7 @@ import pytest
 
 from digital_twin.errors import StoreUnavailable
 from digital_twin.store import database, meta, migrations
-from digital_twin.store.database import connect, reading, writing
+from digital_twin.store.database import SharedConnection, connect, reading, writing
 from digital_twin.store.home import Home
 from tests.store.processes import all_at_once
 from tests.support import ProcessTwin
@@ -70,6 +70,27 @@ def test_reading_sees_one_snapshot(twin):
 def test_a_fault_in_a_query_is_not_passed_off_as_damage(twin):
     with pytest.raises(sqlite3.OperationalError, match="syntax"), connect(twin.home) as db:
         db.execute("SELEKT 1")
+
+
+def test_a_shared_connection_gives_each_use_its_own_wait_and_is_closed_at_the_end(twin):
+    with SharedConnection(twin.home) as shared:
+        with shared.use(wait=0.3) as first:
+            pass
+        with shared.use(wait=2) as second:
+            assert second is first
+            assert second.execute("PRAGMA busy_timeout").fetchone()[0] == 2000
+    with pytest.raises(sqlite3.ProgrammingError, match="closed"):
+        first.execute("SELECT 1")
+
+
+def test_a_shared_connection_explains_a_failure_and_works_after_it(twin):
+    with SharedConnection(twin.home) as shared:
+        is_explained = pytest.raises(StoreUnavailable, match="locked by another process")
+        with connect(twin.home) as other, writing(other), is_explained, shared.use(wait=0) as db:
+            db.execute("BEGIN IMMEDIATE")
+        with shared.use(wait=0) as db, writing(db):
+            meta.put(db, "kept", 1)
+    assert twin.sql("SELECT count(*) FROM meta WHERE key = 'kept'") == [(1,)]
 
 
 def test_ids_and_session_names_are_not_reused_after_deletion(twin):

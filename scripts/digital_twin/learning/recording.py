@@ -9,7 +9,7 @@ from digital_twin.sessions import messages, session_table, transcript
 from digital_twin.sessions.live_message import Record
 from digital_twin.sessions.outcome import Kept, Outcome
 from digital_twin.sessions.state import OFF, PRIVATE
-from digital_twin.store.database import connect, writing
+from digital_twin.store.database import SharedConnection, connect, writing
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import MessageKind
 from digital_twin.store.ledger import Ledger
@@ -19,7 +19,13 @@ _WAIT_SECONDS = 2.0
 
 
 def keep_parts(
-    home: Home, key: str, mode: str, level: str, parts: list[tuple[str, str]], outcome: Outcome, uuid: str | None = None
+    database: SharedConnection,
+    key: str,
+    mode: str,
+    level: str,
+    parts: list[tuple[str, str]],
+    outcome: Outcome,
+    uuid: str | None = None,
 ) -> Outcome:
     """Store each (kind, text) at that level of privacy, and say in the outcome what became of them."""
     parts = [(kind, text) for kind, text in parts if text.strip()]
@@ -31,29 +37,29 @@ def keep_parts(
         Record.create(kind, text, private=level == PRIVATE, mode=mode, uuid=each)
         for (kind, text), each in zip(parts, uuids)
     ]
-    ledger = Ledger(home)
+    ledger = Ledger(database.home)
     # A UUID made just now cannot be in the ledger's larger file, which is then not read at all.
     if any(ledger.mentions(each.text) or (uuid and ledger.has("uuid", each.uuid)) for each in records):
         outcome.notices.append("Not stored: it holds something that you had the twin forget.")
         return outcome
-    outcome.kept = _keep(home, key, records)
+    outcome.kept = _keep(database, key, records)
     if outcome.kept.warning:
         outcome.notices.append(outcome.kept.warning)
     return outcome
 
 
-def _keep(home: Home, key: str, records: list[Record]) -> Kept:
+def _keep(database: SharedConnection, key: str, records: list[Record]) -> Kept:
     """Write both copies, and return what became of the first record.
 
     Raises StoreUnavailable only when neither copy could be written.
     """
     warning = ""
     try:
-        transcript.append(home, key, records)
+        transcript.append(database.home, key, records)
     except OSError as error:
         warning = describe_os_error(error)
     try:
-        with connect(home, wait=_WAIT_SECONDS) as db, writing(db):
+        with database.use(wait=_WAIT_SECONDS) as db, writing(db):
             message_id, duplicate = store(db, key, records)[0]
     except (StoreUnavailable, sqlite3.Error, UnicodeDecodeError) as error:
         if warning:

@@ -8,6 +8,7 @@ from digital_twin.rules import corrections
 from digital_twin.sessions import transcript
 from digital_twin.sessions.outcome import Outcome
 from digital_twin.sessions.state import INTERRUPTED, OFF, OPEN, PRIVATE, Editing, State, load
+from digital_twin.store.database import SharedConnection
 from digital_twin.store.home import Home
 from digital_twin.store.kinds import MessageKind
 
@@ -29,7 +30,14 @@ def receive_prompt(
     home: Home, key: str, text: str, *, turn: str, attended: bool = False, uuid: str | None = None
 ) -> Outcome:
     """Obey the prompt's directive, and store its parts as privately as the session demands."""
-    prompt = prompts.Prompt(text)
+    with SharedConnection(home) as database:
+        return _receive_prompt(database, key, text, turn, attended, uuid)
+
+
+def _receive_prompt(
+    database: SharedConnection, key: str, text: str, turn: str, attended: bool, uuid: str | None
+) -> Outcome:
+    home, prompt = database.home, prompts.Prompt(text)
     with Editing(home, key) as state:
         if prompts.is_from_machine(text, state.scheduled):
             return Outcome()
@@ -41,7 +49,7 @@ def receive_prompt(
             return outcome
         if prompt.directive not in prompts.REPORTS and not _is_replay_under_guard(home, key, state, uuid):
             _begin_turn(state, prompt, turn, outcome)
-            _remind_agent(home, key, state, prompt, outcome)
+            _remind_agent(database, key, state, prompt, outcome)
     if prompt.directive in prompts.REPORTS:
         from digital_twin.live import directives
 
@@ -52,7 +60,7 @@ def receive_prompt(
         parts = [(MessageKind.GUEST, text) for _, text in parts]
     elif level != OFF and (prompt.directive == "mine" or state.drafted):
         parts = _remove_draft_text(home, parts, outcome, remember=prompt.directive == "mine" and level == OPEN)
-    return keep_parts(home, key, state.mode, level, parts, outcome, uuid)
+    return keep_parts(database, key, state.mode, level, parts, outcome, uuid)
 
 
 def receive_reply(
@@ -71,7 +79,8 @@ def receive_reply(
 
         text = disclose(text, state.shown_label)
     kind = MessageKind.SIMULATION if state.impersonating else MessageKind.REPLY
-    keep_parts(home, key, state.mode, state.privacy(state.reply), [(kind, text)], outcome, uuid)
+    with SharedConnection(home) as database:
+        keep_parts(database, key, state.mode, state.privacy(state.reply), [(kind, text)], outcome, uuid)
     if awaiting:
         from digital_twin.tasks import approvals
 
@@ -115,7 +124,8 @@ def receive_answer(home: Home, key: str, question: str, *, chosen: str, typed: s
         (MessageKind.GUEST if state.impersonating else MessageKind.TYPED, prompt.typed),
         *((MessageKind.PASTED, block) for block in prompt.pasted),
     ]
-    return keep_parts(home, key, state.mode, state.privacy(state.exchange), parts, outcome)
+    with SharedConnection(home) as database:
+        return keep_parts(database, key, state.mode, state.privacy(state.exchange), parts, outcome)
 
 
 def expect_scheduled(home: Home, key: str, prompt: str) -> None:
@@ -188,7 +198,7 @@ def _nudge_agent(state: State, outcome: Outcome) -> None:
         outcome.context.append("Several answers have passed with no candidate; twin_propose files what they showed.")
 
 
-def _remind_agent(home: Home, key: str, state: State, prompt: prompts.Prompt, outcome: Outcome) -> None:
+def _remind_agent(database: SharedConnection, key: str, state: State, prompt: prompts.Prompt, outcome: Outcome) -> None:
     if state.impersonating:
         outcome.context.append(f"Impersonation is on, and a guest may be typing. {state.audience.withheld_note}")
     # A prediction or a replay is blind, and must not be handed its answer.
@@ -198,7 +208,7 @@ def _remind_agent(home: Home, key: str, state: State, prompt: prompts.Prompt, ou
     if is_about_something and not is_blind and state.paused not in ("dev", "damaged"):
         from digital_twin.live import reminders
 
-        outcome.context += filter(None, [reminders.for_session(home, key, state, prompt)])
+        outcome.context += filter(None, [reminders.for_session(database, key, state, prompt)])
         may_store = state.privacy(state.exchange, deliberate=True) == OPEN and not state.audience.is_guest
         if may_store and corrections.standing(prompt.typed):
             outcome.context.append(_OFFER_A_RULE.format("project (this one), " if state.away else ""))

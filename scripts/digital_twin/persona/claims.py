@@ -224,7 +224,7 @@ def among(db: sqlite3.Connection, ids: Iterable[int]) -> str:
     listed = _listed(wanted)
     linked = db.execute(
         f"SELECT to_id FROM links WHERE kind != 'cites' AND from_id IN ({listed})"
-        f" UNION SELECT from_id FROM links WHERE kind != 'cites' AND to_id IN ({listed})"
+        f" UNION ALL SELECT from_id FROM links WHERE kind != 'cites' AND to_id IN ({listed})"
     )
     return f"status != 'rejected' AND id IN ({_listed([*wanted, *(each for (each,) in linked)])})"
 

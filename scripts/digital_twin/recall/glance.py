@@ -40,8 +40,8 @@ class Glance:
 
     def is_far_behind(self, db: sqlite3.Connection) -> bool:
         """Return whether the index lacks many messages, and nobody is at work on it."""
-        query = "SELECT 1 FROM messages WHERE id > ? LIMIT 1 OFFSET ?"
-        return not self._is_busy and db.execute(query, (self._last_id, _LITTLE_BEHIND)).fetchone() is not None
+        (newest,) = db.execute("SELECT coalesce(max(id), 0) FROM messages").fetchone()
+        return not self._is_busy and newest > self._last_id + _LITTLE_BEHIND
 
     def _look_unless_damaged(self, home: Home, db: sqlite3.Connection, terms: list[str]) -> None:
         with suppress(sqlite3.Error, StoreUnavailable, ValueError), open_file(index_file.path(home), wait=0) as index:

@@ -42,7 +42,4 @@ def _for_prompt(home: Home, key: str, prompt: prompts.Prompt) -> Outcome:
 
     if prompt.directive and prompt.directive != prompt.guard:
         return Outcome(notice=f"#{prompt.directive} does nothing in Codex. Use Claude Code, or the `twin` command.")
-    outcome = Outcome()
-    with state.Editing(home, key) as session:
-        outcome.context += filter(None, [reminders.for_session(home, key, session, prompt)])
-    return outcome
+    return reminders.without_recording(home, key, prompt)
