@@ -145,3 +145,10 @@ def test_a_word_of_liking_finds_claims_only_when_there_is_no_other_topic(twin):
     twin.know(DOG, fact("tea over coffee always", "drinks", "Prefers tea"))
     assert lines(twin.window().say("Which dog do I prefer?")) == ["Has a beagle, Pepper"]
     assert lines(twin.window().say("What do I prefer?")) == ["Prefers tea"]
+
+
+def test_a_close_friends_page_comes_whole_only_when_it_is_asked_about(twin):
+    shared = [fact(f"we both like thing{number}", "Tomas", f"Like Tomas, likes thing{number}") for number in range(20)]
+    twin.know(*shared, DOG, fact("he walked my beagle", "Tomas", "Has Tomas walk her beagle"))
+    assert sorted(lines(twin.window().say("What about the beagle?"))) == ["Has Tomas walk her beagle", DOG["value"]]
+    assert len(lines(twin.window().say("What about Tomas?"))) == 21

@@ -47,6 +47,7 @@ _PROMPT_CHARS = 2000
 _MOST_TERMS = 32
 _WHOLE_PAGES = 3
 _PAGE_CLAIMS = 20
+_MUCH_OF_A_PAGE = 7
 _FURTHER_CLAIMS = 8
 _CLAIMS_AT_WORK = 3
 _MOST_RULES = 3
@@ -158,12 +159,30 @@ class Gathering:
     def _add_pages(self) -> None:
         """Add the best matches wherever they are, and then the rest of the best pages."""
         matches = [each for each in self.matches if not each.claim.is_rule]
-        best = claim_matching.best_pages(matches)[:_WHOLE_PAGES]
+        best = self._pages_to_tell_whole(matches)
         on_them = [each.claim for each in matches if each.claim.page in best]
         elsewhere = [each.claim for each in matches if each.claim.page not in best][:_FURTHER_CLAIMS]
-        # A facet's claims have too little in common to come together.
-        rest = self._rest_of([page for page in best if next(one for one in on_them if one.page == page).subject])
-        self._add_claims(chain(on_them[:_PAGE_CLAIMS], elsewhere, on_them[_PAGE_CLAIMS:], rest))
+        self._add_claims(chain(on_them[:_PAGE_CLAIMS], elsewhere, on_them[_PAGE_CLAIMS:], self._rest_of(best)))
+
+    def _pages_to_tell_whole(self, matches: list[claim_matching.Match]) -> dict[str, list[int]]:
+        """Return the best pages, each with its newest claims.
+
+        A broad page, such as a close friend's, touches on every topic. So it comes only if much of it matches, and
+        then besides the pages on the topic.
+        """
+        best: dict[str, list[int]] = {}
+        narrow = 0
+        for page in claim_matching.best_pages(matches):
+            matched = [each.claim for each in matches if each.claim.page == page]
+            # A facet's claims have too little in common to come together.
+            ids = pages.newest_ids(self._db, page, _PAGE_CLAIMS) if matched[0].subject else []
+            is_broad = len(ids) == _PAGE_CLAIMS
+            if not is_broad or len(matched) >= _MUCH_OF_A_PAGE:
+                best[page] = ids
+            narrow += not is_broad
+            if narrow == _WHOLE_PAGES:
+                break
+        return best
 
     def _add_claims(self, best_first: Iterable[claims.Claim]) -> None:
         room = self._budget - size(self._context) - len('"pages":{},')
@@ -177,12 +196,12 @@ class Gathering:
             self._context.setdefault("pages", {}).setdefault(claim.page, []).append(line)
             self._told.claims.append(claim.id)
 
-    def _rest_of(self, subjects: list[str]) -> Iterator[claims.Claim]:
+    def _rest_of(self, ids_by_page: dict[str, list[int]]) -> Iterator[claims.Claim]:
         """Yield what is still untold of those pages, once the rest has been told and there is room left."""
-        ids = {each for subject in subjects for each in pages.newest_ids(self._db, subject, _PAGE_CLAIMS)}
+        ids = set(chain.from_iterable(ids_by_page.values()))
         if untold := ids.difference(self._told.claims):
             by_subject = pages.by_subject(claims.read(self._db, self._audience, untold).values())
-            for subject in subjects:
+            for subject in ids_by_page:
                 yield from by_subject.get(subject, [])
 
     def _has_room(self, addition: object, budget: int) -> bool:
