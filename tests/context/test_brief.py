@@ -103,3 +103,23 @@ def test_instructions_tools_and_the_largest_brief_stay_under_20000_characters(tw
     instructions += [f"{skill.name}: {skill.description}" for skill in skills.available(twin.home)]
     instructions += (twin.path / ".claude" / "agents" / "twin-reader.md").read_text(encoding="utf-8").splitlines()[1:3]
     assert len("".join(instructions)) + size(tools) + brief.MAX_CHARS < 20_000
+
+
+def test_of_what_a_study_read_the_brief_tells_lasting_facts_before_asides_and_episodes(twin):
+    lasting = [f"Has a cousin in town {number}" for number in range(12)]
+    asides = [f"Thinks film {number} is a great deal worse than people say" for number in range(20)]
+    episodes = [f"Had soup number {number} for lunch at the place on the corner" for number in range(120)]
+    values = lasting + asides + episodes
+    twin.import_rows({"speaker": OWNER, "text": f"so I say {value}", "timestamp": "2024-03-14"} for value in values)
+    subjects = ["family"] * 12 + ["films"] * 20 + [f"lunch {number % 30}" for number in range(120)]
+    facets = {"films": "stances"}
+    twin.propose(
+        [
+            fact(f"so I say {value}", subject, value, facet=facets.get(subject, "life_history"))
+            for value, subject in zip(values, subjects)
+        ]
+    )
+    twin.finalize()
+    given = context_of(twin.window().started)
+    assert [value for value in lasting + asides if value not in given] == []
+    assert not all(value in given for value in episodes)

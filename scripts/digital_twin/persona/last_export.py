@@ -65,7 +65,7 @@ if TYPE_CHECKING:
 MODEL_FILES = ("personality.json", "confidence.json", "gaps.json")
 DIGEST_CHARS = 7050
 WORKING_DIGEST_CHARS = 2500
-MADE_BY = f"{__version__}/4"  # Raise the number when the same database would be exported differently.
+MADE_BY = f"{__version__}/5"  # Raise the number when the same database would be exported differently.
 
 
 def current_digest(home: Home, db: sqlite3.Connection) -> Digest | None:

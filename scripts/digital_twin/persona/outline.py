@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from collections.abc import Sequence
+from enum import Enum, auto
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
@@ -23,6 +25,17 @@ _ENTRY_WIDTH = 200
 _MOST_CLAIMS = 300  # More never fit.
 _FIRST_HABITS = ("habit_length", "habit_lower_start", "habit_pet_words", "habit_usual_greetings", "habit_emoji")
 _ABSENCES = ("Almost never", "Rarely")
+_PAST_TENSE = re.compile(
+    r"(?:(?!Used to)[A-Z][a-z]+ed|Was(?! born)|Had|Did|Went|Got|Made|Took|Saw|Spent|Ate|Felt|Found|Said|Told"
+    r"|Gave|Bought|Thought|Slept|Woke|Sat|Met|Left|Came)\b"
+)
+
+
+class _Tier(Enum):
+    TOLD_DIRECTLY = auto()
+    LASTING = auto()
+    ASIDE = auto()
+    EPISODE = auto()
 
 
 def of(db: sqlite3.Connection, model: Model, audience: Audience, budget: int) -> Outline:
@@ -67,19 +80,27 @@ def _distinctive_habits(model: Model) -> list[str]:
 
 
 def _by_importance(by_subject: dict[str, list[Observation]], cited: set[int]) -> list[Observation]:
-    """Return what the owner told the twin itself, then what was read. Subjects take turns, so none is crowded out."""
+    """Return the claims tier by tier. Within each, subjects take turns, so none is crowded out."""
 
     def order(claim: Observation) -> tuple[bool, bool, bool, float]:
         # One day's news can wait, and so can what the portrait tells of already.
         return claim.is_of_one_day, claim.id in cited, claim.basis != Basis.SAID, -claim.confidence
 
-    told_directly: list[list[Observation]] = []
-    read: list[list[Observation]] = []
-    for members in by_subject.values():
-        best_first = sorted(members, key=order)
-        told_directly.append([each for each in best_first if _was_told_directly(each)])
-        read.append([each for each in best_first if not _was_told_directly(each)])
-    return [each for groups in (told_directly, read) for turn in zip_longest(*groups) for each in turn if each]
+    tiers: dict[_Tier, dict[str, list[Observation]]] = {tier: {} for tier in _Tier}
+    for subject, members in by_subject.items():
+        for claim in sorted(members, key=order):
+            tiers[_tier(claim, cited)].setdefault(subject, []).append(claim)
+    return [each for tier in tiers.values() for turn in zip_longest(*tier.values()) for each in turn if each]
+
+
+def _tier(claim: Observation, cited: set[int]) -> _Tier:
+    """A study files every small thing. Most are worth telling only with a prompt that they bear on."""
+    if _was_told_directly(claim):
+        return _Tier.TOLD_DIRECTLY
+    if claim.is_of_one_day or _PAST_TENSE.match(claim.value):
+        return _Tier.EPISODE
+    is_an_aside = claim.facet == "stances" and claim.share != Share.WORK
+    return _Tier.ASIDE if is_an_aside or claim.id in cited else _Tier.LASTING
 
 
 def _was_told_directly(claim: Observation) -> bool:
