@@ -222,6 +222,8 @@ if len(calls.read_text()) == int(sys.argv[2]):
 if "portrait" in prompt:
     cites = re.findall(r"#(\\d+),", prompt)[:1] if "refused" in prompt else []
     print(json.dumps([{"text": "Fires a kiln", "cites": cites}]))
+elif "found by words" in prompt:
+    print(json.dumps([{"subject": "kiln", "also": ["oven"]}, {"subject": "unheard of", "also": ["x"]}]))
 else:
     said = re.findall(r"It was note\\d+x", prompt)
     print(json.dumps([{"subject": "kiln", "value": each, "quote": each} for each in said]))
@@ -236,7 +238,7 @@ def test_any_model_reads_in_batches_that_fit_it_and_goes_on_after_a_failure(twin
     assert "exit code 1" in twin.refusal(*arguments)
     assert twin.report(*arguments)["portrait_lines"] == 1
     assert twin.sql("SELECT count(*) FROM candidates") == [(60,)]
-    assert twin.sql("SELECT count(*) FROM observations WHERE subject = 'kiln'") == [(60,)]
+    assert twin.sql("SELECT count(*) FROM observations WHERE subject = 'kiln' AND also = 'oven'") == [(60,)]
 
 
 def test_a_home_gets_the_reader_which_has_only_the_two_tools(blank):

@@ -66,6 +66,14 @@ def test_subjects_are_merged_and_older_observations_filed(twin):
     assert "Kept hens" in str(twin.report("prepare", "my menagerie"))
 
 
+def test_a_pages_words_find_its_claims_but_not_those_on_how_they_work(twin):
+    twin.know(DOG, CAT, fact("I name servers after dogs", "pets", "Names servers after dogs", share="work"))
+    filed = twin.window().tool("twin_propose", subjects=[{"subject": "pets", "merge": ["cats"], "also": ["menagerie"]}])
+    assert filed["claims_moved"] == 1
+    worded = twin.sql("SELECT value FROM observations WHERE also LIKE '%menagerie%' ORDER BY id")
+    assert worded == [(DOG["value"],), (CAT["value"],)]
+
+
 @pytest.mark.parametrize("faulty", [{"merge": ["birds"]}, {"ids": [99]}, {"subject": ""}, {"subject": "new"}])
 def test_a_faulty_filing_changes_nothing(twin, faulty):
     twin.know(DOG, CAT)

@@ -10,6 +10,7 @@ from digital_twin.errors import TwinError
 from digital_twin.persona import claims, observations, pages, proposals, resolution, subjects
 from digital_twin.persona.claims import Claim
 from digital_twin.store.audience import PUBLIC
+from digital_twin.store.kinds import Share
 from digital_twin.text import clip, whole_number
 
 MAX_ENTRIES = 200
@@ -46,11 +47,13 @@ def _file_one(db: sqlite3.Connection, entry: object, known: Mapping[int, Claim])
     states = [_claim(known, each) for each in _listed(given.get("changed"))]
     now_history = _put_in_order(db, states)
     moved += [each for each in states if each not in moved]
-    if not moved:  # Then it only gives the page more words to be found by.
-        moved = [each for each in known.values() if each.page == name]
-    if not moved:
+    staying = [each for each in known.values() if each.page == name and each not in moved]
+    if not moved and not staying:
         raise TwinError(f"Nothing was filed: {name!r} is new, so give the `ids` or the subjects to `merge` into it.")
-    subjects.file_under(db, [each.id for each in moved], name, also)
+    subjects.file_under(db, [each.id for each in moved], name)
+    # A whole page's words are broad. In other projects they would bring work claims that a prompt is not about.
+    worded = moved if given.get("ids") else [each for each in (*moved, *staying) if each.share != Share.WORK]
+    subjects.add_words(db, [each.id for each in worded], also)
     for each in moved:
         each.subject = name
     return Filed(len(moved), now_history)

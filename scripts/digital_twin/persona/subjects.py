@@ -39,16 +39,21 @@ def joined_words(stored: str | None, more: str | None) -> str | None:
     return ", ".join(list(dict.fromkeys(words))[:MAX_ALSO]) or None
 
 
-def file_under(db: sqlite3.Connection, observation_ids: Sequence[int], subject: str, also: str | None) -> None:
+def file_under(db: sqlite3.Connection, observation_ids: Sequence[int], subject: str) -> None:
     """Move the claims to the subject, with what they replaced, so that a page keeps its history."""
     for each in observation_ids:
-        (stored,) = db.execute("SELECT also FROM observations WHERE id = ?", (each,)).fetchone()
-        db.execute("UPDATE observations SET also = ? WHERE id = ?", (joined_words(stored, also), each))
         db.execute(
             "WITH RECURSIVE behind (id) AS (SELECT ? UNION SELECT to_id FROM links JOIN behind ON from_id = behind.id"
             " WHERE kind = 'supersedes') UPDATE observations SET subject = ? WHERE id IN behind",
             (each, subject),
         )
+    meta.touch_model(db)
+
+
+def add_words(db: sqlite3.Connection, observation_ids: Sequence[int], also: str | None) -> None:
+    for each in observation_ids:
+        (stored,) = db.execute("SELECT also FROM observations WHERE id = ?", (each,)).fetchone()
+        db.execute("UPDATE observations SET also = ? WHERE id = ?", (joined_words(stored, also), each))
     meta.touch_model(db)
 
 

@@ -48,10 +48,16 @@ PORTRAIT = (
     "Keep how they work, and sensitive matters, in lines of their own."
 )
 
+SUBJECT_WORDS = (
+    "Pages are found by words, so give each subject of their life, but none on how they work, 6 to 10 other words by "
+    "which someone would ask for the whole page: its synonyms, and the broader things that it is one of (for skiing: "
+    "hobby, sport, exercise, outdoors, free time, winter, vacation)."
+)
+
 TO_FINISH = (
-    'Now read twin_model with part "pages", to its end. With twin_propose, send subjects: [{"subject":"kept name",'
-    '"merge":["same thing"]}], adding "changed":[both ids, in any order] only where a later claim makes an earlier one '
-    "untrue. "
+    f'Now read twin_model with part "pages", to its end. {SUBJECT_WORDS} With twin_propose, send subjects: '
+    '[{"subject":"skiing","also":[its words]}]. Add "merge":["another subject"] where two are the same thing, and '
+    '"changed":[both ids, in any order] only where a later claim makes all of an earlier one untrue. '
     f"In a second call, send portrait. {PORTRAIT} Last, show the owner the portrait, and say what else you learned."
 )
 
