@@ -24,15 +24,15 @@ def cue_in(text: str) -> str:
 
 def is_confided(message: str) -> bool:
     """Return whether a message asks to be kept quiet, which covers all that is said in it."""
-    return any(map(_spaced(message).__contains__, _needles("confiding")))
+    return any(map(_spaced(message).__contains__, _lists()["confiding"]))
 
 
 def _spaced(text: str) -> str:
     """Return its words between spaces, without the everyday phrases that only look like a cue."""
-    spaced = f" {' '.join(letters_and_digits(text.lower()))} "
-    for phrase in _needles("everyday"):
-        spaced = spaced.replace(phrase, " | ")
-    return spaced
+    text = text.lower()
+    for phrase in _lists()["everyday"]:
+        text = text.replace(phrase, " … ")
+    return f" {' '.join(letters_and_digits(text))} "
 
 
 @cache
@@ -42,13 +42,8 @@ def _words() -> frozenset[str]:
 
 @cache
 def _cues() -> list[str]:
-    return [*_needles("phrases"), *_lists()["within_words"], *_needles("confiding")]
-
-
-@cache
-def _needles(kind: str) -> list[str]:
-    """Return what to look for in a spaced text. A phrase ends with its words, unless a * lets them run on."""
-    return [f" {phrase} ".replace(" *", "").replace("* ", "") for phrase in _lists()[kind]]
+    lists = _lists()
+    return [*(f" {phrase} " for phrase in lists["phrases"]), *lists["within_words"], *lists["confiding"]]
 
 
 @cache
