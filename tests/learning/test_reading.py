@@ -223,7 +223,7 @@ if "portrait" in prompt:
     cites = re.findall(r"#(\\d+),", prompt)[:1] if "refused" in prompt else []
     print(json.dumps([{"text": "Fires a kiln", "cites": cites}]))
 elif "found by words" in prompt:
-    print(json.dumps([{"subject": "kiln", "also": ["oven"]}, {"subject": "unheard of", "also": ["x"]}]))
+    print(calls.with_name("words").read_text())
 else:
     said = re.findall(r"It was note\\d+x", prompt)
     print(json.dumps([{"subject": "kiln", "value": each, "quote": each} for each in said]))
@@ -233,12 +233,21 @@ else:
 @pytest.mark.parametrize("fails_at", [1, 3, 5])
 def test_any_model_reads_in_batches_that_fit_it_and_goes_on_after_a_failure(twin, fails_at):
     long_chat(twin, 60)
+    twin.file("words", json.dumps([{"subject": "kiln", "also": words} for words in (["oven"], ["x" * 41])] + ["pets"]))
     command = f'"{sys.executable}" "{twin.file("model.py", MODEL)}" "{twin.file("calls", "")}" {fails_at}'
     arguments = ("study", "--all", "--with", command, "--prompt-chars", 7000)
     assert "exit code 1" in twin.refusal(*arguments)
     assert twin.report(*arguments)["portrait_lines"] == 1
     assert twin.sql("SELECT count(*) FROM candidates") == [(60,)]
     assert twin.sql("SELECT count(*) FROM observations WHERE subject = 'kiln' AND also = 'oven'") == [(60,)]
+
+
+def test_a_model_that_gives_the_pages_no_words_still_writes_the_portrait(twin):
+    long_chat(twin, 3)
+    twin.file("words", "Sorry, here: kiln - oven")
+    command = f'"{sys.executable}" "{twin.file("model.py", MODEL)}" "{twin.file("calls", "")}" 0'
+    assert twin.report("study", "--all", "--with", command)["portrait_lines"] == 1
+    assert twin.sql("SELECT DISTINCT also FROM observations") == [(None,)]
 
 
 def test_a_home_gets_the_reader_which_has_only_the_two_tools(blank):

@@ -74,6 +74,21 @@ def test_a_pages_words_find_its_claims_but_not_those_on_how_they_work(twin):
     assert worded == [(DOG["value"],), (CAT["value"],)]
 
 
+def test_a_pages_words_stay_with_its_sensitive_claims(twin):
+    twin.know(fact("Ana lives in Porto", "Ana", "Visits Porto"), fact("Ana has breast cancer", "Ana", "Ana has cancer"))
+    twin.window().tool("twin_propose", subjects=[{"subject": "Ana", "also": ["oncology"]}])
+    assert twin.sql("SELECT value FROM observations WHERE also = 'oncology'") == [("Ana has cancer",)]
+
+
+def test_a_pages_words_go_when_one_of_its_claims_is_forgotten(twin):
+    hens = fact("I keep two hens", "pets", "Keeps hens", also=["animal"])
+    twin.know(hens, fact("my python is called Monty", "pets", "Has a python", also=["animal"]))
+    twin.window().tool("twin_propose", subjects=[{"subject": "pets", "also": ["reptile"]}])
+    twin.cli("forget", "--text", "called Monty", "--yes")
+    assert twin.sql("SELECT value, also FROM observations") == [("Keeps hens", "animal")]
+    assert twin.files_holding("reptile") == []
+
+
 @pytest.mark.parametrize("faulty", [{"merge": ["birds"]}, {"ids": [99]}, {"subject": ""}, {"subject": "new"}])
 def test_a_faulty_filing_changes_nothing(twin, faulty):
     twin.know(DOG, CAT)
@@ -140,9 +155,12 @@ def test_a_sessions_summary_names_the_subjects_that_it_learned_of(twin):
         ("Between us, I am leaving the studio", True),
         ("I am leaving, but don't tell anybody", True),
         ("My Secret Santa is a secret", True),
+        ("Keep this a secret, but I am leaving", True),
+        ("It's a secret. Key staff don't know", True),
+        ("It isn't publicly known yet", True),
         ("我要辞职了别告诉别人", True),
     ],
 )
-def test_a_cue_to_confidence_is_whole_words_in_their_own_sense(twin, said, is_sensitive):
+def test_an_everyday_phrase_is_no_cue_to_confidence(twin, said, is_sensitive):
     twin.know(fact(said, "studio", "Has news"))
     assert ("Has news" in twin.cli("about", "--sensitive")) == is_sensitive

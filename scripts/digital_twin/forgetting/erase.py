@@ -15,7 +15,7 @@ from digital_twin.forgetting.previews import ForgetPreview, describe, related
 from digital_twin.forgetting.selection import SESSION_SUMMARIES, Selection
 from digital_twin.learning import finalize, recording
 from digital_twin.learning.derived import refresh_derived
-from digital_twin.persona import publish
+from digital_twin.persona import publish, subjects
 from digital_twin.recall import index, session_tags
 from digital_twin.sessions import session_table, transcript, unfinished
 from digital_twin.store import audit, files, ledger, meta, text_columns
@@ -168,6 +168,7 @@ def _erase_rows(db: sqlite3.Connection, kind: str, places: dict[str, list[Any]])
         named = {"gaps": _with_checksums(gap_keys, places["gaps"])}
         for place in text_columns.LISTS:
             named[place] = _with_checksums(text_columns.entries(db, place), places.get(place, []))
+        subjects.withdraw_page_words(db, places.get("observations", []))
         for place, keys in {**places, **named}.items():
             text_columns.erase(db, place, keys)
         for session_id in session_ids:

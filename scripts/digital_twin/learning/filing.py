@@ -51,12 +51,21 @@ def _file_one(db: sqlite3.Connection, entry: object, known: Mapping[int, Claim])
     if not moved and not staying:
         raise TwinError(f"Nothing was filed: {name!r} is new, so give the `ids` or the subjects to `merge` into it.")
     subjects.file_under(db, [each.id for each in moved], name)
-    # A whole page's words are broad. In other projects they would bring work claims that a prompt is not about.
-    worded = moved if given.get("ids") else [each for each in (*moved, *staying) if each.share != Share.WORK]
+    worded = moved if given.get("ids") else _taking_page_words([*moved, *staying])
     subjects.add_words(db, [each.id for each in worded], also)
     for each in moved:
         each.subject = name
     return Filed(len(moved), now_history)
+
+
+def _taking_page_words(page: Sequence[Claim]) -> list[Claim]:
+    """Return the claims that get a whole page's words.
+
+    Words drawn from a sensitive claim could give it away on a claim that a guest may see. And they are broad, so in
+    other projects they would bring work claims that a prompt is not about.
+    """
+    sensitive = [each for each in page if each.share == Share.SENSITIVE]
+    return sensitive or [each for each in page if each.share != Share.WORK]
 
 
 def _put_in_order(db: sqlite3.Connection, states: Sequence[Claim]) -> list[int]:

@@ -57,5 +57,27 @@ def add_words(db: sqlite3.Connection, observation_ids: Sequence[int], also: str 
     meta.touch_model(db)
 
 
+def withdraw_page_words(db: sqlite3.Connection, going_ids: Sequence[int]) -> None:
+    """Take back the words that other claims got together with these, since they may tell of them.
+
+    A claim keeps the words that it was proposed with.
+    """
+    withdrawn: dict[str, set[str]] = {}
+    for each in going_ids:
+        for subject, also in db.execute("SELECT subject, also FROM observations WHERE id = ?", (each,)):
+            if subject and also:
+                withdrawn.setdefault(subject, set()).update(also.split(", "))
+    if not withdrawn:
+        return
+    proposed: dict[int, list[str]] = {}
+    for key, also in db.execute("SELECT observation_id, also FROM candidates WHERE also NOT NULL"):
+        proposed.setdefault(key, []).extend(also.split(", "))
+    for subject, words in withdrawn.items():
+        rows = db.execute("SELECT id, also FROM observations WHERE subject = ? AND also NOT NULL", (subject,))
+        for key, also in rows.fetchall():
+            kept = [word for word in also.split(", ") if word not in words or word in proposed.get(key, ())]
+            db.execute("UPDATE observations SET also = ? WHERE id = ?", (", ".join(kept) or None, key))
+
+
 def _folded(name: str) -> str:
     return name.replace("_", " ").casefold()

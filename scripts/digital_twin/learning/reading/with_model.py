@@ -5,13 +5,13 @@ from __future__ import annotations
 import sqlite3
 from itertools import chain, islice, zip_longest
 
-from digital_twin.clients import prompt_size
+from digital_twin.clients import model_answer, prompt_size
 from digital_twin.clients.model_command import OutsideModel
-from digital_twin.errors import StoreUnavailable, TwinError
+from digital_twin.errors import TwinError
 from digital_twin.learning import filing, propose, session_end
 from digital_twin.learning.reading import batches, instructions
 from digital_twin.learning.study import StudyResult, unwrapped
-from digital_twin.persona import claims, pages
+from digital_twin.persona import claims, pages, proposals
 from digital_twin.sessions.caller import Caller
 from digital_twin.sessions.live_message import new_uuid
 from digital_twin.store.audience import PUBLIC
@@ -65,7 +65,7 @@ def run(home: Home, reader: OutsideModel) -> ReadingResult:
                 faults += _read(caller, reader, batch)
                 batch = batches.take(caller, db, batch["batch"], room, prompt_size.length)
             faults += _settle(caller, db, reader, room)
-            faults += _give_pages_words(caller, db, reader)
+            _give_pages_words(caller, db, reader)
             lines = _portray(caller, db, reader)
     finally:
         result = session_end.end(home, key)
@@ -97,8 +97,8 @@ def _file(caller: Caller, sent: list[object]) -> list[str]:
     return faults
 
 
-def _give_pages_words(caller: Caller, db: sqlite3.Connection, reader: OutsideModel) -> list[str]:
-    """Have the model give the fullest pages other words to be found by. They can do without, so a refusal is noted."""
+def _give_pages_words(caller: Caller, db: sqlite3.Connection, reader: OutsideModel) -> None:
+    """Have the model give the fullest pages other words. Pages work without, so a faulty answer is passed over."""
     known = pages.by_subject(each for each in claims.read(db, PUBLIC).values() if each.subject)
     samples = (
         f"{subject}: {'; '.join(clip(each.value, _SAMPLE_CHARS) for each in members[:_SAMPLE_CLAIMS])}"
@@ -106,17 +106,17 @@ def _give_pages_words(caller: Caller, db: sqlite3.Connection, reader: OutsideMod
     )
     shown = prompt_size.leading(samples, reader.room_beside(_WORDING, instructions.SUBJECT_WORDS))
     if not shown:
-        return []
+        return
     prompt = _WORDING.format(how=instructions.SUBJECT_WORDS, pages="\n".join(shown))
-    sent = _ask_for_list(reader, prompt, "the subjects of your pages, with a few claims from each")
-    named = [each for each in sent if isinstance(each, dict) and str(each.get("subject")) in known]
-    try:
-        propose.tidy(caller, [{"subject": each["subject"], "also": each.get("also")} for each in named], None)
-    except StoreUnavailable:
-        raise
-    except TwinError as refusal:
-        return [str(refusal)]
-    return []
+    sent = model_answer.json_in(reader.ask(prompt, "the subjects of your pages, with a few claims from each"))
+    entries = []
+    for each in sent if isinstance(sent, list) else []:
+        faults: list[str] = []
+        if isinstance(each, dict) and str(each.get("subject")) in known:
+            also = proposals.other_words(each, faults)
+            if also and not faults:
+                entries.append({"subject": each["subject"], "also": also})
+    propose.tidy(caller, entries[: filing.MAX_ENTRIES], None)
 
 
 def _portray(caller: Caller, db: sqlite3.Connection, reader: OutsideModel) -> int:
