@@ -254,3 +254,17 @@ def test_a_home_gets_the_reader_which_has_only_the_two_tools(blank):
     blank.cli("init", "--name", OWNER)
     text = (blank.path / ".claude" / "agents" / "twin-reader.md").read_text()
     assert "\ntools: mcp__twin__twin_study, mcp__twin__twin_propose\n" in text
+
+
+def test_a_taste_that_a_reader_files_reaches_other_projects_only_if_it_is_marked_as_work(twin):
+    twin.import_rows([row("I really hate shaving"), row("I always squash merge")])
+    window = twin.window()
+    window.tool("twin_study", all=True)
+    tastes = [
+        fact("I really hate shaving", "grooming", "Hates shaving", facet="preferences"),
+        fact("I always squash merge", "git", "Prefers squash merges", facet="preferences", share="work"),
+    ]
+    window.tool("twin_propose", candidates=tastes)
+    window.end()
+    at_work = context_of(twin.window(scope="working").started)
+    assert ("squash" in at_work, "shaving" in at_work) == (True, False)

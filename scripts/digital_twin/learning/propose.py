@@ -17,6 +17,7 @@ from digital_twin.sessions import session_table, state
 from digital_twin.sessions.caller import Caller
 from digital_twin.sessions.live_message import sanitize
 from digital_twin.store.database import connect, writing
+from digital_twin.store.kinds import Share
 from digital_twin.store.ledger import Ledger
 from digital_twin.text import squeeze
 from digital_twin.today import promise_filing, report
@@ -163,11 +164,12 @@ def _consider_promise(caller: Caller, db: sqlite3.Connection, sent: Any) -> Verd
 def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: proposals.Proposal) -> Verdict:
     faults, receipts = list(proposal.faults), []
     audience = caller.audience.in_session(caller.session_id(db))
+    batch = leases.message_ids(db, caller.key, caller.agent)
     if proposal.quote:
         if proposal.source_message_ids:
             receipts = quotes.find(db, proposal.quote, audience, proposal.source_message_ids)
         else:
-            receipts = quotes.find_first(db, proposal.quote, audience, leases.message_ids(db, caller.key, caller.agent))
+            receipts = quotes.find_first(db, proposal.quote, audience, batch)
         if not receipts and proposal.action != "uncertain":
             elsewhere = proposal.source_message_ids and quotes.find(db, proposal.quote, audience)
             faults.append("quote is not in source_message_ids: leave those out." if elsewhere else _QUOTE_NOT_FOUND)
@@ -189,10 +191,18 @@ def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: 
         if faults:
             return {"accepted": False, "faults": faults}
         session_id = caller.open_session(db, receipts[0].session_id if receipts else None)
-        queued = queue(db, session_id, resolved, receipts)
+        queued = queue(db, session_id, _as_a_reader_means_it(resolved) if batch else resolved, receipts)
     verdict: Verdict = {"accepted": True, "action": queued["action"], "observation_id": queued["observation_id"]}
     if "confirms" in queued:
         verdict["confirms"] = queued["confirms"]
     if queued["action"] == resolution.PRECEDE:
         verdict["note"] = "Its quote is older than the claim that it was to supersede, so it is filed as history."
     return verdict
+
+
+def _as_a_reader_means_it(resolved: resolution.Resolution) -> resolution.Resolution:
+    """Readers mark only what is about work. Left unmarked, a taste in food would go to other projects by its facet."""
+    claim = resolved.claim
+    if resolved.supported is None and claim.facet == "preferences" and not claim.share:
+        return resolved._replace(claim=claim._replace(share=Share.PERSONAL))
+    return resolved
