@@ -164,3 +164,9 @@ def test_a_sessions_summary_names_the_subjects_that_it_learned_of(twin):
 def test_an_everyday_phrase_is_no_cue_to_confidence(twin, said, is_sensitive):
     twin.know(fact(said, "studio", "Has news"))
     assert ("Has news" in twin.cli("about", "--sensitive")) == is_sensitive
+
+
+@pytest.mark.parametrize("basis", ["said", "inferred"])
+def test_why_says_that_what_the_owner_said_is_no_guess(twin, basis):
+    twin.know({**DOG, "basis": basis})
+    assert ("no guess" in twin.cli("why", twin.observations()[0]["id"])) == (basis == "said")

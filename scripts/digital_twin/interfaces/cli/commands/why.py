@@ -13,6 +13,7 @@ from digital_twin.review.portrait_lines import LineExplanation
 from digital_twin.rules import scopes
 from digital_twin.store.audience import with_private
 from digital_twin.store.home import Home
+from digital_twin.store.kinds import Basis
 from digital_twin.text import counted, squeeze
 
 EXAMPLE = "twin why 12"
@@ -82,3 +83,6 @@ def _lines(report: reports.Explanation, style: views.Style) -> Iterator[str]:
     rows = [(_FACTOR_NAMES.get(name, name), f"{value:.4f}", reasons[name]) for name, value in report["factors"].items()]
     yield ""
     yield from views.table([*rows, ("confidence", f"{report['confidence']:.4f}", "the four multiplied")], "  ")
+    if report["basis"] == Basis.SAID and report["status"] == "active":
+        yield ""
+        yield style("You said this yourself, so it is no guess, whatever its confidence.", "dim")
