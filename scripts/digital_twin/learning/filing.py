@@ -51,8 +51,9 @@ def _file_one(db: sqlite3.Connection, entry: object, known: Mapping[int, Claim])
     if not moved and not staying:
         raise TwinError(f"Nothing was filed: {name!r} is new, so give the `ids` or the subjects to `merge` into it.")
     subjects.file_under(db, [each.id for each in moved], name)
-    worded = moved if given.get("ids") else _taking_page_words([*moved, *staying])
-    subjects.add_words(db, [each.id for each in worded], also)
+    if also:
+        worded = moved if given.get("ids") else _taking_page_words([*moved, *staying])
+        subjects.add_words(db, [each.id for each in worded], also)
     for each in moved:
         each.subject = name
     return Filed(len(moved), now_history)

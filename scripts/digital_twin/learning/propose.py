@@ -113,8 +113,11 @@ def propose(caller: Caller, candidates: object) -> Proposed:
         ledger = Ledger(caller.home)
         parsed = {place: proposals.parse(each) for place, each in enumerate(listed) if not promise_filing.is_one(each)}
         _spell_subjects_alike(db, caller, list(parsed.values()))
+        batch = leases.message_ids(db, caller.key, caller.agent)
         results = [
-            _consider(caller, db, ledger, parsed[place]) if place in parsed else _consider_promise(caller, db, each)
+            _consider(caller, db, ledger, parsed[place], batch)
+            if place in parsed
+            else _consider_promise(caller, db, each, batch)
             for place, each in enumerate(listed)
         ]
     if len(parsed) < len(listed):
@@ -151,9 +154,9 @@ def _spell_subjects_alike(db: sqlite3.Connection, caller: Caller, parsed: Sequen
         existing.append(each.subject)
 
 
-def _consider_promise(caller: Caller, db: sqlite3.Connection, sent: Any) -> Verdict:
+def _consider_promise(caller: Caller, db: sqlite3.Connection, sent: Any, batch: Sequence[int]) -> Verdict:
     try:
-        action, promise_id = promise_filing.file(caller, db, sent, leases.message_ids(db, caller.key, caller.agent))
+        action, promise_id = promise_filing.file(caller, db, sent, batch)
     except StoreUnavailable:
         raise
     except TwinError as refusal:
@@ -161,10 +164,11 @@ def _consider_promise(caller: Caller, db: sqlite3.Connection, sent: Any) -> Verd
     return {"accepted": True, "action": action, "observation_id": None, "promise_id": f"p{promise_id}"}
 
 
-def _consider(caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: proposals.Proposal) -> Verdict:
+def _consider(
+    caller: Caller, db: sqlite3.Connection, ledger: Ledger, proposal: proposals.Proposal, batch: Sequence[int]
+) -> Verdict:
     faults, receipts = list(proposal.faults), []
     audience = caller.audience.in_session(caller.session_id(db))
-    batch = leases.message_ids(db, caller.key, caller.agent)
     if proposal.quote:
         if proposal.source_message_ids:
             receipts = quotes.find(db, proposal.quote, audience, proposal.source_message_ids)

@@ -50,7 +50,7 @@ def file_under(db: sqlite3.Connection, observation_ids: Sequence[int], subject: 
     meta.touch_model(db)
 
 
-def add_words(db: sqlite3.Connection, observation_ids: Sequence[int], also: str | None) -> None:
+def add_words(db: sqlite3.Connection, observation_ids: Sequence[int], also: str) -> None:
     for each in observation_ids:
         (stored,) = db.execute("SELECT also FROM observations WHERE id = ?", (each,)).fetchone()
         db.execute("UPDATE observations SET also = ? WHERE id = ?", (joined_words(stored, also), each))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypedDict
 from digital_twin import spelling
 from digital_twin.sessions import order, session_table
 from digital_twin.sessions.live_message import ASSISTANT, OWNER
+from digital_twin.sessions.session_table import IS_CONVERSATION
 from digital_twin.store.audience import PUBLIC
 
 _OPENING_MESSAGES = 20  # in which to look for who takes part
@@ -50,7 +51,7 @@ def latest(db: sqlite3.Connection, wanted: Wanted) -> list[int]:
     """Return the ids of the conversations that are wanted, the last active first."""
     text = _FILTERED_TEXT if (words := spelling.fold(wanted.words).split()) else "''"
     rows = db.execute(
-        f"SELECT id, {text} FROM sessions AS s WHERE {session_table.IS_CONVERSATION} AND (?1 = '' OR ?1 = {_APP})"
+        f"SELECT id, {text} FROM sessions AS s WHERE {IS_CONVERSATION} AND (?1 = '' OR ?1 = {_APP})"
         " AND (?2 = 0 OR id IN (SELECT session_id FROM messages WHERE source_id = ?2))"
         " ORDER BY active_at DESC, id DESC",
         (wanted.app, wanted.source_id),
@@ -61,12 +62,7 @@ def latest(db: sqlite3.Connection, wanted: Wanted) -> list[int]:
 
 
 def apps(db: sqlite3.Connection) -> list[str]:
-    return [
-        app
-        for (app,) in db.execute(
-            f"SELECT DISTINCT {_APP} FROM sessions WHERE {session_table.IS_CONVERSATION} ORDER BY 1"
-        )
-    ]
+    return [app for (app,) in db.execute(f"SELECT DISTINCT {_APP} FROM sessions WHERE {IS_CONVERSATION} ORDER BY 1")]
 
 
 def whereabouts(db: sqlite3.Connection, session_id: int) -> Whereabouts:

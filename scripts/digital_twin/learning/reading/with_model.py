@@ -116,7 +116,8 @@ def _give_pages_words(caller: Caller, db: sqlite3.Connection, reader: OutsideMod
             also = proposals.other_words(each, faults)
             if also and not faults:
                 entries.append({"subject": each["subject"], "also": also})
-    propose.tidy(caller, entries[: filing.MAX_ENTRIES], None)
+    if entries:
+        propose.tidy(caller, entries[: filing.MAX_ENTRIES], None)
 
 
 def _portray(caller: Caller, db: sqlite3.Connection, reader: OutsideModel) -> int:
